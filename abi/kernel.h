@@ -1,0 +1,79 @@
+/* The kernel entry ABI: all that compiled code, the runtime and the PE array agree on.
+ *
+ * It uses no thread-local state and passes no vector by value, so that libtcc, the system
+ * compiler and a kernel written by hand in C can all implement it. */
+#ifndef MANYCL_ABI_KERNEL_H
+#define MANYCL_ABI_KERNEL_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    /* Of the argument block, constant data, local memory and scratch: that of a long16. */
+    KERNEL_MEMORY_ALIGNMENT = 128,
+    KERNEL_MAX_GROUP_SIZE = 1024,
+};
+
+/* Receives the text of one printf call. Any PE may call it at any time. Returns 0 or -1. */
+typedef int kernel_print_function(void *print_state, const char *text, size_t length);
+
+/* One launch. It is shared by all its PEs and does not change while it runs. */
+struct kernel_launch {
+    /* Each argument at the offset that the kernel's signature gives:
+     *   global or constant pointer   the address
+     *   local pointer                a uint64_t offset into the PE's local memory
+     *   image                        the address of a struct kernel_image
+     *   sampler                      a uint32_t of KERNEL_SAMPLER_ bits
+     *   anything else                its bytes */
+    const void *arguments;
+    const void *constant_data; /* the program's constant variables and strings */
+    uint64_t dimensions;
+    /* Unused dimensions have offset 0 and size 1. */
+    uint64_t global_offset[3], global_size[3], local_size[3], group_count[3];
+    kernel_print_function *print;
+    void *print_state;
+};
+
+/* What belongs to one PE. */
+struct pe_context {
+    uint32_t id;
+    atomic_uint cancel; /* not zero: return soon, leaving the work unfinished */
+    void *local_memory; /* the kernel's own local variables, then its local arguments */
+    void *scratch;      /* private arrays, lane buffers and values kept across barriers */
+};
+
+/* Runs the work-groups from `first_group` up to but not including `end_group`. They are numbered
+ * with dimension 0 varying fastest. The floating-point mode must be the default one. */
+typedef void kernel_entry(const struct kernel_launch *launch, struct pe_context *pe,
+                          uint64_t first_group, uint64_t end_group);
+
+struct kernel_code {
+    kernel_entry *entry;
+    size_t scratch_size; /* bytes that `entry` needs at pe_context.scratch, in any state */
+};
+
+/* Images have the same layout whatever their type. The layers of an array are slices. */
+struct kernel_image {
+    void *pixels;
+    uint64_t row_pitch, slice_pitch;
+    uint32_t width, height, depth;        /* 1 where the type has no such dimension */
+    uint32_t layers;                      /* 1 unless the image is an array */
+    uint32_t channel_order, channel_type; /* the values of CL_RGBA, CL_UNORM_INT8 and so on */
+    uint32_t pixel_size;
+};
+
+/* These are also the values of the CLK_ constants of OpenCL C. */
+enum {
+    KERNEL_SAMPLER_NORMALIZED = 0x01,
+    KERNEL_SAMPLER_ADDRESS_NONE = 0x00,
+    KERNEL_SAMPLER_ADDRESS_CLAMP_TO_EDGE = 0x02,
+    KERNEL_SAMPLER_ADDRESS_CLAMP = 0x04,
+    KERNEL_SAMPLER_ADDRESS_REPEAT = 0x06,
+    KERNEL_SAMPLER_ADDRESS_MIRRORED_REPEAT = 0x08,
+    KERNEL_SAMPLER_ADDRESS_MASK = 0x0e,
+    KERNEL_SAMPLER_FILTER_NEAREST = 0x10,
+    KERNEL_SAMPLER_FILTER_LINEAR = 0x20,
+};
+
+#endif

@@ -1,0 +1,33 @@
+/* Image formats: one table, and the conversion between a stored pixel and a colour.
+ * Kernels read and write pixels through it, and the runtime fills images with it. */
+#ifndef MANYCL_COMMON_PIXEL_H
+#define MANYCL_COMMON_PIXEL_H
+
+#include "common/basics.h"
+
+enum { PIXEL_MAX_SIZE = 16 };
+
+/* The values are those of cl_channel_order and cl_channel_type. */
+struct pixel_format {
+    uint32_t order, type;
+};
+
+/* Red, green, blue and alpha. The channel type says which member is meant. */
+union pixel_color {
+    float real[4];
+    int32_t integer[4];
+    uint32_t natural[4];
+};
+
+/* Bytes in a pixel, or 0 if OpenCL 1.2 defines no such format. */
+size_t pixel_size(struct pixel_format format);
+
+/* Stores up to `capacity` of the supported formats and returns how many there are. */
+size_t pixel_supported_formats(struct pixel_format *formats, size_t capacity);
+bool pixel_format_is_supported(struct pixel_format format);
+
+/* The format must be a supported one. */
+union pixel_color pixel_decode(struct pixel_format format, const void *pixel);
+void pixel_encode(struct pixel_format format, union pixel_color color, void *pixel);
+
+#endif

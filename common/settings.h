@@ -1,0 +1,30 @@
+/* The MANYCL_ environment variables, read once. Any thread may call. */
+#ifndef MANYCL_COMMON_SETTINGS_H
+#define MANYCL_COMMON_SETTINGS_H
+
+#include "common/basics.h"
+
+enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
+
+enum policy_setting { POLICY_RESERVE, POLICY_EXCLUSIVE };
+enum tier_setting { TIER_AUTO, TIER_TCC, TIER_CC };
+enum isa_setting { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
+
+struct settings {
+    unsigned device_count;
+    unsigned pe_counts[MAX_DEVICES]; /* MANYCL_PES */
+    enum policy_setting policy;      /* MANYCL_POLICY */
+    unsigned coalesce_width;         /* MANYCL_COALESCE: 0 for auto, 1 for off */
+    enum tier_setting tier;          /* MANYCL_TIER */
+    enum isa_setting isa;            /* MANYCL_ISA */
+    unsigned cl_version;             /* MANYCL_CL_VERSION: 110 or 120 */
+    bool log;                        /* MANYCL_LOG */
+};
+
+/* A value that cannot be understood gets one line on stderr, and the default. */
+const struct settings *settings_get(void);
+
+/* The PEs that MANYCL_RESERVE asks for a kernel, or 0. */
+unsigned settings_reservation(const char *kernel_name);
+
+#endif

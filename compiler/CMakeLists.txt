@@ -1,0 +1,12 @@
+# In dependency order: a folder uses only those before it, and the files here use them all.
+set(libraries "")
+foreach(folder ir builtins frontend passes lanes backend)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    list(APPEND libraries manycl_${folder})
+  endif()
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(sources)
+  manycl_folder_library(manycl_compiler ${libraries})
+endif()

@@ -1,0 +1,107 @@
+/* The built-in functions of OpenCL C, as the front end sees them.
+ *
+ * The front end asks which overload a call means. The answer is either a primitive, which becomes
+ * IR at once, or the OpenCL C source of that one overload, which the front end parses and inlines
+ * like any function. So only what a kernel uses costs build time, and every built-in is coalesced
+ * by the same passes as the kernel around it. Nothing here has state. */
+#ifndef MANYCL_COMPILER_BUILTINS_BUILTINS_H
+#define MANYCL_COMPILER_BUILTINS_BUILTINS_H
+
+#include "compiler/ir/builder.h"
+
+enum { BUILTIN_MAX_PARAMETERS = 6 };
+
+/* size_t and its kin are 64 bits wide, and an enum is an int. */
+enum element_kind {
+    ELEMENT_VOID,
+    ELEMENT_BOOL,
+    ELEMENT_CHAR,
+    ELEMENT_UCHAR,
+    ELEMENT_SHORT,
+    ELEMENT_USHORT,
+    ELEMENT_INT,
+    ELEMENT_UINT,
+    ELEMENT_LONG,
+    ELEMENT_ULONG,
+    ELEMENT_HALF,
+    ELEMENT_FLOAT,
+    ELEMENT_DOUBLE,
+    ELEMENT_SAMPLER,  /* an I32 of KERNEL_SAMPLER_ bits; casts to and from uint in the library */
+    ELEMENT_EVENT,    /* an I64; casts to and from ulong in the library */
+    ELEMENT_IMAGE_1D, /* a POINTER to a struct kernel_image; casts to a global pointer there */
+    ELEMENT_IMAGE_1D_ARRAY,
+    ELEMENT_IMAGE_1D_BUFFER,
+    ELEMENT_IMAGE_2D,
+    ELEMENT_IMAGE_2D_ARRAY,
+    ELEMENT_IMAGE_3D,
+    ELEMENT_OTHER, /* a struct, or a pointer as the target of a pointer: no overload takes it */
+};
+
+/* A scalar or vector, or a pointer to one. */
+struct builtin_type {
+    enum element_kind element;
+    unsigned width; /* 1 for a scalar */
+    bool is_pointer;
+    enum address_space space;   /* of a pointer's target */
+    bool is_const, is_volatile; /* of a pointer's target */
+    enum image_access access;   /* of an image */
+};
+
+/* Who is asking. */
+struct builtin_scope {
+    unsigned language_version; /* 100, 110 or 120 */
+    bool in_library;           /* a built-in's own source, which also sees the __ helpers */
+};
+
+struct builtin_overload {
+    const struct builtin *builtin;
+    /* The front end converts each argument to its parameter's type, as in any call. */
+    struct builtin_type result, parameters[BUILTIN_MAX_PARAMETERS];
+    unsigned parameter_count;
+    /* Applied to each component in turn, with scalar arguments repeated. The source or primitive
+     * then takes and gives scalars. */
+    bool by_component;
+    /* NULL for a primitive. Otherwise the name of the function that builtin_source defines: the
+     * same for all overloads that share that source, and different for all others. */
+    const char *function_name;
+};
+
+/* NULL if there is no such built-in. Not found here, since they are syntax: as_type, vec_step
+ * and printf. */
+const struct builtin *builtin_find(const char *name, struct builtin_scope scope);
+
+/* Chooses the overload for these arguments. Returns NULL, or why none fits. `name` is the one
+ * that found `builtin`: a row may stand for a family, such as convert_int4_sat_rte. */
+const char *builtin_resolve(struct arena *arena, const struct builtin *builtin, const char *name,
+                            struct builtin_scope scope, const struct builtin_type *arguments,
+                            size_t argument_count, struct builtin_overload *overload);
+
+/* One function definition in OpenCL C 1.2, perhaps after directives and struct definitions. It is
+ * compiled in a scope of its own: it sees the predefined macros and all built-ins, but no macro,
+ * pragma, option or name of the program, and it is never contracted. */
+const char *builtin_source(struct arena *arena, const char *name,
+                           const struct builtin_overload *overload);
+
+/* Builds a primitive from scalar arguments. Returns NULL if it has no result. */
+struct ir_node *builtin_emit(struct ir_builder *builder, const struct builtin_overload *overload,
+                             struct ir_node *const *arguments);
+
+/* printf. Its request is a struct printf_request followed by the arguments. */
+extern const struct ir_host_function builtin_printf;
+
+struct printf_request {
+    const char *format;
+    int32_t result;
+    uint32_t argument_count;
+};
+
+/* Followed by `width` words of 8 bytes: integers extended to 64 bits according to their
+ * signedness, floats converted to double, pointers as they are. */
+struct printf_argument {
+    uint8_t element; /* an enum element_kind */
+    uint8_t width;
+    uint8_t is_pointer;
+    uint8_t padding[5];
+};
+
+#endif

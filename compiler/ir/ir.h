@@ -1,0 +1,210 @@
+/* The intermediate representation: one kernel, with every call inlined, as a tree of lists.
+ *
+ * - All values are scalars. Vectors are split, and char and short live in an I32, extended
+ *   according to their signedness.
+ * - A node is its own result and is assigned once. It may be used later in its list, and in lists
+ *   nested there. Constants are in no list and may be used anywhere.
+ * - A value leaves a list only through a variable. A variable's one DECLARE must come before all
+ *   its GETs and SETs in the same sense.
+ * - Control is IF, BLOCK, LOOP and BREAK. `continue`, `return`, `switch` and `goto` are all built
+ *   from these. A BREAK is the last node of its list. */
+#ifndef MANYCL_COMPILER_IR_IR_H
+#define MANYCL_COMPILER_IR_IR_H
+
+#include "abi/kernel.h"
+#include "common/arena.h"
+#include "compiler/program.h"
+
+struct source_position {
+    const char *file; /* lives as long as the program */
+    uint32_t line, column;
+};
+
+enum ir_type { IR_VOID, IR_BOOL, IR_I32, IR_I64, IR_F32, IR_F64, IR_POINTER, IR_TYPE_COUNT };
+
+enum ir_opcode {
+#define OPCODE(name, text, operand_count, traits) IR_##name,
+#include "compiler/ir/opcodes.def"
+#undef OPCODE
+    IR_OPCODE_COUNT
+};
+
+enum ir_trait {
+    IR_PURE = 1 << 0,     /* the result depends on the operands alone */
+    IR_COMMUTES = 1 << 1, /* the two operands may be swapped */
+    IR_COMPARES = 1 << 2,
+    IR_LIBRARY = 1 << 3,  /* a call to SLEEF */
+    IR_ACCESSES = 1 << 4, /* has node->access */
+    IR_EFFECT = 1 << 5,   /* needed even if its result is not */
+    IR_NESTS = 1 << 6,    /* has node->body */
+};
+
+/* The operands of memory accesses and host calls. Those not needed are NULL. The address is the
+ * base plus the wrapping sum of the two I32 offsets, taken as signed. */
+enum ir_access_operand {
+    IR_BASE,
+    IR_VALUE,
+    IR_EXPECTED, /* what compare-and-exchange must find */
+    IR_UNIFORM_OFFSET,
+    IR_VARYING_OFFSET,
+    IR_MASK,
+    IR_MAX_OPERANDS
+};
+
+struct ir_opcode_info {
+    const char *name;
+    unsigned operand_count, traits;
+};
+
+extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
+
+enum ir_query_kind {
+    /* What kernels ask. */
+    IR_GLOBAL_ID,
+    IR_LOCAL_ID,
+    IR_GROUP_ID,
+    IR_GLOBAL_SIZE,
+    IR_LOCAL_SIZE,
+    IR_GROUP_COUNT,
+    IR_GLOBAL_OFFSET,
+    IR_DIMENSIONS,
+    IR_PE_ID,
+    /* What the loops around a kernel ask. */
+    IR_FIRST_GROUP,
+    IR_END_GROUP,
+    IR_QUERY_COUNT
+};
+
+struct ir_query {
+    enum ir_query_kind kind;
+    unsigned dimension; /* 0 to 2 */
+};
+
+enum ir_object_kind {
+    IR_PRIVATE_VARIABLE,  /* one for each work-item; the passes place it */
+    IR_LOCAL_VARIABLE,    /* `offset` is its place in local memory */
+    IR_CONSTANT_VARIABLE, /* `offset` is its place in the program's constant data */
+    IR_BUFFER_ARGUMENT,   /* `offset` is where the argument block has its address; images too */
+    IR_LOCAL_ARGUMENT,    /* `offset` is where the argument block has its offset */
+    IR_ARGUMENT_BLOCK,    /* read in SPACE_CONSTANT */
+    IR_SCRATCH,           /* made by the passes; `offset` is its place in the PE's scratch */
+    IR_PE_CONTEXT,        /* made by the passes */
+};
+
+/* A named piece of memory. */
+struct ir_object {
+    enum ir_object_kind kind;
+    const char *name;
+    uint32_t id;
+    uint64_t size, alignment, offset; /* the size is 0 for arguments */
+    const unsigned char *bytes;       /* a constant variable's value, unless it holds an address */
+};
+
+struct ir_variable {
+    const char *name; /* may be NULL */
+    uint32_t id;
+    enum ir_type type;
+    bool is_wide; /* after coalescing: it has a value for each lane */
+};
+
+/* Each gives the old value. */
+enum ir_atomic_kind {
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_COMPARE_EXCHANGE,
+    IR_ATOMIC_MINIMUM,
+    IR_ATOMIC_MAXIMUM,
+    IR_ATOMIC_MINIMUM_UNSIGNED,
+    IR_ATOMIC_MAXIMUM_UNSIGNED,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+};
+
+struct ir_access {
+    enum address_space space;
+    uint8_t size; /* bytes. 1 and 2 go with I32: loads extend with zeros and stores truncate. */
+    bool is_volatile;
+    uint8_t atomic; /* an enum ir_atomic_kind */
+    bool per_lane;  /* after coalescing: done for each active lane, not once */
+    int32_t stride; /* after coalescing: bytes added to the address from one lane to the next */
+};
+
+/* A C function in this library that a work-item calls with the address of a private request,
+ * which holds its inputs and receives its results. */
+struct ir_host_function {
+    const char *name; /* a C identifier, unique among host functions */
+    void (*call)(const struct kernel_launch *launch, void *request);
+};
+
+struct ir_list {
+    struct ir_node *first, *last;
+};
+
+struct ir_node {
+    struct ir_node *next;
+    enum ir_opcode opcode;
+    enum ir_type type;
+    uint32_t id;    /* by order of creation; passes index their tables with it */
+    bool is_wide;   /* after coalescing: it has a value for each lane */
+    uint64_t bound; /* an integer, taken as unsigned, is never above this */
+    struct source_position position;
+    struct ir_node *operands[IR_MAX_OPERANDS];
+    union {
+        uint64_t bits; /* CONSTANT, extended with zeros */
+        struct ir_query query;
+        struct ir_access access;
+        const struct ir_host_function *function;
+        struct ir_node *target;
+        struct {
+            struct ir_variable *variable;
+            struct ir_object *object;
+        };
+        struct {
+            struct ir_list body, otherwise;
+        };
+    };
+};
+
+struct ir_kernel {
+    struct arena *arena; /* owns the kernel and all its parts */
+    const char *name;
+    struct ir_list body;
+    uint32_t node_count, variable_count, object_count;
+};
+
+static inline bool ir_has(const struct ir_node *node, enum ir_trait trait) {
+    return (ir_opcodes[node->opcode].traits & trait) != 0;
+}
+
+static inline bool ir_is_constant(const struct ir_node *node) {
+    return node->opcode == IR_CONSTANT;
+}
+
+static inline bool ir_is_integer(enum ir_type type) {
+    return type == IR_I32 || type == IR_I64;
+}
+
+static inline bool ir_is_float(enum ir_type type) {
+    return type == IR_F32 || type == IR_F64;
+}
+
+/* Bytes in a value. A BOOL takes four, like the lanes that it masks. */
+static inline unsigned ir_type_size(enum ir_type type) {
+    return type == IR_I64 || type == IR_F64 || type == IR_POINTER ? 8 : 4;
+}
+
+/* An integer constant's value, taken as signed. */
+static inline int64_t ir_signed_value(const struct ir_node *constant) {
+    return constant->type == IR_I32 ? (int32_t)constant->bits : (int64_t)constant->bits;
+}
+
+const char *ir_type_name(enum ir_type type);
+
+/* Appends the kernel in readable form. */
+void ir_print(const struct ir_kernel *kernel, struct text *output);
+
+/* Returns NULL if the rules above hold, and otherwise what is wrong. */
+const char *ir_validate(const struct ir_kernel *kernel);
+
+#endif

@@ -1,0 +1,44 @@
+/* From a kernel and the shape of a launch to machine code. Any thread may call these. */
+#ifndef MANYCL_COMPILER_LAUNCH_H
+#define MANYCL_COMPILER_LAUNCH_H
+
+#include "abi/kernel.h"
+#include "compiler/program.h"
+
+/* One kernel compiled for one family of launches. It lives as long as its program. */
+struct kernel_variant;
+
+struct launch_request {
+    struct program *program;
+    size_t kernel_index;
+    uint64_t largest_buffer; /* bytes in the largest buffer among the arguments */
+    unsigned pe_count;       /* the PEs that the launch may use */
+    bool separate_groups;    /* never merge work-groups, as a reservation demands */
+};
+
+struct launch_plan {
+    struct kernel_variant *variant;
+    /* Ranges of work-groups must start at a multiple of this, and end at one or at the last
+     * group. It is 1 under `separate_groups`. */
+    uint64_t group_granule;
+    char problem[256]; /* why planning failed */
+};
+
+enum launch_status { LAUNCH_READY, LAUNCH_OVER_LIMIT, LAUNCH_OUT_OF_MEMORY };
+
+/* Takes `launch` with its dimensions, global offset and global size set, and a local size that is
+ * either valid or all zeros. Chooses the local size if need be, sets the group counts and the
+ * constant data, and compiles the kernel unless an earlier launch's code serves. */
+enum launch_status launch_prepare(const struct launch_request *request,
+                                  struct kernel_launch *launch, struct launch_plan *plan);
+
+/* The best code so far. Ask again for each range of work-groups: a faster one may have come. */
+const struct kernel_code *variant_code(const struct kernel_variant *variant);
+
+/* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
+void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);
+
+/* For CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. */
+enum { LAUNCH_PREFERRED_GROUP_MULTIPLE = 32 };
+
+#endif

@@ -1,0 +1,115 @@
+/* Building OpenCL C: source in, checked programs and their kernels' signatures out.
+ *
+ * A program is immutable and reference-counted, and does not depend on the device. Any thread may
+ * call any function here. Machine code is made later, at a kernel's launch: see launch.h. */
+#ifndef MANYCL_COMPILER_PROGRAM_H
+#define MANYCL_COMPILER_PROGRAM_H
+
+#include "common/basics.h"
+
+struct program;
+
+enum program_kind { PROGRAM_OBJECT, PROGRAM_LIBRARY, PROGRAM_EXECUTABLE };
+
+enum build_status {
+    BUILD_SUCCEEDED,
+    BUILD_FAILED, /* the log says why */
+    BUILD_BAD_OPTIONS,
+    BUILD_BAD_BINARY,
+    BUILD_OUT_OF_MEMORY,
+};
+
+/* The caller frees `log` and releases `program`. */
+struct build_result {
+    enum build_status status;
+    char *log;               /* NULL when there is nothing to say */
+    struct program *program; /* NULL unless the build succeeded */
+};
+
+/* A header given by the host program rather than found in a folder. */
+struct build_header {
+    const char *name, *text;
+    size_t length;
+};
+
+struct build_request {
+    const char *source;
+    size_t length;
+    const char *options; /* may be NULL */
+    const struct build_header *headers;
+    size_t header_count;
+    unsigned device_version; /* 110 or 120 */
+};
+
+/* The extensions that change the language, for the device's extension list. */
+extern const char program_language_extensions[];
+
+/* Source to an executable, and source to an object. */
+struct build_result program_build(const struct build_request *request);
+struct build_result program_compile(const struct build_request *request);
+
+/* Objects and libraries to an executable, or to a library under -create-library. */
+struct build_result program_link(struct program *const *inputs, size_t count, const char *options);
+
+/* What clBuildProgram does with a loaded binary: checks the options and gives an executable. */
+struct build_result program_build_loaded(struct program *loaded, const char *options,
+                                         unsigned device_version);
+
+/* The portable binary form. program_save writes program_binary_size bytes. */
+size_t program_binary_size(const struct program *program);
+void program_save(const struct program *program, unsigned char *binary);
+struct build_result program_load(const unsigned char *binary, size_t size);
+
+void program_retain(struct program *program);
+void program_release(struct program *program);
+enum program_kind program_kind(const struct program *program);
+
+enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
+
+enum parameter_kind {
+    PARAMETER_VALUE,
+    PARAMETER_BUFFER, /* a global or constant pointer */
+    PARAMETER_LOCAL,
+    PARAMETER_SAMPLER,
+    PARAMETER_IMAGE_1D,
+    PARAMETER_IMAGE_1D_ARRAY,
+    PARAMETER_IMAGE_1D_BUFFER,
+    PARAMETER_IMAGE_2D,
+    PARAMETER_IMAGE_2D_ARRAY,
+    PARAMETER_IMAGE_3D,
+};
+
+enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY };
+
+struct kernel_parameter {
+    const char *name;
+    const char *type_name; /* as CL_KERNEL_ARG_TYPE_NAME spells it */
+    enum parameter_kind kind;
+    enum address_space space;
+    enum image_access access;
+    bool is_const, is_restrict, is_volatile; /* as CL_KERNEL_ARG_TYPE_QUALIFIER reports them */
+    size_t offset, size;                     /* its place in the argument block (abi/kernel.h) */
+};
+
+/* Lives as long as its program. */
+struct kernel_signature {
+    const char *name;
+    const char *attributes; /* as CL_KERNEL_ATTRIBUTES spells them */
+    const struct kernel_parameter *parameters;
+    size_t parameter_count;
+    size_t argument_block_size;
+    size_t required_group_size[3]; /* zeros without reqd_work_group_size */
+    size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
+    size_t private_size;           /* bytes of one work-item's private arrays and structs */
+    bool has_argument_info;        /* built with -cl-kernel-arg-info */
+    bool prints;                   /* it may call printf */
+};
+
+/* An executable's kernels, in source order. Other kinds have none. */
+size_t program_kernel_count(const struct program *program);
+const struct kernel_signature *program_kernel(const struct program *program, size_t index);
+
+/* For kernel_launch.constant_data. */
+const void *program_constant_data(const struct program *program);
+
+#endif
