@@ -1,0 +1,176 @@
+/* Reads the environment into `struct settings`. Each setting is a row of one table. */
+#include "common/settings.h"
+
+#include "common/log.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_PES = 64 };
+
+static struct settings settings = {
+    .device_count = 1, .pe_counts = {DEFAULT_PES}, .cl_version = 120};
+static char *reservations; /* the checked text of MANYCL_RESERVE, or NULL */
+
+/* A stretch of a setting's text. */
+struct span {
+    const char *start, *end;
+};
+
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+static struct span trimmed(const char *start, const char *end) {
+    while (start < end && is_blank(*start))
+        start++;
+    while (start < end && is_blank(end[-1]))
+        end--;
+    return (struct span){start, end};
+}
+
+static struct span whole(const char *text) {
+    return trimmed(text, text + strlen(text));
+}
+
+static bool span_is(struct span span, const char *word) {
+    size_t length = (size_t)(span.end - span.start);
+    return strlen(word) == length && memcmp(span.start, word, length) == 0;
+}
+
+/* Takes the next item of a comma-separated list. `*list` becomes NULL after the last one. */
+static struct span next_item(const char **list) {
+    const char *start = *list, *end = start + strcspn(start, ",");
+    *list = *end ? end + 1 : NULL;
+    return trimmed(start, end);
+}
+
+/* A decimal number from 1 to `largest`, or else 0. */
+static unsigned count_in(struct span span, unsigned largest) {
+    unsigned count = 0;
+    for (const char *c = span.start; c < span.end; c++) {
+        if (*c < '0' || *c > '9')
+            return 0;
+        count = count * 10 + (unsigned)(*c - '0');
+        if (count > largest)
+            return 0;
+    }
+    return count;
+}
+
+/* Splits "name=count". Returns the count, or 0 if the item has another form. */
+static unsigned split_reservation(struct span item, struct span *name) {
+    const char *equals = memchr(item.start, '=', (size_t)(item.end - item.start));
+    if (!equals || equals == item.start)
+        return 0;
+    *name = trimmed(item.start, equals);
+    return count_in(trimmed(equals + 1, item.end), MAX_PES);
+}
+
+static bool read_pe_counts(const char *text) {
+    unsigned counts[MAX_DEVICES] = {0}, devices = 0;
+    while (text) {
+        unsigned count = count_in(next_item(&text), MAX_PES);
+        if (count == 0 || devices == MAX_DEVICES)
+            return false;
+        counts[devices++] = count;
+    }
+    memcpy(settings.pe_counts, counts, sizeof counts);
+    settings.device_count = devices;
+    return true;
+}
+
+static bool read_reservations(const char *text) {
+    struct span name;
+    for (const char *rest = text; rest;)
+        if (split_reservation(next_item(&rest), &name) == 0)
+            return false;
+    reservations = strdup(text);
+    return reservations != NULL;
+}
+
+static bool read_coalesce_width(const char *text) {
+    struct span value = whole(text);
+    settings.coalesce_width = span_is(value, "off") ? 1 : count_in(value, MAX_COALESCE_WIDTH);
+    return settings.coalesce_width != 0 || span_is(value, "auto");
+}
+
+static void choose_policy(unsigned index) {
+    settings.policy = (enum policy_setting)index;
+}
+
+static void choose_tier(unsigned index) {
+    settings.tier = (enum tier_setting)index;
+}
+
+static void choose_isa(unsigned index) {
+    settings.isa = (enum isa_setting)index;
+}
+
+static void choose_version(unsigned index) {
+    settings.cl_version = index == 0 ? 110 : 120;
+}
+
+static void choose_log(unsigned index) {
+    settings.log = index != 0;
+}
+
+/* With `choose`, `accepts` is the list of words, in the order of the setting's enum. */
+static const struct setting {
+    const char *name, *accepts;
+    bool (*read)(const char *text);
+    void (*choose)(unsigned index);
+} table[] = {
+    {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48", .read = read_pe_counts},
+    {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
+     .read = read_reservations},
+    {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
+    {"MANYCL_POLICY", "reserve, exclusive", .choose = choose_policy},
+    {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
+    {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .choose = choose_isa},
+    {"MANYCL_CL_VERSION", "1.1, 1.2", .choose = choose_version},
+    {"MANYCL_LOG", "0, 1", .choose = choose_log},
+};
+
+static bool read_choice(const struct setting *setting, const char *text) {
+    struct span value = whole(text);
+    const char *words = setting->accepts;
+    for (unsigned index = 0; words; index++) {
+        struct span word = next_item(&words);
+        if (word.end - word.start == value.end - value.start &&
+            memcmp(word.start, value.start, (size_t)(word.end - word.start)) == 0) {
+            setting->choose(index);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_environment(void) {
+    for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
+        const char *text = getenv(setting->name);
+        if (!text || !*text)
+            continue;
+        if (!(setting->read ? setting->read(text) : read_choice(setting, text)))
+            log_warn("ignoring %s=%.*s: it accepts %s", setting->name,
+                     (int)smaller_of(strcspn(text, "\r\n"), 200), text, setting->accepts);
+    }
+}
+
+const struct settings *settings_get(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return &settings;
+}
+
+unsigned settings_reservation(const char *kernel_name) {
+    settings_get();
+    for (const char *rest = reservations; rest;) {
+        struct span name;
+        unsigned count = split_reservation(next_item(&rest), &name);
+        if (count && span_is(name, kernel_name))
+            return count;
+    }
+    return 0;
+}
