@@ -181,6 +181,12 @@ static inline bool ir_is_constant(const struct ir_node *node) {
     return node->opcode == IR_CONSTANT;
 }
 
+/* Equal constants are not always one node. Either may be NULL. */
+static inline bool ir_same_value(const struct ir_node *a, const struct ir_node *b) {
+    return a == b || (a && b && ir_is_constant(a) && ir_is_constant(b) && a->type == b->type &&
+                      a->bits == b->bits);
+}
+
 static inline bool ir_is_integer(enum ir_type type) {
     return type == IR_I32 || type == IR_I64;
 }
@@ -194,10 +200,20 @@ static inline unsigned ir_type_size(enum ir_type type) {
     return type == IR_I64 || type == IR_F64 || type == IR_POINTER ? 8 : 4;
 }
 
+static inline uint64_t ir_all_ones(enum ir_type type) {
+    if (type == IR_BOOL)
+        return 1;
+    return ir_type_size(type) == 4 ? UINT32_MAX : UINT64_MAX;
+}
+
 /* An integer constant's value, taken as signed. */
 static inline int64_t ir_signed_value(const struct ir_node *constant) {
     return constant->type == IR_I32 ? (int32_t)constant->bits : (int64_t)constant->bits;
 }
+
+/* Calls `visit` on each node, outer before inner. It may change a node but not unlink it. */
+void ir_walk(const struct ir_list *list, void (*visit)(struct ir_node *node, void *state),
+             void *state);
 
 const char *ir_type_name(enum ir_type type);
 
