@@ -53,8 +53,21 @@ struct builtin_scope {
     bool in_library;           /* a built-in's own source, which also sees the __ helpers */
 };
 
+enum rounding { ROUND_DEFAULT, ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN };
+
+/* Which member of a generic built-in was chosen. It matters only inside this folder. */
+struct builtin_choice {
+    enum element_kind element;       /* of the specification's gentype */
+    enum element_kind named_element; /* the target of a conversion */
+    unsigned width, source_width;    /* only a shuffle has the second */
+    enum address_space space;        /* of the first pointer */
+    enum rounding rounding;
+    bool saturates;
+};
+
 struct builtin_overload {
     const struct builtin *builtin;
+    struct builtin_choice choice;
     /* The front end converts each argument to its parameter's type, as in any call. */
     struct builtin_type result, parameters[BUILTIN_MAX_PARAMETERS];
     unsigned parameter_count;

@@ -1,0 +1,138 @@
+/* Transcendental functions that SLEEF lacks, or computes over only part of their range. The rare
+ * cases are behind branches, which cost little when no lane takes them. */
+
+gentype powr(gentype x, gentype y) {
+    gentype power = pow(fabs(x), y);
+    bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !(fabs(y) < INFINITY);
+    return x >= 0 && !is_indeterminate ? power : NAN;
+}
+
+gentype native_powr(gentype x, gentype y) {
+    return native_exp2(y * native_log2(x));
+}
+
+/* Repeated squaring stays within 16 ULP for small powers. A float cannot hold every int. */
+gentype pown(gentype x, int n) {
+    if (n < -8 || n > 15)
+        return pow((double)x, (double)n);
+    uint count = abs(n);
+    gentype base = n < 0 ? 1 / x : x, square = base * base, fourth = square * square;
+    gentype power = count & 1 ? base : 1;
+    power = count & 2 ? power * square : power;
+    power = count & 4 ? power * fourth : power;
+    return count & 8 ? power * (fourth * fourth) : power;
+}
+
+/* The rounding error of 1/n is magnified by the logarithm, so a first-order term removes it. */
+gentype rootn(gentype x, int n) {
+    gentype size = fabs(x), degree = n, inverse = 1 / degree, root = pow(size, inverse);
+    gentype error = fma(-inverse, degree, (gentype)1) * inverse;
+    gentype corrected = root + root * (error * log(size));
+    root = root > 0 && root < INFINITY ? corrected : root;
+    gentype odd_root = copysign(root, x);
+    return n & 1 ? odd_root : x < 0 || n == 0 ? NAN : root;
+}
+
+gentype log1p(gentype x) {
+    gentype result = __log1p(x);
+    if (x > 0x1p120f)
+        result = log(x);
+    return result;
+}
+
+gentype sincos(gentype x, space gentype *cosine) {
+    *cosine = cos(x);
+    return sin(x);
+}
+
+/* The size of x less the even number at or below it, which is exact. */
+gentype __modulo_two(gentype x) {
+    gentype size = fabs(x);
+    return size - 2 * floor(size * 0.5f);
+}
+
+/* Whole numbers give a zero with the sign of x. SLEEF is inexact for subnormal results. */
+gentype sinpi(gentype x) {
+    gentype turn = __modulo_two(x), sine = __sinpi(turn);
+    sine = turn < 0x1p-40f ? turn * (gentype)M_PI : turn == 1 ? 0 : sine;
+    return __flip_sign(sine, x);
+}
+
+gentype cospi(gentype x) {
+    gentype cosine = __cospi(__modulo_two(x));
+    return cosine == 0 ? 0 : cosine;
+}
+
+/* The signs of the zeros above give those that section 7.5.1 asks of this. */
+gentype tanpi(gentype x) {
+    return sinpi(x) / cospi(x);
+}
+
+gentype asinpi(gentype x) {
+    return asin(x) / (gentype)M_PI;
+}
+
+gentype acospi(gentype x) {
+    return acos(x) / (gentype)M_PI;
+}
+
+gentype atanpi(gentype x) {
+    return atan(x) / (gentype)M_PI;
+}
+
+gentype atan2pi(gentype y, gentype x) {
+    return atan2(y, x) / (gentype)M_PI;
+}
+
+/* Half of exp(x), which is finite a little beyond where exp(x) is. */
+gentype __half_exp(gentype x) {
+    gentype root = exp(x * 0.5f);
+    return root * 0.5f * root;
+}
+
+gentype sinh(gentype x) {
+    gentype result = __sinh(x);
+    if (fabs(x) > (BITS == 32 ? 87 : 708))
+        result = copysign(__half_exp(fabs(x)), x);
+    return result;
+}
+
+gentype cosh(gentype x) {
+    gentype result = __cosh(x);
+    if (fabs(x) > (BITS == 32 ? 87 : 708))
+        result = __half_exp(fabs(x));
+    return result;
+}
+
+/* SLEEF squares x, which overflows long after the 1 beside it has stopped mattering. */
+gentype asinh(gentype x) {
+    gentype result = __asinh(x);
+    if (fabs(x) > 0x1p60f)
+        result = copysign(log(fabs(x)) + (gentype)M_LN2, x);
+    return result;
+}
+
+gentype acosh(gentype x) {
+    gentype result = __acosh(x);
+    if (x > 0x1p60f)
+        result = log(x) + (gentype)M_LN2;
+    return result;
+}
+
+gentype lgamma(gentype x) {
+    gentype result = __lgamma(x);
+    if (x > 0x1p100f)
+        result = x * (log(x) - 1);
+    return result;
+}
+
+/* Section 7.5.1 asks for 0 at the poles. */
+int __gamma_sign(gentype x) {
+    int left_of_zero = x == floor(x) ? 0 : __modulo_two(x) < 1 ? -1 : 1;
+    return x <= 0 ? left_of_zero : 1;
+}
+
+gentype lgamma_r(gentype x, space intn *sign) {
+    *sign = __gamma_sign(x);
+    return lgamma(x);
+}

@@ -1,0 +1,254 @@
+/* Mathematical functions (section 6.12.2).
+ *
+ * Transcendentals are SLEEF's. A name with two underscores is SLEEF's function as it comes, which
+ * library/math.cl repairs where SLEEF's range or edge cases fall short of section 7.5. */
+#include "compiler/builtins/table.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_constant_equal_to(struct ir_builder *builder, struct ir_node *node, double value) {
+    return ir_is_constant(node) &&
+           node->bits == ir_float_constant(builder, node->type, value)->bits;
+}
+
+/* The IR's extrema give their second operand if either is a NaN, so only that one needs a test,
+ * and the test folds away if it is a constant. */
+static struct ir_node *emit_real_extremum(const struct primitive *call) {
+    struct ir_builder *builder = call->builder;
+    bool swaps = ir_is_constant(call->arguments[0]);
+    struct ir_node *x = call->arguments[swaps], *y = call->arguments[!swaps];
+    struct ir_node *extremum = ir_binary(builder, (enum ir_opcode)call->operation, x, y);
+    return ir_ternary(builder, IR_SELECT, ir_binary(builder, IR_NOT_EQUAL, y, y), x, extremum);
+}
+
+/* Small constant powers are common, and a few multiplications are well within the 16 ULP. */
+static struct ir_node *emit_pow(const struct primitive *call) {
+    enum { LARGEST_MULTIPLIED_POWER = 8 };
+    struct ir_builder *builder = call->builder;
+    struct ir_node *x = call->arguments[0], *y = call->arguments[1];
+    for (unsigned power = 1; power <= LARGEST_MULTIPLIED_POWER; power++) {
+        if (!is_constant_equal_to(builder, y, power))
+            continue;
+        struct ir_node *product = x;
+        for (unsigned i = 1; i < power; i++)
+            product = ir_binary(builder, IR_MULTIPLY, product, x);
+        return product;
+    }
+    return ir_binary(builder, IR_POW, x, y);
+}
+
+static struct ir_node *emit_reciprocal(const struct primitive *call) {
+    struct ir_node *one = ir_float_constant(call->builder, call->element->type, 1);
+    return ir_binary(call->builder, IR_DIVIDE, one, call->arguments[0]);
+}
+
+static struct ir_node *emit_rsqrt(const struct primitive *call) {
+    struct ir_node *root = ir_unary(call->builder, IR_SQUARE_ROOT, call->arguments[0]);
+    struct primitive reciprocal = *call;
+    reciprocal.arguments = &root;
+    return emit_reciprocal(&reciprocal);
+}
+
+static struct ir_node *emit_power_of_two(const struct primitive *call) {
+    struct ir_builder *builder = call->builder;
+    bool is_double = call->overload->result.element == ELEMENT_DOUBLE;
+    struct ir_node *field =
+        ir_immediate(builder, IR_ADD, call->arguments[0], is_double ? 1023 : 127);
+    field = ir_convert(builder, IR_CONVERT_UNSIGNED, is_double ? IR_I64 : IR_I32, field);
+    struct ir_node *bits = ir_immediate(builder, IR_SHIFT_LEFT, field, is_double ? 52 : 23);
+    return ir_convert(builder, IR_REINTERPRET, is_double ? IR_F64 : IR_F32, bits);
+}
+
+/* Remainders need a loop, so the C library computes them for each lane. They are exact, so those
+ * of doubles serve floats too. A request holds two operands, and the result replaces the first. */
+enum host_operation { HOST_FMOD, HOST_REMAINDER, HOST_QUOTIENT };
+
+static void apply(void *request, double (*function)(double, double)) {
+    double operands[2];
+    memcpy(operands, request, sizeof operands);
+    double result = function(operands[0], operands[1]);
+    memcpy(request, &result, sizeof result);
+}
+
+/* remquo must give seven bits of the quotient, where the C library's gives three. */
+static double low_quotient_bits(double x, double y) {
+    double divisor = fabs(y), reduced = fmod(fabs(x), 128 * divisor);
+    double quotient = fmod(rint(reduced / divisor - remainder(reduced, divisor) / divisor), 128);
+    return !signbit(x) == !signbit(y) ? quotient : -quotient;
+}
+
+static void host_fmod(const struct kernel_launch *launch, void *request) {
+    (void)launch;
+    apply(request, fmod);
+}
+
+static void host_remainder(const struct kernel_launch *launch, void *request) {
+    (void)launch;
+    apply(request, remainder);
+}
+
+static void host_quotient(const struct kernel_launch *launch, void *request) {
+    (void)launch;
+    apply(request, low_quotient_bits);
+}
+
+static struct ir_node *emit_host_operation(const struct primitive *call) {
+    static const struct ir_host_function functions[] = {
+        [HOST_FMOD] = {"host_fmod", host_fmod},
+        [HOST_REMAINDER] = {"host_remainder", host_remainder},
+        [HOST_QUOTIENT] = {"host_quotient", host_quotient},
+    };
+    struct ir_builder *builder = call->builder;
+    struct ir_access access = {.space = SPACE_PRIVATE, .size = sizeof(double)};
+    struct ir_object *object =
+        ir_new_object(builder->kernel, (struct ir_object){.kind = IR_PRIVATE_VARIABLE,
+                                                          .name = "request",
+                                                          .size = 2 * sizeof(double),
+                                                          .alignment = sizeof(double)});
+    ir_declare_object(builder, object);
+    struct ir_node *request = ir_address(builder, object);
+    for (unsigned i = 0; i < 2; i++) {
+        struct ir_node *offset = ir_constant(builder, IR_I64, i * sizeof(double));
+        struct ir_node *operand = ir_convert(builder, IR_CONVERT, IR_F64, call->arguments[i]);
+        ir_store(builder, access, ir_binary(builder, IR_OFFSET, request, offset), operand);
+    }
+    ir_host_call(builder, &functions[call->operation], request);
+    return ir_convert(builder, IR_CONVERT, builtin_elements[call->overload->result.element].type,
+                      ir_load(builder, IR_F64, access, request));
+}
+
+#define REAL(name, signature, lowering)                                                            \
+    { name, REALS, COMPONENTWISE, signature, lowering }
+#define WITH_POINTER(name, ...)                                                                    \
+    { name, REALS, ANY_WIDTH, {GEN, __VA_ARGS__}, SOURCE }
+
+// clang-format off
+/* The half_ and native_ functions may be less accurate, but need not be. */
+#define RELAXED(name, signature, lowering)                                                         \
+    {"native_" name, ONLY(FLOAT), COMPONENTWISE, signature, lowering},                             \
+    {"half_" name, ONLY(FLOAT), COMPONENTWISE, signature, lowering}
+// clang-format on
+
+const struct builtin builtin_math_table[] = {
+    /* Exactly rounded. */
+    REAL("fabs", UNARY, OPERATION(ABSOLUTE)),
+    REAL("sqrt", UNARY, OPERATION(SQUARE_ROOT)),
+    REAL("floor", UNARY, OPERATION(FLOOR)),
+    REAL("ceil", UNARY, OPERATION(CEILING)),
+    REAL("trunc", UNARY, OPERATION(TRUNCATE)),
+    REAL("rint", UNARY, OPERATION(NEAREST)),
+    REAL("round", UNARY, SOURCE),
+    REAL("fma", TERNARY, OPERATION(FMA)),
+    REAL("fmin", BINARY, EMIT_WITH(emit_real_extremum, IR_MINIMUM)),
+    REAL("fmax", BINARY, EMIT_WITH(emit_real_extremum, IR_MAXIMUM)),
+    REAL("minmag", BINARY, SOURCE),
+    REAL("maxmag", BINARY, SOURCE),
+    REAL("fdim", BINARY, SOURCE),
+    REAL("copysign", BINARY, SOURCE),
+    REAL("nextafter", BINARY, SOURCE),
+    REAL("logb", UNARY, SOURCE),
+    REAL("fmod", BINARY, SOURCE),
+    REAL("remainder", BINARY, EMIT_WITH(emit_host_operation, HOST_REMAINDER)),
+    {"ilogb", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
+    {"ldexp", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
+    {"nan", REALS, COMPONENTWISE, {GEN, GEN_UNSIGNED}, SOURCE},
+    WITH_POINTER("fract", GEN, GEN_OUT),
+    WITH_POINTER("modf", GEN, GEN_OUT),
+    WITH_POINTER("frexp", GEN, INT_N_OUT),
+    WITH_POINTER("remquo", GEN, GEN, INT_N_OUT),
+
+    /* Powers and logarithms. */
+    REAL("mad", TERNARY, OPERATION(MULTIPLY_ADD)),
+    REAL("rsqrt", UNARY, EMIT(emit_rsqrt)),
+    REAL("cbrt", UNARY, OPERATION(CBRT)),
+    REAL("hypot", BINARY, OPERATION(HYPOT)),
+    REAL("pow", BINARY, EMIT(emit_pow)),
+    REAL("powr", BINARY, SOURCE),
+    {"pown", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
+    {"rootn", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
+    REAL("exp", UNARY, OPERATION(EXP)),
+    REAL("exp2", UNARY, OPERATION(EXP2)),
+    REAL("exp10", UNARY, OPERATION(EXP10)),
+    REAL("expm1", UNARY, OPERATION(EXPM1)),
+    REAL("log", UNARY, OPERATION(LOG)),
+    REAL("log2", UNARY, OPERATION(LOG2)),
+    REAL("log10", UNARY, OPERATION(LOG10)),
+    REAL("log1p", UNARY, SOURCE),
+
+    /* Circular and hyperbolic. */
+    REAL("sin", UNARY, OPERATION(SIN)),
+    REAL("cos", UNARY, OPERATION(COS)),
+    REAL("tan", UNARY, OPERATION(TAN)),
+    WITH_POINTER("sincos", GEN, GEN_OUT),
+    REAL("asin", UNARY, OPERATION(ASIN)),
+    REAL("acos", UNARY, OPERATION(ACOS)),
+    REAL("atan", UNARY, OPERATION(ATAN)),
+    REAL("atan2", BINARY, OPERATION(ATAN2)),
+    REAL("sinpi", UNARY, SOURCE),
+    REAL("cospi", UNARY, SOURCE),
+    REAL("tanpi", UNARY, SOURCE),
+    REAL("asinpi", UNARY, SOURCE),
+    REAL("acospi", UNARY, SOURCE),
+    REAL("atanpi", UNARY, SOURCE),
+    REAL("atan2pi", BINARY, SOURCE),
+    REAL("sinh", UNARY, SOURCE),
+    REAL("cosh", UNARY, SOURCE),
+    REAL("tanh", UNARY, OPERATION(TANH)),
+    REAL("asinh", UNARY, SOURCE),
+    REAL("acosh", UNARY, SOURCE),
+    REAL("atanh", UNARY, OPERATION(ATANH)),
+
+    /* Special functions. */
+    REAL("erf", UNARY, OPERATION(ERF)),
+    REAL("erfc", UNARY, OPERATION(ERFC)),
+    REAL("tgamma", UNARY, OPERATION(TGAMMA)),
+    REAL("lgamma", UNARY, SOURCE),
+    WITH_POINTER("lgamma_r", GEN, INT_N_OUT),
+
+    RELAXED("sin", UNARY, OPERATION(SIN)),
+    RELAXED("cos", UNARY, OPERATION(COS)),
+    RELAXED("tan", UNARY, OPERATION(TAN)),
+    RELAXED("exp", UNARY, OPERATION(EXP)),
+    RELAXED("exp2", UNARY, OPERATION(EXP2)),
+    RELAXED("exp10", UNARY, OPERATION(EXP10)),
+    RELAXED("log", UNARY, OPERATION(LOG)),
+    RELAXED("log2", UNARY, OPERATION(LOG2)),
+    RELAXED("log10", UNARY, OPERATION(LOG10)),
+    RELAXED("sqrt", UNARY, OPERATION(SQUARE_ROOT)),
+    RELAXED("rsqrt", UNARY, EMIT(emit_rsqrt)),
+    RELAXED("recip", UNARY, EMIT(emit_reciprocal)),
+    RELAXED("divide", BINARY, OPERATION(DIVIDE)),
+    {"native_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE},
+    {"half_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE_OF("powr")},
+
+    REAL("__sinpi", UNARY, OPERATION(SINPI)),
+    REAL("__cospi", UNARY, OPERATION(COSPI)),
+    REAL("__sinh", UNARY, OPERATION(SINH)),
+    REAL("__cosh", UNARY, OPERATION(COSH)),
+    REAL("__asinh", UNARY, OPERATION(ASINH)),
+    REAL("__acosh", UNARY, OPERATION(ACOSH)),
+    REAL("__log1p", UNARY, OPERATION(LOG1P)),
+    REAL("__lgamma", UNARY, OPERATION(LGAMMA)),
+    REAL("__fmod", BINARY, EMIT_WITH(emit_host_operation, HOST_FMOD)),
+    REAL("__flip_sign", BINARY, SOURCE),
+    REAL("__modulo_two", UNARY, SOURCE),
+    REAL("__half_exp", UNARY, SOURCE),
+    REAL("__fraction", BINARY, SOURCE),
+    REAL("__significand", UNARY, SOURCE),
+    REAL("__normalized", UNARY, SOURCE),
+    {"__quotient",
+     REALS,
+     COMPONENTWISE,
+     {INT_N, GEN, GEN},
+     EMIT_WITH(emit_host_operation, HOST_QUOTIENT)},
+    {"__exponent_field", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
+    {"__exponent", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
+    {"__gamma_sign", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
+    {"__power_of_two_",
+     NOT_GENERIC,
+     SCALAR | NAMES_ELEMENT,
+     {GEN_NAMED, INT_1},
+     EMIT(emit_power_of_two)},
+    {0},
+};
