@@ -34,13 +34,17 @@ enum ir_trait {
     IR_COMMUTES = 1 << 1, /* the two operands may be swapped */
     IR_COMPARES = 1 << 2,
     IR_LIBRARY = 1 << 3,  /* a call to SLEEF */
-    IR_ACCESSES = 1 << 4, /* has node->access */
+    IR_ACCESSES = 1 << 4, /* a load, store or atomic */
     IR_EFFECT = 1 << 5,   /* needed even if its result is not */
     IR_NESTS = 1 << 6,    /* has node->body */
 };
 
-/* The operands of memory accesses and host calls. Those not needed are NULL. The address is the
- * base plus the wrapping sum of the two I32 offsets, taken as signed. */
+/* The operands of memory accesses and host calls. Those not needed are NULL. The address is
+ *
+ *     base + (uniform offset + access.stride * (varying offset, or else the lane's number))
+ *
+ * where the part in brackets wraps at 32 bits and is signed. The front end gives only a base.
+ * Until coalescing, the whole offset is in the varying one and the stride is ignored. */
 enum ir_access_operand {
     IR_BASE,
     IR_VALUE,
@@ -104,7 +108,8 @@ struct ir_variable {
     const char *name; /* may be NULL */
     uint32_t id;
     enum ir_type type;
-    bool is_wide; /* after coalescing: it has a value for each lane */
+    bool is_carried; /* read only at the top of one loop, and set just before it and at its end */
+    bool is_wide;    /* after coalescing: it has a value for each lane */
 };
 
 /* Each gives the old value. */
@@ -127,7 +132,7 @@ struct ir_access {
     bool is_volatile;
     uint8_t atomic; /* an enum ir_atomic_kind */
     bool per_lane;  /* after coalescing: done for each active lane, not once */
-    int32_t stride; /* after coalescing: bytes added to the address from one lane to the next */
+    int32_t stride; /* after coalescing: see ir_access_operand */
 };
 
 /* A C function in this library that a work-item calls with the address of a private request,
@@ -153,8 +158,10 @@ struct ir_node {
     union {
         uint64_t bits; /* CONSTANT, extended with zeros */
         struct ir_query query;
-        struct ir_access access;
-        const struct ir_host_function *function;
+        struct {
+            struct ir_access access;
+            const struct ir_host_function *function;
+        };
         struct ir_node *target;
         struct {
             struct ir_variable *variable;

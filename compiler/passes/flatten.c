@@ -1,0 +1,62 @@
+/* Turns  BLOCK { A; if (c) { B; break } C }  into  BLOCK { A; if (c) { B } else { C } }.
+ *
+ * That is the shape of an early `return` and of `continue`. As an IF it needs no mask of lanes
+ * that have left, and may become a select. */
+#include "compiler/passes/passes.h"
+#include "compiler/passes/rewrite.h"
+
+/* A long run of early exits would otherwise nest as deep as it is long. */
+enum { MOST_NESTING = 24 };
+
+static bool leaves(const struct ir_list *list, const struct ir_node *block) {
+    return ir_ends_in_break(list) && list->last->target == block;
+}
+
+static void drop_last(struct ir_list *list) {
+    struct ir_node *previous = NULL;
+    for (struct ir_node *node = list->first; node != list->last; node = node->next)
+        previous = node;
+    list->last = previous;
+    if (previous)
+        previous->next = NULL;
+    else
+        list->first = NULL;
+}
+
+/* If one arm of `node` leaves the block, moves the rest of the list into the other. */
+static bool absorb_rest(struct ir_list *list, struct ir_node *node, const struct ir_node *block) {
+    if (node->opcode != IR_IF || (!leaves(&node->body, block) && !leaves(&node->otherwise, block)))
+        return false;
+    struct ir_list *other = leaves(&node->body, block) ? &node->otherwise : &node->body;
+    struct ir_list rest = {node->next, list->last};
+    node->next = NULL;
+    list->last = node;
+    if (!ir_ends_in_break(other))
+        splice_list(other, &rest);
+    return true;
+}
+
+/* The end of `list` is also the end of `block`. */
+static void flatten_tail(struct ir_list *list, const struct ir_node *block, unsigned nesting) {
+    if (leaves(list, block))
+        drop_last(list);
+    if (nesting == MOST_NESTING)
+        return;
+    struct ir_node *node = list->first;
+    while (node && node->next && !absorb_rest(list, node, block))
+        node = node->next;
+    if (!node || (node->opcode != IR_IF && node->opcode != IR_BLOCK))
+        return;
+    flatten_tail(&node->body, block, nesting + 1);
+    flatten_tail(&node->otherwise, block, nesting + 1);
+}
+
+static void flatten_block(struct ir_node *node, void *state) {
+    (void)state;
+    if (node->opcode == IR_BLOCK)
+        flatten_tail(&node->body, node, 0);
+}
+
+void flatten_blocks(struct ir_kernel *kernel) {
+    ir_walk(&kernel->body, flatten_block, NULL);
+}

@@ -1,0 +1,141 @@
+/* Two patterns work when work-items run one after another, and not in lockstep:
+ *
+ * - Waiting. A lane that takes a lock cannot leave the loop in which its neighbours wait for it.
+ * - Reading what a neighbour writes, with no barrier between. That is a data race, but programs
+ *   tried only on a serial platform have it, and one that is plain to see costs nothing to keep. */
+#include "compiler/passes/hazards.h"
+
+#include "compiler/ir/fold.h"
+#include "compiler/passes/rewrite.h"
+
+enum { RECENT_ACCESSES = 32 };
+
+struct finder {
+    const struct shapes *shapes;
+    struct kernel_summary *summary;
+    bool *node_is_shared, *variable_is_shared; /* it depends on an atomic or a volatile load */
+    bool has_changed;
+};
+
+static void report(struct finder *finder, const struct ir_node *node, const char *hazard) {
+    if (finder->summary->hazard)
+        return;
+    finder->summary->hazard = hazard;
+    finder->summary->hazard_line = node->position.line;
+}
+
+static bool is_shared(const struct finder *finder, const struct ir_node *node) {
+    return node && !ir_is_constant(node) && finder->node_is_shared[node->id];
+}
+
+static bool reads_shared_state(const struct ir_node *node) {
+    return node->opcode == IR_ATOMIC || (node->opcode == IR_LOAD && node->access.is_volatile &&
+                                         node->access.space != SPACE_PRIVATE);
+}
+
+/* What a stretch of code does that bears on waiting. */
+struct behaviour {
+    bool polls, breaks_on_shared_state, has_barrier;
+};
+
+static void trace_list(struct finder *finder, const struct ir_list *list, bool under_shared,
+                       struct behaviour *behaviour) {
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        bool shared = reads_shared_state(node) ||
+                      (node->opcode == IR_GET && finder->variable_is_shared[node->variable->id]);
+        for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
+            shared |= is_shared(finder, node->operands[i]);
+        finder->node_is_shared[node->id] = shared;
+        if (node->opcode == IR_SET && (shared || under_shared) &&
+            !finder->variable_is_shared[node->variable->id])
+            finder->variable_is_shared[node->variable->id] = finder->has_changed = true;
+        behaviour->polls |= reads_shared_state(node);
+        behaviour->has_barrier |= node->opcode == IR_BARRIER;
+        behaviour->breaks_on_shared_state |= node->opcode == IR_BREAK && under_shared;
+        if (!ir_has(node, IR_NESTS))
+            continue;
+        struct behaviour inner = {0};
+        bool decides = node->opcode != IR_LOOP && (under_shared || shared);
+        trace_list(finder, &node->body, decides, &inner);
+        trace_list(finder, &node->otherwise, decides, &inner);
+        if (node->opcode == IR_LOOP && inner.polls && inner.breaks_on_shared_state &&
+            !inner.has_barrier)
+            report(finder, node, "a work-item may wait for another through atomics or volatile");
+        behaviour->polls |= inner.polls;
+        behaviour->has_barrier |= inner.has_barrier;
+        behaviour->breaks_on_shared_state |= inner.breaks_on_shared_state;
+    }
+}
+
+/* An offset as value * factor + constant. */
+struct affine {
+    const struct ir_node *value;
+    uint32_t factor, constant;
+};
+
+static struct affine as_affine(const struct ir_node *node) {
+    struct affine affine = {.factor = 1};
+    for (;; node = node->operands[0]) {
+        if (ir_has_immediate(node, IR_ADD))
+            affine.constant += affine.factor * (uint32_t)node->operands[1]->bits;
+        else if (ir_has_immediate(node, IR_MULTIPLY))
+            affine.factor *= (uint32_t)node->operands[1]->bits;
+        else if (ir_has_immediate(node, IR_SHIFT_LEFT))
+            affine.factor <<= node->operands[1]->bits;
+        else
+            break;
+    }
+    affine.value = node;
+    return affine;
+}
+
+/* Whether every lane loads the very element that a lane near it stores. */
+static bool meet(const struct finder *finder, const struct ir_node *a, const struct ir_node *b) {
+    const struct ir_node *first = a->operands[IR_VARYING_OFFSET];
+    const struct ir_node *second = b->operands[IR_VARYING_OFFSET];
+    if (a->opcode == b->opcode || a->operands[IR_BASE] != b->operands[IR_BASE])
+        return false;
+    struct shape shape = shape_of(finder->shapes, first);
+    if (shape.is_varying || shape.stride == 0)
+        return false;
+    struct affine x = as_affine(first), y = as_affine(second);
+    int64_t distance = (int32_t)(x.constant - y.constant), lanes = distance / shape.stride;
+    return x.value == y.value && x.factor == y.factor && distance % shape.stride == 0 &&
+           lanes != 0 && lanes > -8 && lanes < 8;
+}
+
+static void compare_accesses(struct finder *finder, const struct ir_list *list, bool is_guarded) {
+    const struct ir_node *recent[RECENT_ACCESSES];
+    size_t count = 0;
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        if (ir_has(node, IR_NESTS)) {
+            /* A guard other than a range check may well keep neighbours apart. */
+            const struct ir_node *test = node->opcode == IR_IF ? node->operands[0] : NULL;
+            test = test && test->opcode == IR_NOT ? test->operands[0] : test;
+            bool picks = is_guarded || (test && test->opcode == IR_EQUAL);
+            compare_accesses(finder, &node->body, picks);
+            compare_accesses(finder, &node->otherwise, picks);
+        }
+        if (node->opcode == IR_BARRIER || ir_has(node, IR_NESTS))
+            count = 0;
+        if (is_guarded || (node->opcode != IR_LOAD && node->opcode != IR_STORE) ||
+            node->access.space == SPACE_PRIVATE || !node->operands[IR_VARYING_OFFSET])
+            continue;
+        for (size_t i = 0; i < smaller_of(count, RECENT_ACCESSES); i++)
+            if (meet(finder, recent[i], node))
+                report(finder, node,
+                       "a work-item reads what another writes, with no barrier between");
+        recent[count++ % RECENT_ACCESSES] = node;
+    }
+}
+
+void find_hazard(const struct ir_kernel *kernel, const struct shapes *shapes,
+                 struct kernel_summary *summary) {
+    struct finder finder = {shapes, summary, TABLE(kernel, node_count, bool),
+                            TABLE(kernel, variable_count, bool), true};
+    while (finder.has_changed) {
+        finder.has_changed = false;
+        trace_list(&finder, &kernel->body, false, &(struct behaviour){0});
+    }
+    compare_accesses(&finder, &kernel->body, false);
+}

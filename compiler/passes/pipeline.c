@@ -1,0 +1,64 @@
+#include "compiler/passes/passes.h"
+
+/* Each round unrolls one more level of a loop nest. */
+enum { MOST_ROUNDS = 4 };
+
+static void after(const char *pass, const struct ir_kernel *kernel,
+                  const struct pipeline_options *options) {
+    if (options->inspect)
+        options->inspect(kernel, pass, options->inspect_state);
+}
+
+static bool clean_up(struct ir_kernel *kernel, const struct pipeline_options *options,
+                     struct simplify_options how) {
+    how.has_fma = options->has_fma;
+    bool unrolled = simplify(kernel, how);
+    after("simplify", kernel, options);
+    remove_dead_code(kernel);
+    after("dead code", kernel, options);
+    return unrolled;
+}
+
+void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
+                      struct kernel_summary *summary) {
+    after("lowering", kernel, options);
+    flatten_blocks(kernel);
+    after("flatten", kernel, options);
+    clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
+
+    /* Unrolling makes indices constant, which lets arrays be promoted, which may show a bound. */
+    enum unrolling unrolling = UNROLL_INNERMOST;
+    promote_private_objects(kernel);
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        flatten_blocks(kernel);
+        bool unrolled =
+            clean_up(kernel, options, (struct simplify_options){.unrolling = unrolling});
+        if (promote_private_objects(kernel) || unrolled)
+            continue;
+        if (unrolling == UNROLL_ANY || !has_private_objects(kernel))
+            break;
+        unrolling = UNROLL_ANY;
+    }
+    after("promote", kernel, options);
+
+    if (options->is_compact)
+        split_addresses(kernel);
+    after("addresses", kernel, options);
+    clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
+    summarise_kernel(kernel, summary);
+}
+
+void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options *options,
+                         const struct geometry *geometry, size_t copy_budget,
+                         struct scratch_layout *layout) {
+    add_work_item_loops(kernel, geometry, layout);
+    after("work-item loops", kernel, options);
+    clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_INNERMOST});
+    coalesce(kernel, geometry->lanes, copy_budget);
+    after("coalesce", kernel, options);
+    hoist_invariants(kernel);
+    after("hoist", kernel, options);
+    clean_up(kernel, options, (struct simplify_options){.is_coalesced = true});
+    mark_wide_values(kernel);
+    after("wide values", kernel, options);
+}

@@ -1,0 +1,84 @@
+/* An object is interleaved if it can be: element 0 of every lane, then element 1, and so on, so
+ * that a uniform index is a contiguous access. That needs every access to be in view and of one
+ * size. Otherwise each lane has a whole copy, and pointers to it are ordinary pointers. */
+#include "compiler/passes/private_memory.h"
+
+#include "compiler/passes/rewrite.h"
+
+struct placement {
+    bool is_placed, is_whole;
+    unsigned element_size;
+    uint64_t offset;
+};
+
+struct placer {
+    struct placement *placements;
+    struct ir_object *scratch;
+    struct ir_node *lane, *chunk;
+    unsigned lanes;
+    uint64_t size;
+};
+
+static uint64_t padded_size(const struct ir_object *object) {
+    return round_up(object->size, larger_of(object->alignment, 1));
+}
+
+static void examine_uses(struct ir_node *node, void *state) {
+    struct placer *placer = state;
+    for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++) {
+        const struct ir_object *object =
+            node->operands[i] ? private_object(node->operands[i]) : NULL;
+        if (!object)
+            continue;
+        struct placement *placement = &placer->placements[object->id];
+        if (!placement->is_placed) {
+            placement->is_placed = true;
+            placement->offset = placer->size;
+            placer->size += round_up(padded_size(object) * placer->lanes, KERNEL_MEMORY_ALIGNMENT);
+        }
+        if (i != IR_BASE || !ir_has(node, IR_ACCESSES) || !node->operands[IR_VARYING_OFFSET] ||
+            (placement->element_size && placement->element_size != node->access.size))
+            placement->is_whole = true;
+        else
+            placement->element_size = node->access.size;
+    }
+}
+
+static struct ir_node *start_of(struct ir_builder *builder, const struct placer *placer,
+                                const struct ir_object *object, uint64_t lane_stride) {
+    struct ir_node *lane = ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, placer->lane);
+    struct ir_node *chunk = ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, placer->chunk);
+    struct ir_node *start = ir_binary(builder, IR_OFFSET, ir_address(builder, placer->scratch),
+                                      ir_immediate(builder, IR_MULTIPLY, chunk, placer->size));
+    start = ir_immediate(builder, IR_OFFSET, start, placer->placements[object->id].offset);
+    return ir_binary(builder, IR_OFFSET, start,
+                     ir_immediate(builder, IR_MULTIPLY, lane, lane_stride));
+}
+
+static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, void *state) {
+    const struct placer *placer = state;
+    if (node->opcode == IR_DECLARE && node->object)
+        return NULL;
+    const struct ir_object *object = private_object(node);
+    if (object && placer->placements[object->id].is_whole)
+        return start_of(builder, placer, object, padded_size(object));
+    object = ir_has(node, IR_ACCESSES) ? private_object(node->operands[IR_BASE]) : NULL;
+    if (object) {
+        node->operands[IR_BASE] = start_of(builder, placer, object, node->access.size);
+        node->operands[IR_VARYING_OFFSET] =
+            ir_immediate(builder, IR_MULTIPLY, node->operands[IR_VARYING_OFFSET], placer->lanes);
+    }
+    return node;
+}
+
+uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, unsigned lanes,
+                               struct ir_node *lane, struct ir_node *chunk) {
+    struct placer placer = {.lane = lane, .chunk = chunk, .lanes = lanes};
+    placer.scratch =
+        ir_new_object(kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private"});
+    placer.placements = TABLE(kernel, object_count, struct placement);
+    ir_walk(body, examine_uses, &placer);
+    if (placer.size > 0)
+        rewrite_list(kernel, body, place, &placer);
+    return placer.size;
+}
