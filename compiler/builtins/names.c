@@ -3,10 +3,12 @@
 
 #include <string.h>
 
-static const struct builtin *const tables[] = {
-    builtin_work_item_table, builtin_common_table,     builtin_math_table,
-    builtin_integer_table,   builtin_relational_table, builtin_conversion_table,
-    builtin_memory_table,    builtin_atomic_table,     builtin_image_table,
+const struct builtin *const builtin_tables[] = {
+    builtin_work_item_table,  builtin_common_table,
+    builtin_math_table,       builtin_integer_table,
+    builtin_relational_table, builtin_conversion_table,
+    builtin_memory_table,     builtin_atomic_table,
+    builtin_image_table,      NULL,
 };
 
 static bool accept(const char **cursor, const char *word) {
@@ -70,8 +72,8 @@ bool builtin_matches(const struct builtin *row, const char *name, struct builtin
 
 const struct builtin *builtin_find(const char *name, struct builtin_scope scope) {
     struct builtin_choice choice;
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const struct builtin *row = tables[i]; row->name; row++)
+    for (const struct builtin *const *table = builtin_tables; *table; table++)
+        for (const struct builtin *row = *table; row->name; row++)
             if (row->name[0] == name[0] && builtin_matches(row, name, scope, &choice))
                 return row;
     return NULL;

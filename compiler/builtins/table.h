@@ -111,6 +111,9 @@ extern const struct builtin builtin_work_item_table[], builtin_math_table[],
     builtin_conversion_table[], builtin_memory_table[], builtin_atomic_table[],
     builtin_image_table[];
 
+/* All of the above, then NULL. */
+extern const struct builtin *const builtin_tables[];
+
 /* Applies the row's opcode to the arguments. */
 struct ir_node *builtin_emit_operation(const struct primitive *call);
 

@@ -1,4 +1,5 @@
 # Every .cl file under this folder is a test. harness/case.h describes the format.
+include(harness/KernelTest.cmake)
 add_subdirectory(harness)
 
 add_executable(run_kernel_case run_kernel_case.c)

@@ -1,3 +1,5 @@
+include(../kernels/harness/KernelTest.cmake)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(random_kernels ${sources})
 target_link_libraries(random_kernels PRIVATE kernel_harness)

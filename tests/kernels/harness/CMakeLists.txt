@@ -2,11 +2,3 @@
 find_library(OPENCL_LOADER OpenCL REQUIRED)
 manycl_folder_library(kernel_harness ${OPENCL_LOADER} m)
 target_compile_definitions(kernel_harness PUBLIC CL_TARGET_OPENCL_VERSION=120)
-
-# Runs a command on this build's platform, through the system's loader.
-function(manycl_kernel_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
-  set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/manycl.icd
-                  MANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
-endfunction()
