@@ -30,7 +30,7 @@ static const struct call {
     {"native_sqrt", "float", {ONE(DOUBLE)}},
     {"abs", "uchar8", {VECTOR(CHAR, 8)}},
     {"mul24", "int", {ONE(SHORT), ONE(UCHAR)}},
-    {"mul24", "uint", {ONE(ULONG), ONE(INT)}},
+    {"mul24", "uint", {ONE(UINT), ONE(INT)}},
     {"upsample", "long", {ONE(INT), ONE(UINT)}},
     {"isless", "int", {ONE(DOUBLE), ONE(DOUBLE)}},
     {"isless", "long2", {VECTOR(DOUBLE, 2), VECTOR(DOUBLE, 2)}},

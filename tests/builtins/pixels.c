@@ -53,7 +53,7 @@ static void test_decoding(void) {
 static void test_round_trips(void) {
     struct pixel_format formats[128];
     size_t count = pixel_supported_formats(formats, COUNT_OF(formats));
-    CHECK_EQUAL(count, 81);
+    CHECK_EQUAL(count, 83);
     for (size_t i = 0; i < count; i++) {
         for (unsigned value = 0; value < 1024; value++) {
             unsigned char pixel[PIXEL_MAX_SIZE], again[PIXEL_MAX_SIZE];
