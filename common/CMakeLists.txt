@@ -1,1 +1,1 @@
-manycl_folder_library(manycl_common Threads::Threads)
+manycl_folder_library(manycl_common Threads::Threads m)

@@ -1,0 +1,87 @@
+/* An array of PEs as the runtime sees it: the seam where a driver for real hardware would go.
+ *
+ * The runtime decides which launch has which PEs; the driver runs work-groups on them. Any thread
+ * may call, holding locks of its own. The driver calls back with none held. */
+#ifndef MANYCL_COREEMU_ARRAY_H
+#define MANYCL_COREEMU_ARRAY_H
+
+#include "abi/kernel.h"
+#include "common/list.h"
+
+enum {
+    ARRAY_LOCAL_MEMORY_SIZE = 64 << 10,
+    /* Less work than this, in nanoseconds, is over before a second PE could be of help. */
+    ARRAY_BRIEF_TIME = 8000,
+};
+
+struct array;
+struct array_launch;
+
+struct array_launch_calls {
+    /* Asked again for each batch of work-groups. */
+    const struct kernel_code *(*code)(struct array_launch *launch);
+    /* Reports the time that a batch took. May be NULL. */
+    void (*account)(struct array_launch *launch, uint64_t nanoseconds);
+    /* A recalled PE has left the launch. */
+    void (*yielded)(struct array_launch *launch, unsigned pe);
+    /* Every PE has left, and the driver will not touch the launch again. */
+    void (*finished)(struct array_launch *launch);
+};
+
+/* The caller zeroes it, and then sets the first group of fields. */
+struct array_launch {
+    const struct array_launch_calls *calls;
+    struct kernel_launch kernel;
+    uint64_t group_count;
+    uint64_t group_granule; /* batches start at multiples of this */
+    bool reserved;          /* the first work-groups start on a PE each, and all make progress */
+    atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */
+
+    /* Results, in nanoseconds, for when it has finished. */
+    atomic_bool failed; /* a PE ran out of memory */
+    uint64_t start_time, end_time, busy_time;
+
+    /* The driver's own. */
+    atomic_uint_fast64_t next_group;
+    unsigned width;        /* the PEs that share the work-groups */
+    unsigned worker_count; /* those at work now */
+    struct link standby;   /* the PEs that it has but that have not been woken */
+    struct link understaffed;
+};
+
+enum array_outcome {
+    ARRAY_RUNNING,
+    ARRAY_NOT_NEEDED, /* no work-group is left for more PEs; the launch will finish without them */
+    ARRAY_FAILED,     /* the launch could not begin, and there will be no call back */
+};
+
+struct array_driver {
+    /* Returns NULL when memory runs out. */
+    struct array *(*start)(unsigned pe_count);
+    /* No launch may be under way. */
+    void (*stop)(struct array *array);
+
+    /* Begins a launch on idle PEs, or adds them to one that is not reserved. */
+    enum array_outcome (*run)(struct array *array, struct array_launch *launch, const uint16_t *pes,
+                              unsigned count);
+    /* Takes a PE from its launch. True if it is idle already; else `yielded` or `finished` comes.
+     */
+    bool (*recall)(struct array *array, unsigned pe);
+    /* The most PEs from which a launch without a reservation can gain. */
+    unsigned (*useful_width)(void);
+
+    /* How the host waits for the array. `spin` is true if `word` soon stops holding `value`, and
+     * `sleep` may return early. After changing a word that is slept on, call `wake`. */
+    bool (*spin)(atomic_int *word, int value);
+    void (*sleep)(atomic_int *word, int value);
+    void (*wake)(atomic_int *word);
+
+    /* Around fork. In the child every launch is forgotten, and the arrays are ready for more. */
+    void (*before_fork)(void);
+    void (*after_fork)(bool in_child);
+};
+
+/* The emulator: a POSIX thread for each PE. */
+extern const struct array_driver emulated_array;
+
+#endif

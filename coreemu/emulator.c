@@ -1,0 +1,357 @@
+/* The emulated arrays: which of a launch's PEs are woken, and when.
+ *
+ * A reserved launch wakes all its PEs. The PEs of other launches stand by until the host has a
+ * core for them. A timer keeps any launch from waiting long behind others that do not end. */
+#include "coreemu/array.h"
+#include "coreemu/batches.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { TICK = MILLISECOND };
+
+struct array {
+    struct link arrays;
+    unsigned pe_count;
+    struct pe pes[];
+};
+
+/* All arrays share the host's cores, and so one lock. */
+static struct {
+    alignas(CACHE_LINE_SIZE) struct lock lock;
+    unsigned elastic_workers;
+    atomic_int timer_wanted;
+    bool timer_runs, timer_sleeps;
+    struct link understaffed; /* launches with PEs on standby, oldest first */
+    struct link arrays;
+} host = {.understaffed = EMPTY_LIST(host.understaffed), .arrays = EMPTY_LIST(host.arrays)};
+
+static void serve_launch(struct pe *pe);
+
+static struct pe *standby_at(const struct link *link) {
+    return CONTAINER_OF(link, struct pe, standby);
+}
+
+static struct array_launch *understaffed_at(const struct link *link) {
+    return CONTAINER_OF(link, struct array_launch, understaffed);
+}
+
+/* Staffing. All of it needs the lock. */
+
+static void leave_standby(struct pe *pe) {
+    list_remove(&pe->standby);
+    if (list_is_empty(&pe->launch->standby))
+        list_remove(&pe->launch->understaffed);
+}
+
+static void dismiss_standby(struct array_launch *launch) {
+    for (struct link *link; (link = list_pop(&launch->standby));)
+        standby_at(link)->launch = NULL;
+    list_remove(&launch->understaffed);
+}
+
+static void set_to_work(struct pe *pe) {
+    pe->is_working = true;
+    pe->launch->worker_count++;
+    host.elastic_workers += !pe->launch->reserved;
+    pe_signal(pe);
+}
+
+/* Sets one more PE to work, if possible one whose thread is awake. */
+static bool add_worker(struct array_launch *launch) {
+    struct pe *pe = standby_at(launch->standby.next);
+    struct link *link = launch->standby.next;
+    for (unsigned i = 0; i < launch->width && link != &launch->standby; i++, link = link->next) {
+        if (pe_is_awake(standby_at(link))) {
+            pe = standby_at(link);
+            break;
+        }
+    }
+    if (!pe_start(pe, serve_launch))
+        return false;
+    leave_standby(pe);
+    set_to_work(pe);
+    return true;
+}
+
+static bool wants_worker(const struct array_launch *launch) {
+    if (list_is_empty(&launch->standby))
+        return false;
+    return launch->worker_count == 0 ||
+           (launch->worker_count < launch->width && !atomic_load(&launch->brief) &&
+            launch_has_groups_left(launch));
+}
+
+static bool host_has_room(void) {
+    return host.elastic_workers < cores_count();
+}
+
+static bool needs_timer(const struct array_launch *launch) {
+    return !list_is_empty(&launch->standby) &&
+           (launch->worker_count == 0 || atomic_load(&launch->brief));
+}
+
+static void staff(struct array_launch *launch) {
+    while (host_has_room() && wants_worker(launch) && add_worker(launch))
+        continue;
+    if (needs_timer(launch)) {
+        atomic_store_explicit(&host.timer_wanted, true, memory_order_relaxed);
+        if (host.timer_sleeps)
+            thread_wake(&host.timer_wanted);
+        host.timer_sleeps = false;
+    }
+}
+
+static void staff_all(void) {
+    struct link *link = host.understaffed.next;
+    while (link != &host.understaffed && host_has_room()) {
+        struct array_launch *launch = understaffed_at(link);
+        link = link->next;
+        staff(launch);
+    }
+}
+
+/* The timer */
+
+/* A launch that is still there is not brief, and the oldest without a worker gets one even though
+ * every core is taken. Returns whether another tick is needed. */
+static bool tick(void) {
+    bool again = atomic_exchange(&host.timer_wanted, false), has_forced = false;
+    for (struct link *link = host.understaffed.next; link != &host.understaffed;) {
+        struct array_launch *launch = understaffed_at(link);
+        link = link->next;
+        if (launch->worker_count > 0) {
+            atomic_store(&launch->brief, false);
+            continue;
+        }
+        again = true;
+        if (!has_forced)
+            has_forced = add_worker(launch);
+    }
+    staff_all();
+    return again;
+}
+
+static void *run_timer(void *unused) {
+    (void)unused;
+    thread_adopt("manycl-timer");
+    for (;;) {
+        nanosleep(&(struct timespec){.tv_nsec = TICK}, NULL);
+        lock_acquire(&host.lock);
+        bool sleeps = host.timer_sleeps = !tick();
+        lock_release(&host.lock);
+        while (sleeps && !atomic_load(&host.timer_wanted))
+            thread_sleep_on(&host.timer_wanted, false);
+    }
+    return NULL;
+}
+
+/* A PE's thread */
+
+static void abandon(struct array_launch *launch) {
+    atomic_store(&launch->failed, true);
+    atomic_store(&launch->next_group, launch->group_count);
+    /* The others may be waiting for a work-group that will now never run. */
+    for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
+        struct array *array = CONTAINER_OF(link, struct array, arrays);
+        for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++)
+            if (pe->launch == launch && pe->is_working)
+                atomic_store(&pe->context.cancel, 1);
+    }
+}
+
+static void work(struct shift *shift) {
+    for (enum shift_end end; (end = shift_work(shift)) != SHIFT_OVER;) {
+        lock_acquire(&host.lock);
+        atomic_store(&shift->launch->brief, false);
+        if (end == SHIFT_FAILED)
+            abandon(shift->launch);
+        staff(shift->launch);
+        lock_release(&host.lock);
+    }
+}
+
+static void record_shift(const struct shift *shift) {
+    struct array_launch *launch = shift->launch;
+    if (launch->start_time == 0 || shift->start_time < launch->start_time)
+        launch->start_time = shift->start_time;
+    launch->end_time = larger_of(launch->end_time, shift->end_time);
+    launch->busy_time += shift->end_time - shift->start_time;
+}
+
+static void serve_launch(struct pe *pe) {
+    struct shift shift = shift_begin(pe);
+    struct array_launch *launch = shift.launch;
+    work(&shift);
+
+    lock_acquire(&host.lock);
+    record_shift(&shift);
+    pe->launch = NULL;
+    pe->is_working = false;
+    atomic_store_explicit(&pe->context.cancel, 0, memory_order_relaxed);
+    host.elastic_workers -= !launch->reserved;
+    if (atomic_load(&pe->recalled)) {
+        atomic_store(&pe->recalled, false);
+        /* It still counts as a worker, which keeps the launch from finishing meanwhile. */
+        lock_release(&host.lock);
+        launch->calls->yielded(launch, pe->context.id);
+        lock_acquire(&host.lock);
+    }
+    bool is_last = --launch->worker_count == 0 && !launch_has_groups_left(launch);
+    if (is_last)
+        dismiss_standby(launch);
+    else
+        staff(launch);
+    bool others_wait = !list_is_empty(&host.understaffed);
+    lock_release(&host.lock);
+
+    /* This often starts the next launch on the same PE, which then keeps its core. */
+    if (is_last)
+        launch->calls->finished(launch);
+    if (others_wait) {
+        lock_acquire(&host.lock);
+        staff_all();
+        lock_release(&host.lock);
+    }
+}
+
+/* The driver's calls */
+
+static struct array *start_array(unsigned pe_count) {
+    cores_count();
+    size_t size = sizeof(struct array) + pe_count * sizeof(struct pe);
+    struct array *array = aligned_alloc(alignof(struct array), size);
+    if (!array)
+        return NULL;
+    memset(array, 0, size);
+    array->pe_count = pe_count;
+    for (unsigned id = 0; id < pe_count; id++)
+        array->pes[id].context.id = id;
+    lock_acquire(&host.lock);
+    list_insert(&host.arrays, &array->arrays);
+    lock_release(&host.lock);
+    return array;
+}
+
+static void stop_array(struct array *array) {
+    lock_acquire(&host.lock);
+    list_remove(&array->arrays);
+    lock_release(&host.lock);
+    for (unsigned id = 0; id < array->pe_count; id++)
+        pe_stop(&array->pes[id]);
+    free(array);
+}
+
+static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
+    uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
+    launch->width = (unsigned)smaller_of(batches, pe_limit);
+    list_clear(&launch->standby);
+    list_clear(&launch->understaffed);
+}
+
+static enum array_outcome run_reserved(struct array *array, struct array_launch *launch,
+                                       const uint16_t *pes, unsigned count) {
+    begin_launch(launch, count);
+    for (unsigned i = 0; i < launch->width; i++)
+        if (!pe_start(&array->pes[pes[i]], serve_launch))
+            return ARRAY_FAILED;
+    atomic_store(&launch->brief, false);
+    atomic_store(&launch->next_group, launch->width);
+    for (unsigned i = 0; i < launch->width; i++) {
+        struct pe *pe = &array->pes[pes[i]];
+        pe->launch = launch;
+        pe->own_group = i;
+        set_to_work(pe);
+    }
+    return ARRAY_RUNNING;
+}
+
+static enum array_outcome run_elastic(struct array *array, struct array_launch *launch,
+                                      const uint16_t *pes, unsigned count) {
+    if (launch->width == 0) {
+        if (!pe_start(&array->pes[pes[0]], serve_launch))
+            return ARRAY_FAILED;
+        host.timer_runs = host.timer_runs || thread_start(NULL, run_timer, NULL);
+        if (!host.timer_runs)
+            return ARRAY_FAILED;
+        begin_launch(launch, smaller_of(cores_count(), array->pe_count));
+    } else if (!launch_has_groups_left(launch)) {
+        return ARRAY_NOT_NEEDED;
+    }
+    if (list_is_empty(&launch->standby))
+        list_insert(&host.understaffed, &launch->understaffed);
+    for (unsigned i = 0; i < count; i++) {
+        array->pes[pes[i]].launch = launch;
+        list_insert(&launch->standby, &array->pes[pes[i]].standby);
+    }
+    staff(launch);
+    return ARRAY_RUNNING;
+}
+
+static enum array_outcome run_launch(struct array *array, struct array_launch *launch,
+                                     const uint16_t *pes, unsigned count) {
+    lock_acquire(&host.lock);
+    enum array_outcome outcome = launch->reserved ? run_reserved(array, launch, pes, count)
+                                                  : run_elastic(array, launch, pes, count);
+    lock_release(&host.lock);
+    return outcome;
+}
+
+static bool recall_pe(struct array *array, unsigned id) {
+    struct pe *pe = &array->pes[id];
+    lock_acquire(&host.lock);
+    struct array_launch *launch = pe->launch;
+    if (launch && !pe->is_working) {
+        leave_standby(pe);
+        /* A launch's last PE does one batch first, so that recalls cannot starve it. */
+        if (launch->worker_count == 0 && list_is_empty(&launch->standby) &&
+            pe_start(pe, serve_launch))
+            set_to_work(pe);
+        else
+            pe->launch = NULL;
+    }
+    bool is_idle = !pe->is_working;
+    atomic_store(&pe->recalled, !is_idle);
+    lock_release(&host.lock);
+    return is_idle;
+}
+
+static void before_fork(void) {
+    lock_acquire(&host.lock);
+}
+
+static void forget_threads(void) {
+    for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
+        struct array *array = CONTAINER_OF(link, struct array, arrays);
+        for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++) {
+            pe->launch = NULL;
+            pe->has_thread = pe->is_working = false;
+            atomic_store(&pe->recalled, false);
+            atomic_store(&pe->context.cancel, 0);
+        }
+    }
+    list_clear(&host.understaffed);
+    host.elastic_workers = 0;
+    host.timer_runs = host.timer_sleeps = false;
+    cores_forget_threads();
+}
+
+static void after_fork(bool in_child) {
+    if (in_child)
+        forget_threads();
+    lock_release(&host.lock);
+}
+
+const struct array_driver emulated_array = {
+    .start = start_array,
+    .stop = stop_array,
+    .run = run_launch,
+    .recall = recall_pe,
+    .useful_width = cores_count,
+    .spin = cores_spin_as_host,
+    .sleep = cores_sleep_as_host,
+    .wake = cores_wake_host,
+    .before_fork = before_fork,
+    .after_fork = after_fork,
+};

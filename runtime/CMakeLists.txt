@@ -1,0 +1,42 @@
+find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(manycl_runtime OBJECT ${sources})
+target_include_directories(manycl_runtime SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
+
+# Sets `result` to "name; name; ..." for the rows of entry_points.def that match `pattern`.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS entry_points.def)
+function(entry_points result pattern)
+  file(STRINGS entry_points.def names REGEX "${pattern}")
+  list(TRANSFORM names REPLACE "^[A-Z_]+\\(([A-Za-z0-9]+).*" " \\1")
+  set(${result} "${names};" PARENT_SCOPE)
+endfunction()
+
+# -Bsymbolic keeps our calls from binding to the loader's symbols of the same names, and nodelete
+# keeps dlclose from taking the code away under our threads.
+function(manycl_shared_library name exports)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+  file(CONFIGURE OUTPUT ${script} CONTENT "${exports}")
+  add_library(${name} SHARED $<TARGET_OBJECTS:manycl_runtime>)
+  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:manycl_compiler> manycl_coreemu manycl_scheduler)
+  target_link_options(${name} PRIVATE
+    LINKER:--version-script=${script},--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${script})
+endfunction()
+
+entry_points(by_name "^BY_NAME")
+
+# The driver that the ICD loader opens.
+manycl_shared_library(manycl
+  "{ global: clGetExtensionFunctionAddress; clGetPlatformInfo; ${by_name} local: *; };\n")
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/manycl.icd CONTENT "$<TARGET_FILE:manycl>\n")
+
+# The same code as a stand-in for the loader.
+set(exports "MANYCL_1.0 { global: ${by_name} local: *; };\n")
+foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
+  entry_points(names "^[A-Z_]+\\([A-Za-z0-9]+, ${version}")
+  string(APPEND exports "OPENCL_${version} { global: ${names} };\n")
+endforeach()
+manycl_shared_library(manycl_opencl "${exports}")
+set_target_properties(manycl_opencl PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/manycl)

@@ -1,0 +1,61 @@
+/* Devices. A root device is one PE array; a sub-device is some of its PEs. */
+#ifndef MANYCL_RUNTIME_DEVICE_H
+#define MANYCL_RUNTIME_DEVICE_H
+
+#include "common/settings.h"
+#include "coreemu/array.h"
+#include "runtime/object.h"
+#include "scheduler/scheduler.h"
+
+enum {
+    DEVICE_ALIGNMENT = KERNEL_MEMORY_ALIGNMENT,
+    DEVICE_IMAGE_2D_SIZE = 16384,
+    DEVICE_IMAGE_3D_SIZE = 2048,
+    DEVICE_IMAGE_LAYERS = 2048,
+    DEVICE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+};
+
+struct _cl_device_id {
+    struct object object;
+    cl_device_id root, parent; /* a root is its own root, and has no parent */
+    atomic_uint pe_count;
+    struct pe_set pes; /* numbered as in the root; fixed while the root is in use */
+
+    /* Of a sub-device: the properties that made it, with their terminator. */
+    cl_device_partition_property *partition;
+    size_t partition_length;
+
+    /* Of a root. The array and scheduler exist while it is in use; the graph's lock guards them. */
+    atomic_uint users;
+    struct array *array;
+    struct scheduler *scheduler;
+};
+
+extern const struct object_type device_object_type;
+
+/* The only way to the PEs. */
+extern const struct array_driver *const array_driver;
+
+/* Stores up to MAX_DEVICES and returns how many. With none, the call has been refused. */
+cl_uint find_root_devices(cl_device_type type, cl_device_id *devices);
+
+/* Only sub-devices are counted. */
+cl_device_id device_retain(cl_device_id device);
+void device_release(cl_device_id device);
+
+/* Contexts and sub-devices use a device: they retain it, and keep its PE count from changing.
+ * device_use may refuse the call. */
+bool device_use(cl_device_id device);
+void device_end_use(cl_device_id device);
+
+uint64_t device_memory_size(void);
+uint64_t device_largest_allocation(void);
+size_t device_image_buffer_size(void);
+
+/* The place in `devices` of the device, or else of its nearest ancestor, or else `count`. */
+cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
+
+void devices_before_fork(void);
+void devices_after_fork(bool in_child);
+
+#endif

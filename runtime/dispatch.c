@@ -1,0 +1,75 @@
+/* How a program reaches the entry points: the dispatch table, and look-up by name. */
+#include "runtime/call.h"
+#include "runtime/platform.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* The loader calls slots unchecked, so the calls that this platform lacks must exist too.
+ * They ignore their arguments, all of which before errcode_ret take one word. */
+
+static cl_int refuse_absent(const char *name) {
+    begin_call(name);
+    refuse(CL_INVALID_OPERATION, "this platform has OpenCL 1.2, without graphics sharing");
+    return call_status();
+}
+
+static void *refuse_absent_creator(const char *name, unsigned leading_count, va_list rest) {
+    refuse_absent(name);
+    cl_int *errcode_ret = NULL;
+    for (unsigned i = 0; i < leading_count; i++)
+        errcode_ret = va_arg(rest, cl_int *);
+    return call_result(NULL, errcode_ret);
+}
+
+#define CALL(name, version)
+#define KHRONOS_EXTENSION(name, version)
+#define BY_NAME(name)
+#define ABSENT(name, version)                                                                      \
+    CL_API_ENTRY cl_int absent_##name(void) __asm__(#name);                                        \
+    cl_int absent_##name(void) {                                                                   \
+        return refuse_absent(#name);                                                               \
+    }
+#define ABSENT_CREATOR(name, version, leading_count)                                               \
+    CL_API_ENTRY void *absent_##name(void *first, ...) __asm__(#name);                             \
+    void *absent_##name(void *first, ...) {                                                        \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        void *nothing = refuse_absent_creator(#name, leading_count, rest);                         \
+        va_end(rest);                                                                              \
+        return nothing;                                                                            \
+    }
+#include "runtime/entry_points.def"
+
+const cl_icd_dispatch dispatch_table = {
+#define CALL(name, version) .name = (name),
+#define KHRONOS_EXTENSION CALL
+#define BY_NAME(name)
+#define ABSENT(name, version) .name = (void *)absent_##name,
+#define ABSENT_CREATOR(name, version, leading_count) ABSENT(name, version)
+#include "runtime/entry_points.def"
+};
+
+static const struct {
+    const char *name;
+    void *address;
+} named_calls[] = {
+#define CALL(name, version)
+#define KHRONOS_EXTENSION(name, version) BY_NAME(name)
+#define BY_NAME(name) {#name, (void *)(name)},
+#define ABSENT(name, version)
+#define ABSENT_CREATOR(name, version, leading_count)
+#include "runtime/entry_points.def"
+    {"clGetPlatformInfo", (void *)clGetPlatformInfo}, /* the loader asks for it this way */
+};
+
+void *clGetExtensionFunctionAddress(const char *func_name) {
+    for (size_t i = 0; func_name && i < COUNT_OF(named_calls); i++)
+        if (strcmp(named_calls[i].name, func_name) == 0)
+            return named_calls[i].address;
+    return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
+    return platform == the_platform ? clGetExtensionFunctionAddress(func_name) : NULL;
+}

@@ -1,0 +1,297 @@
+/* A command is ready when `unmet_count` reaches 0. That counts its wait list, the barrier before
+ * it, and, if it follows all earlier commands, not yet being the oldest in its queue. So adding a
+ * command costs the same however many are queued.
+ *
+ * Ready commands go on a list that graph_unlock drains, so long chains do not recurse. */
+#include "runtime/graph.h"
+
+#include <stdalign.h>
+
+/* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
+enum { CHORE_LIMIT = 16 };
+
+static struct {
+    alignas(CACHE_LINE_SIZE) struct lock lock;
+    struct link ready; /* empty while the lock is free */
+    struct link busy_queues;
+} graph = {.ready = EMPTY_LIST(graph.ready), .busy_queues = EMPTY_LIST(graph.busy_queues)};
+
+static cl_event queued_at(const struct link *link) {
+    return CONTAINER_OF(link, struct _cl_event, in_queue);
+}
+
+static cl_event pop_command(struct link *list) {
+    struct link *link = list_pop(list);
+    return link ? CONTAINER_OF(link, struct _cl_event, task.link) : NULL;
+}
+
+static void stamp(cl_event command, enum event_time which) {
+    if (command->is_profiled)
+        command->times[which] = time_now();
+}
+
+/* Statuses and callbacks */
+
+/* Moves the callbacks that `status` sets off to `due`. */
+static void collect_callbacks(cl_event event, cl_int status, struct link *due) {
+    for (struct link *link = event->callbacks.next; link != &event->callbacks;) {
+        struct event_callback *callback = CONTAINER_OF(link, struct event_callback, task.link);
+        link = link->next;
+        if (status > callback->status)
+            continue;
+        if (status < 0)
+            callback->status = status;
+        retain(event);
+        list_remove(&callback->task.link);
+        list_insert(due, &callback->task.link);
+    }
+}
+
+static void deliver(struct link *due, void (*call_back)(struct task *task)) {
+    for (struct link *link; (link = list_pop(due));)
+        call_back(CONTAINER_OF(link, struct task, link));
+}
+
+static void set_status(cl_event event, cl_int status) {
+    if (status > CL_COMPLETE) {
+        atomic_store_explicit(&event->status, status, memory_order_release);
+    } else {
+        atomic_store(&event->status, status);
+        if (atomic_load(&event->has_sleeper))
+            array_driver->wake(&event->status);
+    }
+    struct link due = EMPTY_LIST(due);
+    collect_callbacks(event, status, &due);
+    deliver(&due, workers_post_callback);
+}
+
+void graph_mark_running(cl_event command) {
+    set_status(command, CL_RUNNING);
+}
+
+void graph_add_callback(struct event_callback *callback) {
+    struct link due = EMPTY_LIST(due);
+    graph_lock();
+    list_insert(&callback->event->callbacks, &callback->task.link);
+    collect_callbacks(callback->event, callback->event->status, &due);
+    graph_unlock();
+    deliver(&due, workers_call_back);
+}
+
+/* Ending */
+
+static void meet_dependency(cl_event command) {
+    if (--command->unmet_count == 0)
+        list_insert(&graph.ready, &command->task.link);
+}
+
+static void free_dependents(cl_event event, cl_int status) {
+    for (struct link *link; (link = list_pop(&event->dependents));) {
+        struct dependency *dependency = CONTAINER_OF(link, struct dependency, link);
+        if (status < 0 && dependency->passes_failure)
+            dependency->waiter->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        meet_dependency(dependency->waiter);
+    }
+}
+
+static void leave_queue(cl_event command) {
+    cl_command_queue queue = command->queue;
+    bool was_oldest = queue->unfinished.next == &command->in_queue;
+    list_remove(&command->in_queue);
+    if (queue->barrier == command)
+        queue->barrier = NULL;
+    if (list_is_empty(&queue->unfinished))
+        list_remove(&queue->busy);
+    else if (was_oldest && queued_at(queue->unfinished.next)->follows_all)
+        meet_dependency(queued_at(queue->unfinished.next));
+}
+
+void graph_finish(cl_event command, cl_int status) {
+    free_dependents(command, status);
+    leave_queue(command);
+    set_status(command, status);
+    release(command);
+}
+
+void graph_reject(cl_event command, cl_int status) {
+    command->outcome = status;
+    list_insert(&graph.ready, &command->task.link);
+}
+
+bool graph_end_user_event(cl_event event, cl_int status) {
+    struct link due = EMPTY_LIST(due);
+    graph_lock();
+    bool was_open = event->status > CL_COMPLETE;
+    if (was_open) {
+        collect_callbacks(event, status, &due);
+        free_dependents(event, status);
+        set_status(event, status);
+    }
+    graph_unlock();
+    deliver(&due, workers_call_back);
+    return was_open;
+}
+
+void graph_release_held(cl_event command) {
+    for (unsigned i = 0; i < command->held_count; i++)
+        release(command->held[i]);
+}
+
+void graph_fail_everything(void) {
+    for (struct link *busy; (busy = list_pop(&graph.busy_queues));) {
+        cl_command_queue queue = CONTAINER_OF(busy, struct _cl_command_queue, busy);
+        queue->barrier = NULL;
+        for (struct link *link; (link = list_pop(&queue->unfinished));) {
+            queued_at(link)->status = CL_OUT_OF_RESOURCES;
+            queued_at(link)->unmet_count = SIZE_MAX; /* a user event may still name it */
+        }
+    }
+}
+
+/* Starting */
+
+static void start(cl_event command, struct link *chores) {
+    if (command->outcome == CL_SUCCESS) {
+        stamp(command, TIME_SUBMITTED);
+        set_status(command, CL_SUBMITTED);
+        if (command->submit) {
+            command->submit(command);
+            return;
+        }
+        graph_mark_running(command);
+    }
+    if (command->perform || command->held_count > 0) {
+        list_insert(chores, &command->task.link);
+    } else {
+        command->times[TIME_STARTED] = command->times[TIME_ENDED] = command->times[TIME_SUBMITTED];
+        graph_finish(command, command->outcome);
+    }
+}
+
+/* Takes the lock, and leaves it held. */
+static void perform_and_finish(cl_event command) {
+    stamp(command, TIME_STARTED);
+    if (command->perform && command->outcome == CL_SUCCESS)
+        command->perform(command);
+    stamp(command, TIME_ENDED);
+    graph_release_held(command);
+    graph_lock();
+    graph_finish(command, command->outcome);
+}
+
+static void perform_as_task(struct task *task) {
+    perform_and_finish(CONTAINER_OF(task, struct _cl_event, task));
+    graph_unlock();
+}
+
+/* The next chore for this thread. Those that it should not do go to the workers. */
+static cl_event next_chore(struct link *chores, cl_event own, bool has_time) {
+    for (cl_event command; (command = pop_command(chores));) {
+        command->task.run = perform_as_task;
+        if (command == own || (has_time && !command->is_slow) ||
+            !workers_post_transfer(&command->task))
+            return command;
+    }
+    return NULL;
+}
+
+static void unlock_performing(cl_event own) {
+    struct link chores = EMPTY_LIST(chores);
+    for (unsigned done = 0;; done++) {
+        for (cl_event command; (command = pop_command(&graph.ready));)
+            start(command, &chores);
+        lock_release(&graph.lock);
+        cl_event chore = next_chore(&chores, own, done < CHORE_LIMIT);
+        if (!chore)
+            return;
+        perform_and_finish(chore);
+    }
+}
+
+void graph_lock(void) {
+    lock_acquire(&graph.lock);
+}
+
+void graph_unlock(void) {
+    unlock_performing(NULL);
+}
+
+/* Adding */
+
+static void depend(cl_event command, cl_event earlier, bool passes_failure) {
+    if (earlier->status > CL_COMPLETE) {
+        struct dependency *dependency = &command->dependencies[command->unmet_count++];
+        *dependency = (struct dependency){.waiter = command, .passes_failure = passes_failure};
+        list_insert(&earlier->dependents, &dependency->link);
+    } else if (earlier->status < 0 && passes_failure) {
+        command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+}
+
+void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, bool will_wait) {
+    cl_command_queue queue = command->queue;
+    stamp(command, TIME_QUEUED);
+    graph_lock();
+    for (cl_uint i = 0; i < wait_count; i++)
+        depend(command, wait_list[i], true);
+    if (queue->barrier && !command->follows_all)
+        depend(command, queue->barrier, false);
+    if (list_is_empty(&queue->unfinished))
+        list_insert(&graph.busy_queues, &queue->busy);
+    else
+        command->unmet_count += command->follows_all;
+
+    command->sequence = queue->command_count++;
+    list_insert(&queue->unfinished, &command->in_queue);
+    if (command->is_barrier)
+        queue->barrier = command;
+    if (command->unmet_count == 0)
+        list_insert(&graph.ready, &command->task.link);
+    unlock_performing(will_wait ? command : NULL);
+}
+
+/* Waiting */
+
+cl_int graph_wait(cl_event event) {
+    cl_int status;
+    while ((status = atomic_load(&event->status)) > CL_COMPLETE) {
+        if (array_driver->spin(&event->status, status))
+            continue;
+        atomic_store(&event->has_sleeper, true);
+        do
+            array_driver->sleep(&event->status, status);
+        while ((status = atomic_load(&event->status)) > CL_COMPLETE);
+    }
+    return status;
+}
+
+/* An unfinished one among the queue's first `count` commands: if possible the latest. */
+static cl_event find_unfinished(cl_command_queue queue, uint64_t count) {
+    if (list_is_empty(&queue->unfinished))
+        return NULL;
+    cl_event oldest = queued_at(queue->unfinished.next);
+    cl_event latest = queued_at(queue->unfinished.previous);
+    return latest->sequence < count ? latest : oldest->sequence < count ? oldest : NULL;
+}
+
+void graph_wait_for_queue(cl_command_queue queue) {
+    graph_lock();
+    uint64_t count = queue->command_count;
+    for (cl_event command; (command = retain(find_unfinished(queue, count)));) {
+        bool ends_the_wait = command->follows_all && command->sequence + 1 == count;
+        graph_unlock();
+        graph_wait(command);
+        release(command);
+        if (ends_the_wait)
+            return;
+        graph_lock();
+    }
+    graph_unlock();
+}
+
+cl_uint graph_reference_count(const void *object) {
+    graph_lock();
+    cl_uint count = reference_count(object);
+    graph_unlock();
+    return count;
+}

@@ -1,0 +1,211 @@
+/* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
+#include "compiler/launch.h"
+#include "runtime/memory.h"
+#include "runtime/reservation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct ndrange {
+    struct pe_command command;
+    cl_kernel kernel;
+    struct kernel_variant *variant;
+    uint64_t item_count;
+    bool prints, seemed_brief;
+};
+
+/* The range as the application gives it. */
+struct range {
+    cl_uint dimensions;
+    const size_t *offset, *global_size, *local_size;
+};
+
+/* While it runs */
+
+static struct ndrange *ndrange_of(struct array_launch *launch) {
+    return CONTAINER_OF(launch, struct ndrange, command.launch);
+}
+
+static int print_to_stdout(void *print_state, const char *text, size_t length) {
+    (void)print_state;
+    return fwrite(text, 1, length, stdout) == length ? 0 : -1;
+}
+
+static const struct kernel_code *current_code(struct array_launch *launch) {
+    return variant_code(ndrange_of(launch)->variant);
+}
+
+static void account(struct array_launch *launch, uint64_t nanoseconds) {
+    variant_account(ndrange_of(launch)->variant, nanoseconds);
+}
+
+static void finished(struct array_launch *launch) {
+    struct ndrange *ndrange = ndrange_of(launch);
+    if (ndrange->prints)
+        fflush(stdout);
+    bool was_brief = launch->busy_time < ARRAY_BRIEF_TIME;
+    if (was_brief != ndrange->seemed_brief)
+        atomic_store_explicit(&ndrange->kernel->brief_item_count, ndrange->item_count - !was_brief,
+                              memory_order_relaxed);
+    pe_command_finished(launch);
+}
+
+static const struct array_launch_calls calls = {current_code, account, pe_command_yielded,
+                                                finished};
+
+/* Checking */
+
+static bool read_global_range(struct range range, struct kernel_launch *launch,
+                              uint64_t *item_count) {
+    if (!REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION,
+                 "work_dim is %u", range.dimensions) ||
+        !REQUIRE(range.global_size, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is null"))
+        return false;
+    launch->dimensions = range.dimensions;
+    *item_count = 1;
+    for (unsigned i = 0; i < 3; i++) {
+        size_t size = i < range.dimensions ? range.global_size[i] : 1;
+        size_t offset = i < range.dimensions && range.offset ? range.offset[i] : 0;
+        if (!REQUIRE(size > 0, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size[%u] is 0", i) ||
+            !REQUIRE(offset <= SIZE_MAX - size, CL_INVALID_GLOBAL_OFFSET,
+                     "global_work_offset[%u] takes the range beyond size_t", i) ||
+            !REQUIRE(!__builtin_mul_overflow(*item_count, size, item_count),
+                     CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size has over 2^64 work-items"))
+            return false;
+        launch->global_size[i] = size;
+        launch->global_offset[i] = offset;
+    }
+    return true;
+}
+
+static bool read_local_size(struct range range, const struct kernel_signature *signature,
+                            struct kernel_launch *launch) {
+    const size_t *required = signature->required_group_size;
+    if (!range.local_size)
+        return REQUIRE(!required[0], CL_INVALID_WORK_GROUP_SIZE,
+                       "local_work_size is null, but %s has reqd_work_group_size", signature->name);
+    uint64_t group_size = 1;
+    for (unsigned i = 0; i < 3; i++) {
+        size_t size = i < range.dimensions ? range.local_size[i] : 1;
+        if (!REQUIRE(size > 0 && launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
+                     "local_work_size[%u] is %zu, which does not divide global_work_size", i,
+                     size) ||
+            !REQUIRE(size <= KERNEL_MAX_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE,
+                     "local_work_size[%u] is %zu, more than %d", i, size, KERNEL_MAX_GROUP_SIZE) ||
+            !REQUIRE(!required[0] || size == required[i], CL_INVALID_WORK_GROUP_SIZE,
+                     "local_work_size[%u] is %zu, but %s requires %zu", i, size, signature->name,
+                     required[i]))
+            return false;
+        launch->local_size[i] = size;
+        group_size *= size;
+    }
+    return REQUIRE(group_size <= KERNEL_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
+                   "local_work_size has %zu work-items, more than %d", (size_t)group_size,
+                   KERNEL_MAX_GROUP_SIZE);
+}
+
+/* Preparing */
+
+static bool take_arguments(struct ndrange *ndrange, const struct kernel_signature *signature,
+                           char *block, uint64_t *largest_buffer) {
+    cl_kernel kernel = ndrange->kernel;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (!REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "argument %zu (%s) of %s is not set",
+                     i, signature->parameters[i].name, signature->name))
+            return false;
+        if (!argument->memory)
+            continue;
+        if (!REQUIRE(object_has_type(argument->memory, &memory_type), CL_INVALID_KERNEL_ARGS,
+                     "argument %zu of %s has been released", i, signature->name))
+            return false;
+        command_hold(&ndrange->command.event, argument->memory);
+        *largest_buffer = larger_of(*largest_buffer, argument->memory->size);
+    }
+    memcpy(block, kernel->argument_block, signature->argument_block_size);
+    ndrange->command.launch.kernel.arguments = block;
+    uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, block);
+    return REQUIRE(local_size <= ARRAY_LOCAL_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
+                   "%s needs %zu bytes of local memory, and a PE has %d", signature->name,
+                   (size_t)local_size, ARRAY_LOCAL_MEMORY_SIZE);
+}
+
+static bool take_code(struct ndrange *ndrange, const struct launch_request *request) {
+    struct array_launch *launch = &ndrange->command.launch;
+    struct launch_plan plan;
+    plan.problem[0] = '\0';
+    enum launch_status status = launch_prepare(request, &launch->kernel, &plan);
+    if (!REQUIRE(status == LAUNCH_READY,
+                 status == LAUNCH_OVER_LIMIT ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY,
+                 "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
+        return false;
+    const uint64_t *groups = launch->kernel.group_count;
+    ndrange->variant = plan.variant;
+    launch->group_count = groups[0] * groups[1] * groups[2];
+    launch->group_granule = plan.group_granule;
+    return true;
+}
+
+static cl_int enqueue_ndrange(const char *call, const struct request *request, cl_kernel kernel,
+                              struct range range) {
+    if (!begin_request(call, request) || !check_kernel(kernel) ||
+        !REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
+                 "kernel and command_queue are from different contexts"))
+        return call_status();
+    cl_device_id device = request->queue->device;
+    const struct kernel_binding *binding = kernel_binding_for(kernel, device);
+    struct pe_demand demand;
+    if (!REQUIRE(binding, CL_INVALID_PROGRAM_EXECUTABLE,
+                 "kernel was not built for the queue's device") ||
+        !find_pe_demand(kernel, device, &demand))
+        return call_status();
+
+    const struct kernel_signature *signature = program_kernel(binding->code, binding->index);
+    struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 1,
+                                larger_of(signature->argument_block_size, 1)};
+    void *block;
+    struct ndrange *ndrange = pe_command_create(request, size, &block, demand);
+    if (!ndrange)
+        return call_status();
+    struct array_launch *launch = &ndrange->command.launch;
+    launch->calls = &calls;
+    launch->kernel.print = print_to_stdout;
+    ndrange->prints = signature->prints;
+    ndrange->kernel = kernel;
+    command_hold(&ndrange->command.event, kernel);
+
+    struct launch_request wanted = {
+        .program = binding->code,
+        .kernel_index = binding->index,
+        .pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count,
+        .separate_groups = demand.reserved_count > 0,
+    };
+    if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
+        !read_local_size(range, signature, &launch->kernel) ||
+        !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
+        !take_code(ndrange, &wanted)) {
+        command_discard(&ndrange->command.event);
+        return call_status();
+    }
+    ndrange->seemed_brief = ndrange->item_count <=
+                            atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
+    atomic_init(&launch->brief, ndrange->seemed_brief);
+    return command_enqueue(request, &ndrange->command.event);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event) {
+    struct request request = {
+        CL_COMMAND_NDRANGE_KERNEL, queue, wait_count, wait_list, event, false};
+    struct range range = {work_dim, global_work_offset, global_work_size, local_work_size};
+    return enqueue_ndrange(__func__, &request, kernel, range);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                     const cl_event *wait_list, cl_event *event) {
+    static const size_t one = 1;
+    struct request request = {CL_COMMAND_TASK, queue, wait_count, wait_list, event, false};
+    return enqueue_ndrange(__func__, &request, kernel, (struct range){1, NULL, &one, &one});
+}

@@ -1,0 +1,48 @@
+#include "runtime/object.h"
+
+void object_initialize(struct object *object, const struct object_type *type) {
+    object->dispatch = &dispatch_table;
+    object->type = type;
+    atomic_init(&object->references, 1);
+}
+
+void *object_create(const struct object_type *type, size_t size) {
+    struct object *object = allocate(1, size);
+    if (object)
+        object_initialize(object, type);
+    return object;
+}
+
+void *retain(void *object) {
+    struct object *header = object;
+    if (header)
+        atomic_fetch_add_explicit(&header->references, 1, memory_order_relaxed);
+    return object;
+}
+
+void release(void *object) {
+    struct object *header = object;
+    if (!header || atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
+        return;
+    const struct object_type *type = header->type;
+    header->type = NULL; /* a stale handle is refused, until its memory is used again */
+    type->destroy(object);
+}
+
+cl_uint reference_count(const void *object) {
+    return atomic_load(&((const struct object *)object)->references);
+}
+
+cl_int retain_call(const char *call, void *handle, const struct object_type *type) {
+    begin_call(call);
+    if (check_handle(handle, type, "the handle"))
+        retain(handle);
+    return call_status();
+}
+
+cl_int release_call(const char *call, void *handle, const struct object_type *type) {
+    begin_call(call);
+    if (check_handle(handle, type, "the handle"))
+        release(handle);
+    return call_status();
+}

@@ -1,0 +1,49 @@
+/* What every handle starts with. Whoever stores a pointer to an object retains it. */
+#ifndef MANYCL_RUNTIME_OBJECT_H
+#define MANYCL_RUNTIME_OBJECT_H
+
+#include "runtime/call.h"
+
+#include <stdatomic.h>
+
+struct object_type {
+    const char *name;    /* with its article, for messages */
+    cl_int invalid_code; /* for a handle that should have this type and does not */
+    /* Releases what the object holds and frees it. It copes with a half-built object. */
+    void (*destroy)(void *object);
+};
+
+struct object {
+    const cl_icd_dispatch *dispatch; /* the loader expects it first */
+    const struct object_type *type;
+    atomic_uint references;
+};
+
+/* Both give one reference. object_create zeroes the rest, or refuses the call. */
+void object_initialize(struct object *object, const struct object_type *type);
+void *object_create(const struct object_type *type, size_t size);
+
+/* These pass over NULL. `retain` returns its argument. */
+void *retain(void *object);
+void release(void *object);
+
+cl_uint reference_count(const void *object);
+
+static inline bool object_has_type(const void *handle, const struct object_type *type) {
+    const struct object *object = handle;
+    /* Small numbers turn up where kernel arguments are mixed up. */
+    return handle && (uintptr_t)handle > UINT16_MAX && (uintptr_t)handle % sizeof(void *) == 0 &&
+           object->dispatch == &dispatch_table && object->type == type;
+}
+
+static inline bool check_handle(const void *handle, const struct object_type *type,
+                                const char *argument) {
+    return REQUIRE(object_has_type(handle, type), type->invalid_code, "%s is %snot %s", argument,
+                   handle ? "" : "null, ", type->name);
+}
+
+/* The whole of a clRetain... or clRelease... call. */
+cl_int retain_call(const char *call, void *handle, const struct object_type *type);
+cl_int release_call(const char *call, void *handle, const struct object_type *type);
+
+#endif

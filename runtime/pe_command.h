@@ -1,0 +1,28 @@
+/* Commands that run on PEs: where the graph, a device's scheduler and its array meet. */
+#ifndef MANYCL_RUNTIME_PE_COMMAND_H
+#define MANYCL_RUNTIME_PE_COMMAND_H
+
+#include "runtime/command.h"
+
+struct pe_command {
+    struct _cl_event event;
+    struct job job;
+    struct array_launch launch;
+    uint64_t *granted; /* a bit for each PE that it has had */
+};
+
+/* What a launch asks of the scheduler. */
+struct pe_demand {
+    unsigned reserved_count; /* 0 for an elastic launch */
+    const pe_id *pinned_pes; /* `reserved_count` of them, or NULL */
+};
+
+/* Like command_create, for a struct that starts with a pe_command. The caller then describes
+ * the work in `launch`, whose calls must end in the two functions below. */
+void *pe_command_create(const struct request *request, struct command_size size, void **extra,
+                        struct pe_demand demand);
+
+void pe_command_yielded(struct array_launch *launch, unsigned pe);
+void pe_command_finished(struct array_launch *launch);
+
+#endif

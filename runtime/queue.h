@@ -1,0 +1,26 @@
+/* Command queues. Commands go to the graph as they are enqueued, so there is nothing to flush. */
+#ifndef MANYCL_RUNTIME_QUEUE_H
+#define MANYCL_RUNTIME_QUEUE_H
+
+#include "runtime/context.h"
+
+struct _cl_command_queue {
+    struct object object;
+    cl_context context;
+    cl_device_id device;
+    _Atomic cl_command_queue_properties properties;
+
+    /* The graph's, under its lock. */
+    struct link unfinished; /* commands, oldest first */
+    struct link busy;       /* the queues that have some */
+    cl_event barrier;       /* the latest one, until it finishes */
+    uint64_t command_count;
+};
+
+extern const struct object_type queue_type;
+
+static inline bool check_queue(cl_command_queue queue) {
+    return check_handle(queue, &queue_type, "command_queue");
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* The commands that copy and fill. Each function returns the call's status. */
+#ifndef MANYCL_RUNTIME_TRANSFER_H
+#define MANYCL_RUNTIME_TRANSFER_H
+
+#include "runtime/box.h"
+#include "runtime/command.h"
+#include "runtime/memory.h"
+
+struct place {
+    cl_mem memory; /* NULL for the application's own memory */
+    struct box box;
+};
+
+/* Refuses a copy between memory objects whose bytes overlap. */
+cl_int enqueue_copy(const struct request *request, struct place target, struct place source,
+                    struct extent extent);
+
+/* Reads from or writes to `device`, if its flags let the host do that. */
+cl_int enqueue_host_copy(const struct request *request, enum host_access access,
+                         struct place device, struct box host, struct extent extent);
+
+cl_int enqueue_fill(const struct request *request, struct place target, const void *pattern,
+                    size_t pattern_size, struct extent extent);
+
+#endif

@@ -1,0 +1,401 @@
+/* Jobs with the same allowed set wait in one line, and lines are served oldest head first. Only
+ * the front of each line is looked at, so a decision costs the same however many jobs wait.
+ *
+ * A PE is free, held by a reservation, or lent to an elastic job. Lent PEs can be recalled. */
+#include "scheduler/scheduler.h"
+
+#include <stdlib.h>
+
+enum { NO_PE = UINT16_MAX, LOOKAHEAD = 32 };
+
+/* The PEs of one job form a list. */
+struct seat {
+    struct job *owner;
+    pe_id previous, next;
+};
+
+struct scheduler {
+    unsigned pe_count;
+    enum scheduler_policy policy;
+    uint64_t next_ticket;
+    unsigned free_count, lent_count, recalled_count;
+    unsigned borrower_count;  /* elastic jobs that hold a PE */
+    unsigned missing_count;   /* PEs that those could use on top of what they hold */
+    unsigned waiting_elastic; /* elastic jobs in the lines */
+    struct link lines, borrowers;
+    struct pe_set free, lent, recalled;
+
+    /* Worked out afresh for each decision. */
+    struct pe_set closed; /* kept for jobs that have been passed too often */
+    struct pe_set wanted; /* about to be enough for a reservation, once recalls are answered */
+
+    pe_id *chosen;
+    struct seat seats[];
+};
+
+static struct job *peer_at(const struct link *link) {
+    return CONTAINER_OF(link, struct job, peers);
+}
+
+static struct job *head_at(const struct link *link) {
+    return CONTAINER_OF(link, struct job, heads);
+}
+
+struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy) {
+    struct scheduler *scheduler =
+        malloc(sizeof *scheduler + pe_count * (sizeof(struct seat) + sizeof(pe_id)));
+    if (!scheduler)
+        return NULL;
+    scheduler->pe_count = pe_count;
+    scheduler->policy = policy;
+    scheduler_reset(scheduler);
+    return scheduler;
+}
+
+void scheduler_destroy(struct scheduler *scheduler) {
+    free(scheduler);
+}
+
+void scheduler_reset(struct scheduler *scheduler) {
+    unsigned pe_count = scheduler->pe_count;
+    *scheduler = (struct scheduler){
+        .pe_count = pe_count,
+        .policy = scheduler->policy,
+        .free_count = pe_count,
+        .lines = EMPTY_LIST(scheduler->lines),
+        .borrowers = EMPTY_LIST(scheduler->borrowers),
+        .chosen = (pe_id *)(scheduler->seats + pe_count),
+    };
+    pe_set_fill(&scheduler->free, pe_count);
+    pe_set_clear(&scheduler->lent, pe_count);
+    pe_set_clear(&scheduler->recalled, pe_count);
+}
+
+/* Waiting */
+
+static void join_line(struct scheduler *scheduler, struct job *job) {
+    job->is_waiting = true;
+    job->ticket = scheduler->next_ticket++;
+    job->passes = 0;
+    scheduler->waiting_elastic += !job->reserved;
+    list_clear(&job->peers);
+    list_clear(&job->heads);
+    for (struct link *line = scheduler->lines.next; line != &scheduler->lines; line = line->next) {
+        if (pe_set_equal(head_at(line)->allowed, job->allowed)) {
+            list_insert(&head_at(line)->peers, &job->peers);
+            return;
+        }
+    }
+    list_insert(&scheduler->lines, &job->heads);
+}
+
+static void leave_line(struct scheduler *scheduler, struct job *job) {
+    bool is_head = !list_is_empty(&job->heads);
+    if (is_head && !list_is_empty(&job->peers)) {
+        struct job *successor = peer_at(job->peers.next);
+        struct link *position = job->heads.next;
+        while (position != &scheduler->lines && head_at(position)->ticket < successor->ticket)
+            position = position->next;
+        list_insert(position, &successor->heads);
+    }
+    list_remove(&job->heads);
+    list_remove(&job->peers);
+    job->is_waiting = false;
+    scheduler->waiting_elastic -= !job->reserved;
+}
+
+/* Holding */
+
+/* A borrower's share of the totals is taken out before its PEs change, and put back after. */
+static void uncount_borrower(struct scheduler *scheduler, struct job *job) {
+    if (job->reserved || job->held == 0)
+        return;
+    list_remove(&job->peers);
+    scheduler->borrower_count--;
+    scheduler->lent_count -= job->held;
+    scheduler->missing_count -= job->pe_count - job->held;
+}
+
+static void count_borrower(struct scheduler *scheduler, struct job *job) {
+    if (job->reserved || job->held == 0)
+        return;
+    list_insert(&scheduler->borrowers, &job->peers);
+    scheduler->borrower_count++;
+    scheduler->lent_count += job->held;
+    scheduler->missing_count += job->pe_count - job->held;
+}
+
+static void take_pe(struct scheduler *scheduler, struct job *job, pe_id pe) {
+    scheduler->seats[pe] = (struct seat){job, NO_PE, job->first_pe};
+    if (job->first_pe != NO_PE)
+        scheduler->seats[job->first_pe].previous = pe;
+    job->first_pe = pe;
+    job->held++;
+    scheduler->free_count--;
+    pe_set_remove(&scheduler->free, pe);
+    if (!job->reserved)
+        pe_set_add(&scheduler->lent, pe);
+}
+
+static void free_pe(struct scheduler *scheduler, struct job *job, unsigned pe) {
+    struct seat seat = scheduler->seats[pe];
+    *(seat.previous == NO_PE ? &job->first_pe : &scheduler->seats[seat.previous].next) = seat.next;
+    if (seat.next != NO_PE)
+        scheduler->seats[seat.next].previous = seat.previous;
+    job->held--;
+    scheduler->free_count++;
+    pe_set_add(&scheduler->free, pe);
+    pe_set_remove(&scheduler->lent, pe);
+    if (pe_set_has(&scheduler->recalled, pe)) {
+        pe_set_remove(&scheduler->recalled, pe);
+        scheduler->recalled_count--;
+        job->recalled--;
+    }
+}
+
+/* What happened */
+
+void scheduler_submit(struct scheduler *scheduler, struct job *job) {
+    if (scheduler->policy == SCHEDULE_EXCLUSIVE) {
+        job->pe_count = pe_set_count_common(job->allowed, job->allowed, scheduler->pe_count);
+        job->reserved = true;
+    }
+    job->has_started = false;
+    job->first_pe = NO_PE;
+    job->held = job->recalled = 0;
+    join_line(scheduler, job);
+}
+
+void scheduler_yield(struct scheduler *scheduler, unsigned pe) {
+    struct job *job = scheduler->seats[pe].owner;
+    uncount_borrower(scheduler, job);
+    if (!pe_set_has(&scheduler->recalled, pe))
+        job->pe_count = job->held - 1;
+    free_pe(scheduler, job, pe);
+    count_borrower(scheduler, job);
+    if (job->held == 0 && job->pe_count > 0)
+        join_line(scheduler, job);
+}
+
+void scheduler_finish(struct scheduler *scheduler, struct job *job) {
+    if (job->is_waiting)
+        leave_line(scheduler, job);
+    uncount_borrower(scheduler, job);
+    while (job->held > 0)
+        free_pe(scheduler, job, job->first_pe);
+}
+
+/* Granting */
+
+static void count_passes(struct scheduler *scheduler, const struct job *job, unsigned count) {
+    for (struct link *line = scheduler->lines.next;
+         line != &scheduler->lines && head_at(line)->ticket < job->ticket; line = line->next) {
+        bool competes = false;
+        for (unsigned i = 0; i < count && !competes; i++)
+            competes = pe_set_has(head_at(line)->allowed, scheduler->chosen[i]);
+        head_at(line)->passes += competes;
+    }
+}
+
+/* Gives the job up to `limit` of the free PEs among `candidates`, if there are any. */
+static bool grant(struct scheduler *scheduler, struct job *job, const struct pe_set *candidates,
+                  unsigned limit, struct decision *decision) {
+    unsigned count = pe_set_list_common(candidates, &scheduler->free, limit, scheduler->chosen);
+    if (count == 0)
+        return false;
+    if (job->is_waiting) {
+        count_passes(scheduler, job, count);
+        leave_line(scheduler, job);
+    }
+    job->has_started = true;
+    uncount_borrower(scheduler, job);
+    for (unsigned i = 0; i < count; i++)
+        take_pe(scheduler, job, scheduler->chosen[i]);
+    count_borrower(scheduler, job);
+    *decision = (struct decision){DECISION_GRANT, job, scheduler->chosen, count};
+    return true;
+}
+
+/* Recalling */
+
+static unsigned kept_by(const struct job *job) {
+    return job->held - job->recalled;
+}
+
+static bool can_recall(const struct scheduler *scheduler, const struct pe_set *from, unsigned pe) {
+    return pe_set_has(from, pe) && !pe_set_has(&scheduler->recalled, pe);
+}
+
+/* The borrower that keeps the most PEs, if that is more than `floor` and one is in `from`. */
+static struct job *richest_borrower(const struct scheduler *scheduler, const struct pe_set *from,
+                                    unsigned floor) {
+    struct job *richest = NULL;
+    for (struct link *at = scheduler->borrowers.next; at != &scheduler->borrowers; at = at->next) {
+        struct job *job = peer_at(at);
+        if (kept_by(job) <= floor)
+            continue;
+        unsigned pe = job->first_pe;
+        while (pe != NO_PE && !can_recall(scheduler, from, pe))
+            pe = scheduler->seats[pe].next;
+        if (pe != NO_PE) {
+            richest = job;
+            floor = kept_by(job);
+        }
+    }
+    return richest;
+}
+
+static void recall(struct scheduler *scheduler, struct job *job, const struct pe_set *from,
+                   unsigned limit, struct decision *decision) {
+    unsigned count = 0;
+    for (pe_id pe = job->first_pe; pe != NO_PE && count < limit; pe = scheduler->seats[pe].next) {
+        if (can_recall(scheduler, from, pe)) {
+            pe_set_add(&scheduler->recalled, pe);
+            scheduler->chosen[count++] = pe;
+        }
+    }
+    job->recalled += count;
+    scheduler->recalled_count += count;
+    *decision = (struct decision){DECISION_RECALL, job, scheduler->chosen, count};
+}
+
+static bool some_borrower_has_several(const struct scheduler *scheduler) {
+    return scheduler->lent_count > scheduler->borrower_count;
+}
+
+/* Evens things out between an elastic job and the richest borrower of PEs in `from`. */
+static bool recall_share(struct scheduler *scheduler, const struct job *job,
+                         const struct pe_set *from, struct decision *decision) {
+    struct job *donor = richest_borrower(scheduler, from, job->held + 1);
+    if (!donor)
+        return false;
+    uint64_t share = smaller_of((kept_by(donor) - job->held) / 2, job->pe_count - job->held);
+    recall(scheduler, donor, from, (unsigned)share, decision);
+    return true;
+}
+
+/* Serving the lines */
+
+static bool serve_reservation(struct scheduler *scheduler, struct job *job,
+                              const struct pe_set *open, struct decision *decision) {
+    if (job->pe_count > scheduler->free_count + scheduler->lent_count)
+        return false;
+    unsigned missing = job->pe_count - pe_set_count_common(open, &scheduler->free, job->pe_count);
+    if (missing == 0)
+        return grant(scheduler, job, open, job->pe_count, decision);
+    if (pe_set_count_common(open, &scheduler->lent, missing) < missing)
+        return false;
+
+    pe_set_union(&scheduler->wanted, &scheduler->wanted, open);
+    missing -= pe_set_count_common(open, &scheduler->recalled, missing);
+    struct job *donor = missing ? richest_borrower(scheduler, open, 0) : NULL;
+    if (!donor)
+        return false;
+    /* Half at a time spreads the loss over the borrowers. */
+    recall(scheduler, donor, open, (unsigned)smaller_of(missing, (kept_by(donor) + 1) / 2),
+           decision);
+    return true;
+}
+
+static bool serve_elastic(struct scheduler *scheduler, struct job *job, const struct pe_set *open,
+                          struct decision *decision) {
+    struct pe_set unwanted;
+    if (job->has_started) { /* or it would take back what it has just yielded */
+        pe_set_difference(&unwanted, open, &scheduler->wanted);
+        open = &unwanted;
+    }
+    uint64_t share = divide_rounding_up(scheduler->free_count, scheduler->waiting_elastic);
+    if (grant(scheduler, job, open, (unsigned)smaller_of(job->pe_count, share), decision))
+        return true;
+    return some_borrower_has_several(scheduler) &&
+           pe_set_count_common(open, &scheduler->recalled, 1) == 0 &&
+           recall_share(scheduler, job, open, decision);
+}
+
+static bool serve_line(struct scheduler *scheduler, struct job *head, struct decision *decision) {
+    struct pe_set open;
+    pe_set_difference(&open, head->allowed, &scheduler->closed);
+    struct job *job = head;
+    for (unsigned place = 0; place < LOOKAHEAD; place++) {
+        if (job->reserved ? serve_reservation(scheduler, job, &open, decision)
+                          : serve_elastic(scheduler, job, &open, decision))
+            return true;
+        if (head->passes >= SCHEDULER_PASS_LIMIT) {
+            pe_set_union(&scheduler->closed, &scheduler->closed, head->allowed);
+            break;
+        }
+        job = peer_at(job->peers.next);
+        if (job == head)
+            break;
+    }
+    return false;
+}
+
+/* Serving the elastic jobs that run on fewer PEs than they could use */
+
+static bool lend_free_pes(struct scheduler *scheduler, struct decision *decision) {
+    struct pe_set spare;
+    pe_set_difference(&spare, &scheduler->free, &scheduler->wanted);
+    struct job *poorest = NULL;
+    unsigned hungry_count = 0;
+    for (struct link *at = scheduler->borrowers.next; at != &scheduler->borrowers; at = at->next) {
+        struct job *job = peer_at(at);
+        if (job->held == job->pe_count || pe_set_count_common(job->allowed, &spare, 1) == 0)
+            continue;
+        hungry_count++;
+        if (!poorest || job->held < poorest->held)
+            poorest = job;
+    }
+    if (!poorest)
+        return false;
+    uint64_t share = smaller_of(divide_rounding_up(scheduler->free_count, hungry_count),
+                                poorest->pe_count - poorest->held);
+    pe_set_difference(&spare, poorest->allowed, &scheduler->wanted);
+    return grant(scheduler, poorest, &spare, (unsigned)share, decision);
+}
+
+static bool even_out_borrowers(struct scheduler *scheduler, struct decision *decision) {
+    if (scheduler->recalled_count > 0 || !some_borrower_has_several(scheduler))
+        return false;
+    const struct job *richest = richest_borrower(scheduler, &scheduler->lent, 0);
+    for (struct link *at = scheduler->borrowers.next; at != &scheduler->borrowers; at = at->next) {
+        const struct job *job = peer_at(at);
+        if (job->held == job->pe_count || !richest || job->held + 1 >= richest->held)
+            continue;
+        struct pe_set from;
+        pe_set_difference(&from, job->allowed, &scheduler->wanted);
+        if (recall_share(scheduler, job, &from, decision))
+            return true;
+    }
+    return false;
+}
+
+/* The policies */
+
+static bool decide_exclusively(struct scheduler *scheduler, struct decision *decision) {
+    if (list_is_empty(&scheduler->lines) || scheduler->free_count < scheduler->pe_count)
+        return false;
+    struct job *oldest = head_at(scheduler->lines.next);
+    return grant(scheduler, oldest, oldest->allowed, oldest->pe_count, decision);
+}
+
+static bool decide_with_reservations(struct scheduler *scheduler, struct decision *decision) {
+    if (list_is_empty(&scheduler->lines) && scheduler->missing_count == 0)
+        return false;
+    if (scheduler->free_count + scheduler->lent_count == 0)
+        return false;
+    pe_set_clear(&scheduler->closed, scheduler->pe_count);
+    pe_set_clear(&scheduler->wanted, scheduler->pe_count);
+    for (struct link *line = scheduler->lines.next; line != &scheduler->lines; line = line->next)
+        if (serve_line(scheduler, head_at(line), decision))
+            return true;
+    if (scheduler->missing_count == 0)
+        return false;
+    return (scheduler->free_count > 0 && lend_free_pes(scheduler, decision)) ||
+           even_out_borrowers(scheduler, decision);
+}
+
+bool scheduler_decide(struct scheduler *scheduler, struct decision *decision) {
+    return scheduler->policy == SCHEDULE_EXCLUSIVE ? decide_exclusively(scheduler, decision)
+                                                   : decide_with_reservations(scheduler, decision);
+}

@@ -1,0 +1,70 @@
+/* Which job gets which PEs, and when: a state machine with no threads and no clock.
+ *
+ * Tell it what happened (a job is ready, a PE was yielded, a job finished), then call
+ * scheduler_decide until it has nothing to say. The same calls always get the same answers.
+ * The caller keeps calls on one scheduler apart. docs/scheduling.md gives the rules. */
+#ifndef MANYCL_SCHEDULER_SCHEDULER_H
+#define MANYCL_SCHEDULER_SCHEDULER_H
+
+#include "common/list.h"
+#include "scheduler/pe_set.h"
+
+enum scheduler_policy {
+    SCHEDULE_RESERVE,
+    SCHEDULE_EXCLUSIVE, /* one job at a time, on all the PEs that it is allowed */
+};
+
+/* How often later jobs may start on PEs that the first job of a line waits for. */
+enum { SCHEDULER_PASS_LIMIT = 16 };
+
+/* The caller owns a job, and keeps it and its `allowed` set from submission until it finishes.
+ * A job is pinned by reserving as many PEs as it is allowed. */
+struct job {
+    const struct pe_set *allowed;
+    unsigned pe_count; /* exactly this many if reserved, else the most that it can use; not 0 */
+    bool reserved;
+
+    /* The scheduler's own. */
+    bool is_waiting, has_started;
+    pe_id first_pe;
+    unsigned held, recalled, passes;
+    uint64_t ticket;
+    struct link peers; /* the ring of its line, or the list of running elastic jobs */
+    struct link heads; /* the list of lines, while it is the first of one */
+};
+
+enum decision_kind {
+    DECISION_GRANT,  /* start the job on these PEs, or add them to an elastic job */
+    DECISION_RECALL, /* have the job yield each of these PEs after its next work-group */
+};
+
+struct decision {
+    enum decision_kind kind;
+    struct job *job;
+    const pe_id *pes; /* valid until the next decision */
+    unsigned count;
+};
+
+struct scheduler;
+
+/* Returns NULL when memory runs out. No other call allocates. */
+struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy);
+void scheduler_destroy(struct scheduler *scheduler);
+
+/* Forgets every job. */
+void scheduler_reset(struct scheduler *scheduler);
+
+/* The job's dependencies are met. A reservation must fit in its allowed set. */
+void scheduler_submit(struct scheduler *scheduler, struct job *job);
+
+/* An elastic job no longer uses the PE. If that was not recalled, the job has run out of
+ * work-groups to hand out, and gets no more PEs. */
+void scheduler_yield(struct scheduler *scheduler, unsigned pe);
+
+/* Frees the job's PEs, if it has any, and forgets it. */
+void scheduler_finish(struct scheduler *scheduler, struct job *job);
+
+/* Gives the next thing to do, and takes it as done. */
+bool scheduler_decide(struct scheduler *scheduler, struct decision *decision);
+
+#endif
