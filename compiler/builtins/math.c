@@ -5,7 +5,6 @@
 #include "compiler/builtins/table.h"
 
 #include <math.h>
-#include <string.h>
 
 static bool is_constant_equal_to(struct ir_builder *builder, struct ir_node *node, double value) {
     return ir_is_constant(node) &&
@@ -60,15 +59,13 @@ static struct ir_node *emit_power_of_two(const struct primitive *call) {
     return ir_convert(builder, IR_REINTERPRET, is_double ? IR_F64 : IR_F32, bits);
 }
 
-/* Remainders need a loop, so the C library computes them for each lane. They are exact, so those
- * of doubles serve floats too. A request holds two operands, and the result replaces the first. */
-enum host_operation { HOST_FMOD, HOST_REMAINDER, HOST_QUOTIENT };
+/* What needs a loop is left to the C library, for each lane, in double: remainders are exact, so
+ * that serves floats too. A request holds two operands, and the result replaces the first. */
+enum host_operation { HOST_FMOD, HOST_REMAINDER, HOST_QUOTIENT, HOST_GAMMA };
 
 static void apply(void *request, double (*function)(double, double)) {
-    double operands[2];
-    memcpy(operands, request, sizeof operands);
-    double result = function(operands[0], operands[1]);
-    memcpy(request, &result, sizeof result);
+    double *operands = request;
+    operands[0] = function(operands[0], operands[1]);
 }
 
 /* remquo must give seven bits of the quotient, where the C library's gives three. */
@@ -93,11 +90,18 @@ static void host_quotient(const struct kernel_launch *launch, void *request) {
     apply(request, low_quotient_bits);
 }
 
+static void host_gamma(const struct kernel_launch *launch, void *request) {
+    (void)launch;
+    double *operand = request;
+    *operand = tgamma(*operand);
+}
+
 static struct ir_node *emit_host_operation(const struct primitive *call) {
     static const struct ir_host_function functions[] = {
         [HOST_FMOD] = {"host_fmod", host_fmod},
         [HOST_REMAINDER] = {"host_remainder", host_remainder},
         [HOST_QUOTIENT] = {"host_quotient", host_quotient},
+        [HOST_GAMMA] = {"host_gamma", host_gamma},
     };
     struct ir_builder *builder = call->builder;
     struct ir_access access = {.space = SPACE_PRIVATE, .size = sizeof(double)};
@@ -108,7 +112,7 @@ static struct ir_node *emit_host_operation(const struct primitive *call) {
                                                           .alignment = sizeof(double)});
     ir_declare_object(builder, object);
     struct ir_node *request = ir_address(builder, object);
-    for (unsigned i = 0; i < 2; i++) {
+    for (unsigned i = 0; i < call->overload->parameter_count; i++) {
         struct ir_node *offset = ir_constant(builder, IR_I64, i * sizeof(double));
         struct ir_node *operand = ir_convert(builder, IR_CONVERT, IR_F64, call->arguments[i]);
         ir_store(builder, access, ir_binary(builder, IR_OFFSET, request, offset), operand);
@@ -202,7 +206,7 @@ const struct builtin builtin_math_table[] = {
     /* Special functions. */
     REAL("erf", UNARY, OPERATION(ERF)),
     REAL("erfc", UNARY, OPERATION(ERFC)),
-    REAL("tgamma", UNARY, OPERATION(TGAMMA)),
+    REAL("tgamma", UNARY, SOURCE),
     REAL("lgamma", UNARY, SOURCE),
     WITH_POINTER("lgamma_r", GEN, INT_N_OUT),
 
@@ -229,6 +233,8 @@ const struct builtin builtin_math_table[] = {
     REAL("__asinh", UNARY, OPERATION(ASINH)),
     REAL("__acosh", UNARY, OPERATION(ACOSH)),
     REAL("__log1p", UNARY, OPERATION(LOG1P)),
+    REAL("__tgamma", UNARY, OPERATION(TGAMMA)),
+    REAL("__host_tgamma", UNARY, EMIT_WITH(emit_host_operation, HOST_GAMMA)),
     REAL("__lgamma", UNARY, OPERATION(LGAMMA)),
     REAL("__fmod", BINARY, EMIT_WITH(emit_host_operation, HOST_FMOD)),
     REAL("__flip_sign", BINARY, SOURCE),

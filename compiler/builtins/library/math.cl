@@ -119,6 +119,14 @@ gentype acosh(gentype x) {
     return result;
 }
 
+/* SLEEF loses accuracy where the result is near underflow or overflow. */
+gentype tgamma(gentype x) {
+    gentype result = __tgamma(x);
+    if (fabs(x) > (BITS == 32 ? 30 : 160) || fabs(x) < 0x1p-100f)
+        result = __host_tgamma(x);
+    return result;
+}
+
 gentype lgamma(gentype x) {
     gentype result = __lgamma(x);
     if (x > 0x1p100f)
