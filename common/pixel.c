@@ -158,7 +158,7 @@ static uint32_t narrow_to_half(uint32_t bits) {
 }
 
 static uint32_t all_ones(unsigned bits) {
-    return UINT32_MAX >> (32 - bits);
+    return (uint32_t)(((uint64_t)1 << bits) - 1);
 }
 
 static int32_t extend_sign(uint32_t value, unsigned bits) {

@@ -80,7 +80,7 @@ static void add_meaning(struct text *text, enum generic_word word,
     bool is_double = choice.element == ELEMENT_DOUBLE;
     switch (word) {
 #define WORD(name, meaning)                                                                        \
-    case WORD_##name: meaning; break;
+    case WORD_##name: (meaning); break;
         GENERIC_WORDS(WORD)
 #undef WORD
     case NOT_A_GENERIC_WORD: break;

@@ -157,7 +157,7 @@ FUNCTIONS(FUNCTION)
 
 static const struct function {
     const char *call;
-    real bound;
+    double bound;
     real (*reference)(real x, real y, real z, int n);
 } functions[] = {
 #define FUNCTION(name, call, bound, reference) {#call, bound, name##_reference},
