@@ -61,7 +61,7 @@ static struct guess evaluate(const struct trip_counter *counter, const struct ir
 
 static void forget_assigned(struct ir_node *node, void *state) {
     struct trip_counter *counter = state;
-    if (node->opcode == IR_SET)
+    if (node->opcode == IR_SET || (node->opcode == IR_DECLARE && node->variable))
         counter->variables[node->variable->id] = (struct guess){.trial = counter->trial};
 }
 
@@ -69,9 +69,10 @@ enum turn { TURN_LEAVES, TURN_GOES_ON, TURN_UNDECIDED };
 
 static enum turn run_turn(struct trip_counter *counter, const struct ir_node *loop) {
     enum turn turn = TURN_UNDECIDED;
-    for (const struct ir_node *node = loop->body.first; node; node = node->next) {
+    for (struct ir_node *node = loop->body.first; node; node = node->next) {
         if (node->opcode == IR_BREAK)
             return TURN_LEAVES;
+        forget_assigned(node, counter);
         if (node->opcode == IR_SET)
             counter->variables[node->variable->id] = value_of(counter, node->operands[0]);
         counter->values[node->id] = evaluate(counter, node);

@@ -1,0 +1,199 @@
+/* An entry is a header, the whole key and the value, in a file named after the key's hash. It is
+ * written under another name and renamed, so readers see all of it or none. A reader compares the
+ * key and checks the value's hash, so neither a collision nor damage can give wrong code. */
+#include "compiler/backend/disk_cache.h"
+
+#include "common/hash.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /* An entry is on one of 16 shelves, by its hash, and each shelf is bounded alone. */
+    SHELF_SIZE = 8 << 20,
+    LARGEST_FILE = SHELF_SIZE,
+    NAME_SIZE = 64,
+};
+
+static const char magic[8] = "MCLCODE1";
+static const char prefix[] = "code-";
+
+struct header {
+    char magic[8];
+    uint64_t key_size, value_size, value_hash;
+};
+
+struct bytes read_whole_file(int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > INT_MAX)
+        return (struct bytes){0};
+    struct bytes bytes = {calloc((size_t)status.st_size + 1, 1), (size_t)status.st_size};
+    if (bytes.data && pread(descriptor, bytes.data, bytes.size, 0) == status.st_size)
+        return bytes;
+    free(bytes.data);
+    return (struct bytes){0};
+}
+
+bool write_all(int descriptor, const void *data, size_t size) {
+    for (const char *next = data; size > 0;) {
+        ssize_t written = write(descriptor, next, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            return false;
+        next += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+bool disk_cache_folder(char *path, size_t size) {
+    static const struct {
+        const char *variable, *suffix;
+    } places[] = {
+        {"MANYCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/manycl"}, {"HOME", "/.cache/manycl"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *value = secure_getenv(places[i].variable);
+        if (value && *value)
+            return (size_t)snprintf(path, size, "%s%s", value, places[i].suffix) < size;
+    }
+    return false;
+}
+
+/* Code from a file that someone else could have written must never be run. */
+static bool is_private(int descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_uid == geteuid() &&
+           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+static void make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+    mkdir(path, S_IRWXU);
+}
+
+static int open_folder(bool create) {
+    char path[PATH_MAX];
+    if (!disk_cache_folder(path, sizeof path))
+        return -1;
+    if (create)
+        make_folders(path);
+    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+bool disk_cache_exists(void) {
+    int folder = open_folder(false);
+    return folder >= 0 && close(folder) == 0;
+}
+
+/* The first digit after the prefix is the shelf. */
+static void name_entry(struct bytes key, char name[NAME_SIZE]) {
+    snprintf(name, NAME_SIZE, "%s%016" PRIx64, prefix, hash_bytes(0, key.data, key.size));
+}
+
+/* Moves the value to the start of `entry`, if the entry is whole and has this key. */
+static bool unpack(struct bytes *entry, struct bytes key) {
+    struct header header;
+    if (entry->size < sizeof header + key.size)
+        return false;
+    memcpy(&header, entry->data, sizeof header);
+    const char *value = entry->data + sizeof header + key.size;
+    size_t size = entry->size - sizeof header - key.size;
+    if (memcmp(header.magic, magic, sizeof magic) != 0 || header.key_size != key.size ||
+        memcmp(entry->data + sizeof header, key.data, key.size) != 0 || header.value_size != size ||
+        header.value_hash != hash_bytes(0, value, size))
+        return false;
+    memmove(entry->data, value, size);
+    entry->size = size;
+    return true;
+}
+
+struct bytes disk_cache_load(struct bytes key) {
+    struct bytes entry = {0};
+    char name[NAME_SIZE];
+    name_entry(key, name);
+    int folder = open_folder(false);
+    if (folder < 0)
+        return entry;
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    close(folder);
+    if (file < 0)
+        return entry;
+    if (is_private(file))
+        entry = read_whole_file(file);
+    if (entry.data && unpack(&entry, key)) {
+        futimens(file, NULL); /* so that it counts as recently used */
+    } else {
+        free(entry.data);
+        entry = (struct bytes){0};
+    }
+    close(file);
+    return entry;
+}
+
+/* Removes the shelf's least recently used file if the shelf is too full for `needed` more bytes.
+ * Files that a killed writer left behind go the same way. Returns whether it removed one. */
+static bool evict_one(DIR *folder, const char *entry_name, size_t needed) {
+    char oldest[NAME_MAX + 1] = "";
+    time_t oldest_time = 0;
+    rewinddir(folder);
+    for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
+        struct stat status;
+        if (strncmp(file->d_name, entry_name, sizeof prefix) != 0 ||
+            fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        needed += (size_t)status.st_size;
+        if (!*oldest || status.st_mtime < oldest_time) {
+            snprintf(oldest, sizeof oldest, "%s", file->d_name);
+            oldest_time = status.st_mtime;
+        }
+    }
+    return needed > SHELF_SIZE && *oldest && unlinkat(dirfd(folder), oldest, 0) == 0;
+}
+
+static void write_entry(int folder, const char *name, struct bytes key, struct bytes value) {
+    static atomic_uint serial;
+    char partial[2 * NAME_SIZE];
+    snprintf(partial, sizeof partial, "%s.%ld.%u", name, (long)getpid(), serial++);
+    int file = openat(folder, partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0)
+        return;
+    struct header header = {"", key.size, value.size, hash_bytes(0, value.data, value.size)};
+    memcpy(header.magic, magic, sizeof magic);
+    bool is_written = write_all(file, &header, sizeof header) &&
+                      write_all(file, key.data, key.size) &&
+                      write_all(file, value.data, value.size);
+    if (close(file) != 0 || !is_written || renameat(folder, partial, folder, name) != 0)
+        unlinkat(folder, partial, 0);
+}
+
+void disk_cache_store(struct bytes key, struct bytes value) {
+    size_t size = sizeof(struct header) + key.size + value.size;
+    int descriptor = size <= LARGEST_FILE ? open_folder(true) : -1;
+    if (descriptor < 0)
+        return;
+    DIR *folder = fdopendir(descriptor);
+    if (!folder) {
+        close(descriptor);
+        return;
+    }
+    char name[NAME_SIZE];
+    name_entry(key, name);
+    while (evict_one(folder, name, size))
+        continue;
+    write_entry(descriptor, name, key, value);
+    closedir(folder);
+}

@@ -1,0 +1,194 @@
+/* The frame of the entry function, its control flow, and barriers.
+ *
+ * A barrier stores its number in the chunk's frame and jumps out; the chunk's next turn jumps back
+ * in. A value that lives across one is written to the frame when it is computed. */
+#include "compiler/backend/emitter.h"
+
+#include <inttypes.h>
+
+void emit_line(struct emitter *emitter, const char *format, ...) {
+    static const char spaces[] = "                                ";
+    text_append(&emitter->body, spaces, smaller_of(2 * emitter->indent, sizeof spaces - 1));
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&emitter->body, format, arguments);
+    va_end(arguments);
+    text_append(&emitter->body, "\n", 1);
+}
+
+const char *find_import(const struct emitter *emitter, lane_function *address) {
+    for (size_t i = 0; i < emitter->import_count; i++)
+        if (emitter->imports[i].address == address)
+            return emitter->imports[i].name;
+    return NULL;
+}
+
+const char *add_import(struct emitter *emitter, struct import import) {
+    const char *name = find_import(emitter, import.address);
+    if (name)
+        return name;
+    ARENA_PUSH(emitter->arena, emitter->imports, emitter->import_count, import);
+    return import.name;
+}
+
+const char *import_helper(struct emitter *emitter, enum lane_helper helper) {
+    static const struct import helpers[HELPER_COUNT] = {
+#define HELPER(name, result, parameters) {"lanes_" #name, #result, #parameters, NULL},
+#include "compiler/lanes/helpers.def"
+#undef HELPER
+    };
+    struct import import = helpers[helper];
+    import.address = emitter->library->helpers[helper];
+    return add_import(emitter, import);
+}
+
+const char *import_host_function(struct emitter *emitter, const struct ir_host_function *function) {
+    return add_import(emitter,
+                      (struct import){arena_format(emitter->arena, "host_%s", function->name),
+                                      "void", "(void *, void *)", (lane_function *)function->call});
+}
+
+static void transfer(struct emitter *emitter, const struct slot *slot, bool to_frame) {
+    const struct ir_node *node = slot->node;
+    bool is_variable = node->opcode == IR_DECLARE;
+    if (is_variable ? node->variable->is_wide : node->is_wide) {
+        if (emitter->style->save)
+            (to_frame ? emitter->style->save : emitter->style->restore)(emitter, slot);
+        return;
+    }
+    const char *name = slot->name;
+    const char *place = arena_format(emitter->arena, "*(%s *)(frame + %" PRIu64 ")",
+                                     scalar_type(slot_type(slot)), slot->offset);
+    emit_line(emitter, "%s = %s;", to_frame ? place : name, to_frame ? name : place);
+}
+
+static void emit_barrier(struct emitter *emitter, const struct ir_node *barrier) {
+    /* With the whole work-group in one chunk, every work-item is here already. */
+    if (emitter->barrier_count == 0)
+        return;
+    uint32_t number = emitter->storage.barriers_before[barrier->id] + 1;
+    emit_line(emitter, "*(u32 *)frame = %" PRIu32 "; goto stopped; resume_%" PRIu32 ":;", number,
+              number);
+    for (const struct slot *slot = emitter->storage.in_frame; slot; slot = slot->next)
+        if (slot->start < barrier->id && barrier->id < slot->end)
+            transfer(emitter, slot, false);
+}
+
+static void emit_list(struct emitter *emitter, const struct ir_list *list);
+
+static void emit_nested(struct emitter *emitter, const struct ir_list *list) {
+    emitter->indent++;
+    emit_list(emitter, list);
+    emitter->indent--;
+}
+
+static void emit_resumable(struct emitter *emitter, const struct ir_node *node) {
+    const char *stopped = scalar(emitter, node);
+    emit_line(emitter, "flag %s = 1;", stopped);
+    emit_line(emitter, "char *frame = frames + %s * %" PRIu64 "ULL;",
+              scalar(emitter, node->operands[0]), emitter->storage.frame_size);
+    emit_line(emitter, "if (!%s) switch (*(u32 *)frame) {", scalar(emitter, node->operands[1]));
+    for (uint32_t number = 1; number <= emitter->barrier_count; number++)
+        emit_line(emitter, "case %" PRIu32 ": goto resume_%" PRIu32 ";", number, number);
+    emit_line(emitter, "default: goto finished;");
+    emit_line(emitter, "}");
+    emit_nested(emitter, &node->body);
+    emit_line(emitter, "*(u32 *)frame = 0; finished: %s = 0; stopped:;", stopped);
+}
+
+static void emit_construct(struct emitter *emitter, const struct ir_node *node) {
+    if (node->opcode == IR_IF)
+        emit_line(emitter, "if (%s) {", scalar(emitter, node->operands[0]));
+    else
+        emit_line(emitter, node->opcode == IR_LOOP ? "for (;;) {" : "{");
+    emit_nested(emitter, &node->body);
+    if (node->otherwise.first) {
+        emit_line(emitter, "} else {");
+        emit_nested(emitter, &node->otherwise);
+    }
+    if (node->opcode == IR_IF)
+        emit_line(emitter, "}");
+    else
+        emit_line(emitter, "} after_%" PRIu32 ":;", node->id);
+}
+
+static void emit_operation(struct emitter *emitter, const struct ir_node *node) {
+    bool reduces = (node->opcode == IR_ANY || node->opcode == IR_ALL) && node->operands[0]->is_wide;
+    if (node->is_wide || reduces || (node->opcode == IR_DECLARE && node->variable->is_wide))
+        emitter->style->emit(emitter, node);
+    else
+        emit_scalar(emitter, node);
+    const struct slot *slot = node->opcode == IR_SET
+                                  ? emitter->storage.of_variable[node->variable->id]
+                                  : emitter->storage.of_node[node->id];
+    if (slot && slot->area == AREA_FRAME)
+        transfer(emitter, slot, true);
+}
+
+static void emit_list(struct emitter *emitter, const struct ir_list *list) {
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        if (node->opcode == IR_RESUMABLE)
+            emit_resumable(emitter, node);
+        else if (ir_has(node, IR_NESTS))
+            emit_construct(emitter, node);
+        else if (node->opcode == IR_BREAK)
+            emit_line(emitter, "goto after_%" PRIu32 ";", node->target->id);
+        else if (node->opcode == IR_BARRIER)
+            emit_barrier(emitter, node);
+        else
+            emit_operation(emitter, node);
+    }
+}
+
+static void print_imports(const struct emitter *emitter, struct text *output) {
+    if (emitter->dialect == DIALECT_CC)
+        text_format(output, "void (*" IMPORTS_NAME "[%zu])(void);\n", emitter->import_count + 1);
+    for (size_t i = 0; i < emitter->import_count; i++) {
+        const struct import *import = &emitter->imports[i];
+        if (emitter->dialect == DIALECT_CC)
+            text_format(output, "#define %s ((%s (*)%s)" IMPORTS_NAME "[%zu])\n", import->name,
+                        import->result, import->parameters, i);
+        else
+            text_format(output, "%s %s%s;\n", import->result, import->name, import->parameters);
+    }
+}
+
+static const char plain_types[] =
+    "typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32, flag;\n"
+    "typedef int i32; typedef long long i64; typedef unsigned long long u64;\n"
+    "typedef float f32; typedef double f64;\n";
+
+struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
+                                  const struct lane_library *library, unsigned lanes,
+                                  const struct scratch_layout *layout) {
+    struct arena *arena = kernel->arena;
+    struct emitter emitter = {
+        .arena = arena,
+        .dialect = dialect,
+        .style = dialect == DIALECT_TCC ? &routine_calls : &inline_packs,
+        .library = library,
+        .lanes = lanes,
+        .storage = plan_storage(kernel, lanes, dialect == DIALECT_TCC),
+        .definitions = {.arena = arena},
+        .body = {.arena = arena},
+    };
+    emitter.barrier_count = emitter.storage.barriers_before[kernel->node_count];
+    emit_nested(&emitter, &kernel->body);
+
+    uint64_t frames = layout->private_size + emitter.storage.shared_size + emitter.spare_size;
+    struct text output = {.arena = arena};
+    text_add(&output, dialect == DIALECT_TCC ? plain_types : lane_definitions);
+    text_append(&output, emitter.definitions.data, emitter.definitions.length);
+    print_imports(&emitter, &output);
+    text_format(&output,
+                "void " ENTRY_NAME "(char *launch, char *pe, u64 first_group, u64 end_group) {\n"
+                "  char *arguments = *(char **)(launch + %zu), *scratch = *(char **)(pe + %zu);\n"
+                "  char *shared = scratch + %" PRIu64 ", *frames = scratch + %" PRIu64 ";\n",
+                offsetof(struct kernel_launch, arguments), offsetof(struct pe_context, scratch),
+                layout->private_size, frames);
+    text_append(&output, emitter.body.data, emitter.body.length);
+    text_add(&output, "}\n");
+    return (struct generated_code){output.data, output.length, emitter.imports,
+                                   emitter.import_count,
+                                   frames + layout->chunk_count * emitter.storage.frame_size};
+}

@@ -1,0 +1,38 @@
+/* Prints a kernel that has been through the pipeline as C. No name from the kernel's source
+ * reaches the output. */
+#ifndef MANYCL_COMPILER_BACKEND_EMIT_H
+#define MANYCL_COMPILER_BACKEND_EMIT_H
+
+#include "compiler/lanes/lanes.h"
+#include "compiler/passes/pipeline.h"
+
+enum dialect {
+    DIALECT_TCC, /* plain C that calls lane routines */
+    DIALECT_CC,  /* vector extensions, with the lane operations inlined */
+};
+
+/* The code defines a kernel_entry of this name. */
+#define ENTRY_NAME "manycl_entry"
+/* Under DIALECT_CC it also defines an array of this name, to be filled with its imports. */
+#define IMPORTS_NAME "manycl_imports"
+
+/* A function of this library that the code calls. */
+struct import {
+    const char *name, *result, *parameters;
+    lane_function *address;
+};
+
+/* In the kernel's arena. */
+struct generated_code {
+    const char *text;
+    size_t length;
+    const struct import *imports;
+    size_t import_count;
+    size_t scratch_size;
+};
+
+struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
+                                  const struct lane_library *library, unsigned lanes,
+                                  const struct scratch_layout *layout);
+
+#endif

@@ -1,0 +1,66 @@
+/* What the parts of the emitter share. emit.c prints control, emit_scalars.c the values that are
+ * the same in all lanes, and a lane style the rest. Strings returned are in the arena. */
+#ifndef MANYCL_COMPILER_BACKEND_EMITTER_H
+#define MANYCL_COMPILER_BACKEND_EMITTER_H
+
+#include "compiler/backend/emit.h"
+#include "compiler/backend/storage.h"
+
+struct emitter;
+
+struct lane_style {
+    /* A wide node, the DECLARE of a wide variable, or an ANY or ALL of wide lanes. */
+    void (*emit)(struct emitter *emitter, const struct ir_node *node);
+    /* Copy wide lanes to and from their place in the frame. NULL if they live there anyway. */
+    void (*save)(struct emitter *emitter, const struct slot *slot);
+    void (*restore)(struct emitter *emitter, const struct slot *slot);
+};
+
+extern const struct lane_style routine_calls, inline_packs;
+
+struct emitter {
+    struct arena *arena;
+    enum dialect dialect;
+    const struct lane_style *style;
+    const struct lane_library *library;
+    unsigned lanes;
+    struct storage storage;
+    uint64_t spare_size; /* bytes that the lane style has taken after the shared area */
+    struct text definitions, body;
+    unsigned indent;
+    uint32_t barrier_count; /* of those that end a chunk's turn */
+    struct import *imports;
+    size_t import_count;
+    bool has_pack_form[FORM_COUNT];
+};
+
+void emit_line(struct emitter *emitter, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The name of an import, or NULL if it is not one yet. */
+const char *find_import(const struct emitter *emitter, lane_function *address);
+const char *add_import(struct emitter *emitter, struct import import);
+const char *import_helper(struct emitter *emitter, enum lane_helper helper);
+const char *import_host_function(struct emitter *emitter, const struct ir_host_function *function);
+
+/* As in forms.def, where a pointer is a u64. */
+const char *lane_type(enum ir_type type);
+const char *scalar_type(enum ir_type type);
+
+/* A scalar value or constant. */
+const char *scalar(struct emitter *emitter, const struct ir_node *node);
+/* The same, with a pointer as a number. */
+const char *scalar_as_lane(struct emitter *emitter, const struct ir_node *node);
+
+void emit_scalar(struct emitter *emitter, const struct ir_node *node);
+
+/* A node that only gives its operand another type, which leaves lanes as they are. */
+static inline bool changes_no_bits(const struct ir_node *node) {
+    return node->opcode == IR_REINTERPRET &&
+           (node->type == IR_POINTER || node->operands[0]->type == IR_POINTER);
+}
+
+static inline enum ir_type slot_type(const struct slot *slot) {
+    return slot->node->opcode == IR_DECLARE ? slot->node->variable->type : slot->node->type;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* From generated C to an entry point in this process. Any thread may call these. */
+#ifndef MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
+#define MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
+
+#include "compiler/backend/emit.h"
+
+struct machine_code {
+    struct kernel_code code;
+    void (*release)(struct machine_code *machine_code); /* NULL while there is nothing loaded */
+    void *handle;
+    size_t size;
+};
+
+enum { PROBLEM_SIZE = 200 };
+
+/* Each returns false if it fails, and says why in `problem`. */
+
+bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,
+                      char problem[PROBLEM_SIZE]);
+
+/* Takes the code from the disk cache or, unless `only_cached`, runs the system C compiler. */
+bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
+                         bool only_cached, struct machine_code *result, char problem[PROBLEM_SIZE]);
+
+#endif

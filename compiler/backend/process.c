@@ -1,0 +1,101 @@
+/* A child that calls exec always sends SIGCHLD and shows up in wait(), which belong to the host.
+ * So the program is the child of a go-between that does neither: it is cloned with no exit signal,
+ * and shares our memory, so that nothing is copied. If the host exits first, both end by
+ * themselves, and hold none of its pipes open meanwhile. */
+#include "compiler/backend/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024 };
+
+struct errand {
+    char *const *arguments;
+    const int *descriptors;
+    posix_spawnattr_t attributes;
+};
+
+bool find_program(const char *name, char *path, size_t size) {
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        size_t length = strcspn(folder, ":");
+        struct stat status;
+        int written = snprintf(path, size, "%.*s/%s", (int)length, folder, name);
+        if (*folder == '/' && written > 0 && (size_t)written < size && stat(path, &status) == 0 &&
+            S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return true;
+        folder += length + (folder[length] == ':');
+    }
+    return false;
+}
+
+/* These go straight to the kernel: the C library's wrappers may be hooked by tools that would
+ * take the go-between's descriptors for the host's. */
+static bool arrange_descriptors(const int *descriptors) {
+    long copies[PROCESS_DESCRIPTORS];
+    for (int i = 0; i < PROCESS_DESCRIPTORS; i++)
+        copies[i] = syscall(SYS_fcntl, descriptors[i], F_DUPFD, PROCESS_DESCRIPTORS);
+    for (int i = 0; i < PROCESS_DESCRIPTORS; i++)
+        if (syscall(SYS_dup3, copies[i], i, 0) < 0)
+            return false;
+    if (syscall(SYS_close_range, PROCESS_DESCRIPTORS, ~0U, 0) != 0)
+        for (int i = PROCESS_DESCRIPTORS; i < DESCRIPTORS_TO_TRY; i++)
+            syscall(SYS_close, i);
+    return true;
+}
+
+static int go_between(void *argument) {
+    const struct errand *errand = argument;
+    /* Its signal handlers are its own copy. With SIGCHLD ignored there would be no status. */
+    struct sigaction as_default = {.sa_handler = SIG_DFL};
+    pid_t child;
+    int status;
+    if (!arrange_descriptors(errand->descriptors) || sigaction(SIGCHLD, &as_default, NULL) != 0 ||
+        posix_spawn(&child, errand->arguments[0], NULL, &errand->attributes, errand->arguments,
+                    environ) != 0)
+        return 1;
+    return syscall(SYS_wait4, child, &status, 0, NULL) == child && status == 0 ? 0 : 1;
+}
+
+static bool run_errand(struct errand *errand, char *stack) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t child = clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, errand);
+    /* Emulators allow only the usual exit signal. */
+    if (child < 0 && errno == EINVAL)
+        child = clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, errand);
+    int status = 1;
+    bool has_ended = child > 0 && waitpid(child, &status, __WALL) == child;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return has_ended && status == 0;
+}
+
+bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS]) {
+    struct errand errand = {.arguments = arguments, .descriptors = descriptors};
+    if (posix_spawnattr_init(&errand.attributes) != 0)
+        return false;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_setsigmask(&errand.attributes, &none);
+    posix_spawnattr_setsigdefault(&errand.attributes, &all);
+    posix_spawnattr_setflags(&errand.attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    bool has_succeeded = stack != MAP_FAILED && run_errand(&errand, stack);
+    if (stack != MAP_FAILED)
+        munmap(stack, STACK_SIZE);
+    posix_spawnattr_destroy(&errand.attributes);
+    return has_succeeded;
+}

@@ -1,0 +1,16 @@
+/* Runs another program without the host process noticing. */
+#ifndef MANYCL_COMPILER_BACKEND_PROCESS_H
+#define MANYCL_COMPILER_BACKEND_PROCESS_H
+
+#include "common/basics.h"
+
+/* The program gets these as its descriptors 0 and up, and no others. */
+enum { PROCESS_INPUT, PROCESS_OUTPUT, PROCESS_ERRORS, PROCESS_RESULT, PROCESS_DESCRIPTORS };
+
+/* Looks for an executable file in the absolute folders of PATH. */
+bool find_program(const char *name, char *path, size_t size);
+
+/* Waits for the program, and returns whether it exited with 0. arguments[0] is its path. */
+bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS]);
+
+#endif

@@ -1,0 +1,135 @@
+/* Builds a shared object with the system's C compiler, and loads it. Source, messages and object
+ * are all files in memory, so nothing is left behind however the host ends. */
+#include "compiler/backend/disk_cache.h"
+#include "compiler/backend/machine_code.h"
+#include "compiler/backend/process.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_ARGUMENTS = 48, FLAGS_SIZE = 512 };
+
+/* The source comes on standard input, and the object goes to PROCESS_RESULT. */
+static const char common_flags[] =
+    "-O2 -w -pipe -std=gnu11 -ffp-contract=off -fno-strict-aliasing -fno-math-errno "
+    "-fno-stack-protector -fno-asynchronous-unwind-tables -fPIC -shared -nostartfiles -s "
+    "-x c - -o /proc/self/fd/3 -lm";
+
+static bool find_compiler(char path[PATH_MAX]) {
+    static const char *const names[] = {"cc", "gcc", "clang"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (find_program(names[i], path, PATH_MAX))
+            return true;
+    return false;
+}
+
+static void explain_failure(int messages, const char *compiler, char problem[PROBLEM_SIZE]) {
+    struct bytes text = read_whole_file(messages);
+    const char *error = text.data ? strstr(text.data, "error") : NULL;
+    error = error ? error : "no error message";
+    snprintf(problem, PROBLEM_SIZE, "%.60s failed: %.*s", compiler,
+             (int)smaller_of(strcspn(error, "\n"), 120), error);
+    free(text.data);
+}
+
+/* `flags` is cut into words in place. */
+static struct bytes run_compiler(char *flags, const struct generated_code *generated,
+                                 char problem[PROBLEM_SIZE]) {
+    struct bytes object = {0};
+    char compiler[PATH_MAX], *arguments[MOST_ARGUMENTS] = {compiler}, *rest = NULL;
+    if (!find_compiler(compiler)) {
+        snprintf(problem, PROBLEM_SIZE, "there is no cc, gcc or clang on the PATH");
+        return object;
+    }
+    for (size_t i = 1; i < MOST_ARGUMENTS - 1; i++)
+        arguments[i] = strtok_r(i == 1 ? flags : NULL, " ", &rest);
+    int source = memfd_create("manycl-source", MFD_CLOEXEC);
+    int messages = memfd_create("manycl-messages", MFD_CLOEXEC);
+    int result = memfd_create("manycl-object", MFD_CLOEXEC);
+    const int descriptors[PROCESS_DESCRIPTORS] = {source, messages, messages, result};
+    if (source >= 0 && messages >= 0 && result >= 0 &&
+        write_all(source, generated->text, generated->length) && lseek(source, 0, SEEK_SET) == 0) {
+        if (run_program(arguments, descriptors))
+            object = read_whole_file(result);
+        else
+            explain_failure(messages, compiler, problem);
+    }
+    close(source);
+    close(messages);
+    close(result);
+    return object;
+}
+
+/* dlopen takes a name that it has seen for the same library, and descriptors are reused. So each
+ * path spells a serial number, in a pattern of "/" and "./" that leads to the same file. */
+static void name_descriptor(int descriptor, char path[PATH_MAX]) {
+    static atomic_uint_fast64_t serial;
+    int length = snprintf(path, PATH_MAX, "/proc/self/fd/");
+    for (uint_fast64_t bits = ++serial; bits; bits >>= 1)
+        length += snprintf(path + length, (size_t)(PATH_MAX - length), bits & 1 ? "./" : "/");
+    snprintf(path + length, (size_t)(PATH_MAX - length), "%d", descriptor);
+}
+
+static void release(struct machine_code *machine_code) {
+    dlclose(machine_code->handle);
+}
+
+static bool load(struct bytes object, const struct generated_code *generated,
+                 struct machine_code *result) {
+    int descriptor = memfd_create("manycl-kernel", MFD_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    char path[PATH_MAX];
+    name_descriptor(descriptor, path);
+    void *handle = write_all(descriptor, object.data, object.size) ? dlopen(path, RTLD_NOW) : NULL;
+    close(descriptor);
+    if (!handle)
+        return false;
+    kernel_entry *entry = (kernel_entry *)dlsym(handle, ENTRY_NAME);
+    lane_function **imports = dlsym(handle, IMPORTS_NAME);
+    if (!entry || !imports) {
+        dlclose(handle);
+        return false;
+    }
+    for (size_t i = 0; i < generated->import_count; i++)
+        imports[i] = generated->imports[i].address;
+    *result = (struct machine_code){{entry, generated->scratch_size}, release, handle, 0};
+    return true;
+}
+
+/* Everything that decides the object. The C already reflects the kernel's source, included files
+ * and options, the launch's geometry, and this library's passes and lane operations. */
+static struct bytes make_key(const char *flags, const struct generated_code *generated) {
+    struct bytes key = {0};
+    int length = asprintf(&key.data, "ManyCL %s\n%s\n%s", MANYCL_VERSION, flags, generated->text);
+    return length < 0 ? (struct bytes){0} : (struct bytes){key.data, (size_t)length};
+}
+
+bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
+                         bool only_cached, struct machine_code *result,
+                         char problem[PROBLEM_SIZE]) {
+    char flags[FLAGS_SIZE];
+    snprintf(flags, sizeof flags, "%s %s", library->compiler_flags, common_flags);
+    snprintf(problem, PROBLEM_SIZE, "the optimised code could not be loaded");
+    struct bytes key = make_key(flags, generated);
+    if (!key.data)
+        return false;
+    struct bytes object = disk_cache_load(key);
+    bool is_loaded = object.data && load(object, generated, result);
+    if (!is_loaded && !only_cached) {
+        free(object.data);
+        object = run_compiler(flags, generated, problem);
+        is_loaded = object.data && load(object, generated, result);
+        if (is_loaded)
+            disk_cache_store(key, object);
+    }
+    free(object.data);
+    free(key.data);
+    return is_loaded;
+}

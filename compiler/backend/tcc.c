@@ -1,0 +1,101 @@
+/* Compiles in this process with libtcc, which then reads no file and starts no program. */
+#include "compiler/backend/machine_code.h"
+#include "compiler/backend/tcc_imports.h"
+
+#include <libtcc.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+/* libtcc keeps its state in globals. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+static void give_lock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+static void prepare_for_fork(void) {
+    pthread_atfork(take_lock, give_lock, give_lock);
+}
+
+static void note_problem(void *problem, const char *message) {
+    snprintf(problem, PROBLEM_SIZE, "libtcc: %s", message);
+}
+
+#ifdef TCC_RELOCATE_AUTO
+/* The code goes in memory of ours, so that the compiler's own can be freed at once. */
+static void release(struct machine_code *machine_code) {
+    munmap(machine_code->handle, machine_code->size);
+}
+
+static bool relocate(TCCState *state, struct machine_code *result) {
+    int size = tcc_relocate(state, NULL);
+    if (size <= 0)
+        return false;
+    void *memory =
+        mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    *result = (struct machine_code){.release = release, .handle = memory, .size = (size_t)size};
+    return tcc_relocate(state, memory) == 0 &&
+           mprotect(memory, (size_t)size, PROT_READ | PROT_EXEC) == 0;
+}
+#else
+/* Later versions of libtcc keep the code in their state. */
+static void release(struct machine_code *machine_code) {
+    take_lock();
+    tcc_delete(machine_code->handle);
+    give_lock();
+}
+
+static bool relocate(TCCState *state, struct machine_code *result) {
+    if (tcc_relocate(state) != 0)
+        return false;
+    *result = (struct machine_code){.release = release, .handle = state};
+    return true;
+}
+#endif
+
+static bool compile(const struct generated_code *generated, struct machine_code *result,
+                    char problem[PROBLEM_SIZE]) {
+    TCCState *state = tcc_new();
+    if (!state)
+        return false;
+    tcc_set_error_func(state, problem, note_problem);
+    tcc_set_options(state, "-nostdlib -nostdinc -w");
+    bool is_done = tcc_set_output_type(state, TCC_OUTPUT_MEMORY) == 0 &&
+                   tcc_compile_string(state, generated->text) == 0;
+    for (size_t i = 0; is_done && i < generated->import_count; i++)
+        tcc_add_symbol(state, generated->imports[i].name,
+                       (const void *)generated->imports[i].address);
+    if (is_done && relocate(state, result))
+        result->code = (struct kernel_code){(kernel_entry *)tcc_get_symbol(state, ENTRY_NAME),
+                                            generated->scratch_size};
+    if (result->handle != state)
+        tcc_delete(state);
+    return result->code.entry != NULL;
+}
+
+bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,
+                      char problem[PROBLEM_SIZE]) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_fork);
+    *result = (struct machine_code){0};
+    note_problem(problem, "out of memory");
+    jmp_buf escape;
+    volatile bool is_done = false;
+    take_lock();
+    tcc_imports_prepare(&escape);
+    if (setjmp(escape) == 0)
+        is_done = compile(generated, result, problem);
+    give_lock();
+    if (!is_done && result->release) {
+        result->release(result);
+        *result = (struct machine_code){0};
+    }
+    return is_done;
+}

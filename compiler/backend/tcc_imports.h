@@ -1,0 +1,11 @@
+/* What our copy of libtcc calls in place of the C library: see cmake/Libtcc.cmake.
+ * Whoever uses libtcc or these functions holds the lock in tcc.c. */
+#ifndef MANYCL_COMPILER_BACKEND_TCC_IMPORTS_H
+#define MANYCL_COMPILER_BACKEND_TCC_IMPORTS_H
+
+#include <setjmp.h>
+
+/* From now on, libtcc jumps to `escape` where it would have ended the process. */
+void tcc_imports_prepare(jmp_buf *escape);
+
+#endif

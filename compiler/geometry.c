@@ -1,0 +1,190 @@
+#include "compiler/geometry.h"
+
+#include <string.h>
+
+enum {
+    USUAL_GROUP_SIZE = 256,
+    SMALLEST_GROUP_WITH_BARRIERS = 64,
+    /* With libtcc each operation is a call, which only many lanes repay. */
+    ROUTINE_LANES = 256,
+    ROUTINE_LANES_WHEN_DIVERGENT = 128,
+    MOST_PACKS = 8,
+    FEWEST_USEFUL_LANES = 4,
+    PRIVATE_BYTES_PER_CHUNK = 256 << 10,
+    /* A kernel with loops may be long even in a small launch, which then must still be shared. */
+    FEWEST_SHARES = 4,
+};
+
+/* Lanes must promise this much of a gain, since the cost model is rough. */
+static const double required_gain = 1.1;
+
+static uint64_t work_item_count(const struct kernel_launch *launch) {
+    return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
+}
+
+static uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {
+    for (uint64_t divisor = smaller_of(value, limit) / step * step; divisor > 0; divisor -= step)
+        if (value % divisor == 0)
+            return divisor;
+    return 0;
+}
+
+/* As large as leaves a group for each PE, and long in dimension 0, along which lanes run. */
+void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
+                       struct kernel_launch *launch) {
+    uint64_t room = smaller_of(work_item_count(launch) / pe_count, USUAL_GROUP_SIZE);
+    room = larger_of(room, summary->has_barrier ? SMALLEST_GROUP_WITH_BARRIERS : 1);
+    for (unsigned d = 0; d < 3; d++) {
+        uint64_t size = d == 0 ? largest_divisor(launch->global_size[d], room, LANE_STEP) : 0;
+        if (size == 0 || size < room / 4)
+            size = larger_of(largest_divisor(launch->global_size[d], room, 1), 1);
+        launch->local_size[d] = size;
+        room /= size;
+    }
+}
+
+bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch) {
+    for (unsigned d = 0; d < 3; d++)
+        if (launch->global_size[d] > COMPACT_LIMIT ||
+            launch->global_offset[d] > COMPACT_LIMIT - launch->global_size[d])
+            return false;
+    return request->largest_buffer <= COMPACT_LIMIT;
+}
+
+static uint32_t power_of_two_within(uint64_t limit) {
+    return limit ? 1U << (63 - __builtin_clzll(smaller_of(limit, 1U << 30))) : 1;
+}
+
+/* Several packs hide the latency of a loop's chain of operations, while registers last. */
+static uint32_t preferred_packs(const struct kernel_summary *summary) {
+    if (summary->node_count > 1500 || summary->hot_operations > 200)
+        return 1;
+    if (summary->hot_carried_values == 0)
+        return summary->hot_operations > 24 ? 2 : 4;
+    if (summary->hot_operations <= 4 && !summary->has_divergent_loop)
+        return MOST_PACKS;
+    return summary->hot_carried_values <= 3 ? 4 : summary->hot_carried_values <= 8 ? 2 : 1;
+}
+
+/* The width that suits the kernel, whatever its launch. Says why if that is 1. */
+static uint32_t preferred_width(const struct kernel_summary *summary, enum dialect dialect,
+                                unsigned pack_lanes, const char **declined) {
+    unsigned asked = settings_get()->coalesce_width;
+    uint32_t most = power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
+    if (asked == 1)
+        *declined = "MANYCL_COALESCE is off";
+    else if (summary->hazard)
+        *declined = summary->hazard;
+    else if (most < LANE_STEP)
+        *declined = "its private arrays are too large to keep for many lanes";
+    else if (!asked && summary->lane_cost * required_gain > summary->scalar_cost)
+        *declined = "lanes would be slower: most of its work is at addresses far apart";
+    if (*declined)
+        return 1;
+    if (dialect == DIALECT_CC)
+        most = (uint32_t)smaller_of(most,
+                                    (asked ? MOST_PACKS : preferred_packs(summary)) * pack_lanes);
+    else if (!asked)
+        most = (uint32_t)smaller_of(most, summary->has_divergent_loop ? ROUTINE_LANES_WHEN_DIVERGENT
+                                                                      : ROUTINE_LANES);
+    return asked ? (uint32_t)smaller_of(asked, most) : most;
+}
+
+/* Work-groups can share a chunk if nothing ties a work-item to its group. */
+static bool can_merge_groups(const struct kernel_summary *summary,
+                             const struct kernel_launch *launch) {
+    const uint64_t *local = launch->local_size;
+    if (summary->has_barrier || summary->uses_local_memory)
+        return false;
+    /* Within one group, local ids stay linear; and rows too short to fill lanes can be joined. */
+    if (summary->reads_place_in_row && local[0] >= LANE_STEP)
+        return false;
+    return launch->global_size[0] >= LANE_STEP || local[1] * local[2] == 1;
+}
+
+/* The most work-items in a row that one chunk may take, when groups are merged. */
+static uint64_t row_reach(const struct kernel_summary *summary,
+                          const struct launch_request *request,
+                          const struct kernel_launch *launch) {
+    if (request->separate_groups)
+        return launch->local_size[0];
+    uint64_t share = work_item_count(launch) / smaller_of(request->pe_count, FEWEST_SHARES);
+    if (!summary->has_loop || settings_get()->coalesce_width)
+        return launch->global_size[0];
+    return smaller_of(launch->global_size[0], larger_of(share, launch->local_size[0]));
+}
+
+/* Cuts a work-group into chunks of at most `width`, with few idle lanes. */
+static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned step,
+                             enum dialect dialect) {
+    uint32_t row = geometry->local_size[0];
+    uint32_t group = row * geometry->local_size[1] * geometry->local_size[2];
+    /* Within a row, accesses are known to be contiguous, which is worth some narrowing. */
+    uint32_t enough = dialect == DIALECT_TCC ? 4 * LANE_STEP : step;
+    geometry->spans_rows = group > row && row < smaller_of(width, enough);
+    uint32_t stretch = geometry->spans_rows ? group : row;
+    uint64_t even = round_up(divide_rounding_up(stretch, divide_rounding_up(stretch, width)), step);
+    return (uint32_t)smaller_of(smaller_of(even, width), stretch);
+}
+
+static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
+                         const struct kernel_summary *summary, unsigned pack_lanes,
+                         uint64_t reach) {
+    struct geometry *geometry = &mapping->geometries[dialect];
+    unsigned step = dialect == DIALECT_TCC ? LANE_STEP : pack_lanes;
+    uint32_t width = preferred_width(summary, dialect, pack_lanes, &mapping->declined[dialect]);
+    if (!geometry->merges_groups)
+        reach = width = fit_to_group(geometry, width, step, dialect);
+    else if (reach < width)
+        width = (uint32_t)smaller_of(width, larger_of(power_of_two_within(reach), step));
+    if (!mapping->declined[dialect] &&
+        reach < (settings_get()->coalesce_width ? 2 : FEWEST_USEFUL_LANES)) {
+        mapping->declined[dialect] = "the launch has too few work-items in a row";
+        geometry->spans_rows = false;
+        width = 1;
+    }
+    geometry->width = width;
+    geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
+}
+
+/* Asks for ranges of groups that fill whole chunks, and notes where that cannot be. */
+static void plan_runs(struct lane_mapping *mapping, const struct launch_request *request,
+                      const struct kernel_launch *launch) {
+    struct geometry *geometries = mapping->geometries;
+    uint64_t widest = larger_of(geometries[DIALECT_TCC].width, geometries[DIALECT_CC].width);
+    uint64_t granule = request->separate_groups ? 1 : larger_of(widest / launch->local_size[0], 1);
+    bool has_even_rows = launch->group_count[0] % granule == 0 ||
+                         launch->group_count[1] * launch->group_count[2] == 1;
+    for (unsigned i = 0; i < 2; i++)
+        geometries[i].has_tail =
+            geometries[i].width > 1 &&
+            (!has_even_rows || launch->global_size[0] % geometries[i].width != 0 ||
+             granule * launch->local_size[0] % geometries[i].width != 0);
+    mapping->group_granule = granule;
+}
+
+struct lane_mapping choose_mapping(const struct kernel_summary *summary,
+                                   const struct lane_library *library,
+                                   const struct launch_request *request,
+                                   const struct kernel_launch *launch) {
+    struct geometry common = {
+        .dimensions = (uint32_t)launch->dimensions,
+        .is_compact = launch_is_compact(request, launch),
+        .merges_groups = can_merge_groups(summary, launch),
+    };
+    for (unsigned d = 0; d < 3 && (!common.merges_groups || summary->reads_local_shape); d++)
+        common.local_size[d] = (uint32_t)launch->local_size[d];
+    struct lane_mapping mapping = {{common, common}, {NULL, NULL}, 1};
+    uint64_t reach = row_reach(summary, request, launch);
+    choose_width(&mapping, DIALECT_TCC, summary, library->pack_lanes, reach);
+    choose_width(&mapping, DIALECT_CC, summary, library->pack_lanes, reach);
+    if (common.merges_groups)
+        plan_runs(&mapping, request, launch);
+    return mapping;
+}
+
+bool same_code(const struct lane_mapping *a, const struct lane_mapping *b) {
+    _Static_assert(sizeof(struct geometry) == 6 * sizeof(uint32_t) + 4,
+                   "padding would be compared");
+    return memcmp(a->geometries, b->geometries, sizeof a->geometries) == 0;
+}

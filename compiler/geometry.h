@@ -1,0 +1,27 @@
+/* Choosing a launch's local size, and how many of its work-items run as one on each tier. */
+#ifndef MANYCL_COMPILER_GEOMETRY_H
+#define MANYCL_COMPILER_GEOMETRY_H
+
+#include "compiler/backend/emit.h"
+#include "compiler/launch.h"
+
+/* What a variant is compiled for. Launches with equal mappings share one. */
+struct lane_mapping {
+    struct geometry geometries[2]; /* by dialect */
+    const char *declined[2];       /* why that width is 1, or NULL */
+    uint64_t group_granule;        /* not part of the code, so it may differ between launches */
+};
+
+void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
+                       struct kernel_launch *launch);
+
+bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch);
+
+struct lane_mapping choose_mapping(const struct kernel_summary *summary,
+                                   const struct lane_library *library,
+                                   const struct launch_request *request,
+                                   const struct kernel_launch *launch);
+
+bool same_code(const struct lane_mapping *a, const struct lane_mapping *b);
+
+#endif

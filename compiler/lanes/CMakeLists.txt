@@ -1,0 +1,31 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
+
+add_library(manycl_lanes STATIC lanes.c)
+target_link_libraries(manycl_lanes PUBLIC manycl_ir PRIVATE PkgConfig::SLEEF)
+
+# routines.c is compiled once for each instruction set. The system compiler gets the same flags.
+function(manycl_instruction_set name)
+  string(TOUPPER ${name} upper)
+  set(flags -DPACK_${upper} ${ARGN})
+  string(JOIN " " joined ${flags})
+  add_library(manycl_lanes_${name} OBJECT routines.c)
+  target_link_libraries(manycl_lanes_${name} PRIVATE PkgConfig::SLEEF)
+  # These loops are the kernels' own arithmetic: they are optimised, and unchecked, in any build.
+  target_compile_options(manycl_lanes_${name} PRIVATE ${flags} -O2 -g1 -fno-math-errno
+                         -fno-strict-aliasing -Wno-shadow -fno-sanitize=all -fno-stack-protector)
+  target_compile_definitions(manycl_lanes_${name} PRIVATE LANE_LIBRARY=lanes_${name}
+                             LANE_NAME="${name}" LANE_FLAGS="${joined}")
+  target_sources(manycl_lanes PRIVATE $<TARGET_OBJECTS:manycl_lanes_${name}>)
+  target_compile_definitions(manycl_lanes PRIVATE HAS_${upper})
+endfunction()
+
+manycl_instruction_set(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  manycl_instruction_set(avx2 -mavx2 -mfma -mbmi -mbmi2)
+endif()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+manycl_embed(manycl_lanes lane_definitions ${here}/../ir/scalar.h ${here}/pack_types.h
+             ${here}/pack_generic.h ${here}/pack_avx2.h ${here}/pack_memory.h
+             ${here}/pack_atomics.h)

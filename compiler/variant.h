@@ -1,0 +1,39 @@
+/* A kernel's compiled code, shared by launch.c, which makes it, and tiering.c, which improves it.
+ */
+#ifndef MANYCL_COMPILER_VARIANT_H
+#define MANYCL_COMPILER_VARIANT_H
+
+#include "compiler/backend/machine_code.h"
+#include "compiler/geometry.h"
+
+/* How far the optimising tier has got with a variant. */
+enum tier_stage { STAGE_NEW, STAGE_PROBING, STAGE_PROBED, STAGE_FINAL };
+
+struct kernel_variant {
+    struct kernel_variant *next; /* in its set */
+    struct program *program;     /* which owns it */
+    size_t kernel_index;
+    struct lane_mapping mapping;
+    struct machine_code machine_code[2]; /* by dialect */
+    _Atomic(const struct kernel_code *) best;
+
+    uint64_t compile_estimate;  /* nanoseconds that the system compiler would take */
+    atomic_uint_fast64_t spent; /* nanoseconds that PEs have run it */
+    _Atomic enum tier_stage stage;
+    struct kernel_variant *next_queued;
+};
+
+/* The lane library of this process. */
+const struct lane_library *chosen_lane_library(void);
+
+/* Runs the passes that hold for any geometry, to learn about the kernel. */
+enum launch_status summarise(const struct program *program, size_t kernel_index, bool is_compact,
+                             struct kernel_summary *summary, char problem[PROBLEM_SIZE]);
+
+enum compile_effort { COMPILE_WITH_TCC, COMPILE_FROM_CACHE, COMPILE_WITH_SYSTEM };
+
+/* Compiles the variant for one tier and makes that its best code. One thread at a time. */
+enum launch_status compile_variant(struct kernel_variant *variant, enum compile_effort effort,
+                                   char problem[PROBLEM_SIZE]);
+
+#endif
