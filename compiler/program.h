@@ -55,6 +55,10 @@ struct build_result program_link(struct program *const *inputs, size_t count, co
 struct build_result program_build_loaded(struct program *loaded, const char *options,
                                          unsigned device_version);
 
+/* Recent builds from source are remembered, so a repeated one may give the same program again.
+ * This lets them go, for clUnloadCompiler. */
+void program_forget_builds(void);
+
 /* The portable binary form. program_save writes program_binary_size bytes. */
 size_t program_binary_size(const struct program *program);
 void program_save(const struct program *program, unsigned char *binary);

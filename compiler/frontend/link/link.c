@@ -1,0 +1,181 @@
+/* Matches declarations with definitions by name, and builds the program's constant data. */
+#include "compiler/frontend/link/link.h"
+
+#include <string.h>
+
+/* What an external name stands for: a function or a constant. */
+struct export {
+    struct definition definition;
+    const struct placed_constant *constant;
+};
+
+struct link {
+    struct linker *linker;
+    struct linked_unit *units;
+    size_t unit_count;
+    struct name_table names;
+    struct export *exports; /* by the number of the name */
+    struct placed_constant **constants;
+    size_t constant_count;
+    uint64_t data_size, data_alignment;
+};
+
+static struct export *export_named(struct link *link, const char *text) {
+    return &link->exports[intern_string(&link->names, text)->number];
+}
+
+static void report_duplicate(struct link *link, const char *name, struct location at) {
+    report(link->linker->diagnostics, at, "'%s' is defined in more than one program", name);
+}
+
+static bool is_weak(const struct function *function) {
+    return function->is_inline && !function->is_kernel;
+}
+
+static void export_function(struct link *link, struct definition definition) {
+    const struct function *function = definition.function;
+    struct export *export = export_named(link, function->link_name);
+    const struct function *earlier = export->definition.function;
+    if (export->constant || (earlier && !is_weak(earlier) && !is_weak(function)))
+        report_duplicate(link, function->name, function->at);
+    else if (!earlier || !is_weak(function))
+        export->definition = definition;
+}
+
+static const struct placed_constant *place_constant(struct link *link, struct linked_unit *unit,
+                                                    const struct variable *variable) {
+    struct placed_constant *placed = ARENA_NEW(link->linker->arena, struct placed_constant);
+    *placed = (struct placed_constant){variable, unit, link->constant_count,
+                                       round_up(link->data_size, variable->alignment)};
+    ARENA_PUSH(link->linker->scratch, link->constants, link->constant_count, placed);
+    link->data_size = placed->offset + type_size(variable->type);
+    link->data_alignment = larger_of(link->data_alignment, variable->alignment);
+    check_limit(link->linker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE, link->data_size);
+    if (!variable->is_external)
+        return placed;
+    struct export *export = export_named(link, variable->name);
+    if (export->constant || export->definition.function)
+        report_duplicate(link, variable->name, variable->at);
+    export->constant = placed;
+    return placed;
+}
+
+static void enter_definitions(struct link *link, struct linked_unit *linked) {
+    const struct unit *unit = linked->unit;
+    struct arena *arena = link->linker->arena;
+    linked->functions = arena_array(arena, unit->function_count, sizeof *linked->functions);
+    linked->constants = arena_array(arena, unit->constant_count, sizeof *linked->constants);
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct function *function = unit->functions[i];
+        if (function->body)
+            linked->functions[i] = (struct definition){function, linked};
+        if (function->body && !function->is_static)
+            export_function(link, linked->functions[i]);
+    }
+    for (size_t i = 0; i < unit->constant_count; i++)
+        if (unit->constants[i]->bytes)
+            linked->constants[i] = place_constant(link, linked, unit->constants[i]);
+}
+
+static struct link begin_link(struct linker *linker, struct unit *const *units, size_t count) {
+    struct link link = {.linker = linker,
+                        .units = arena_array(linker->arena, count, sizeof *link.units),
+                        .unit_count = count,
+                        .names = {.arena = linker->scratch, .text_arena = linker->scratch},
+                        .data_alignment = KERNEL_MEMORY_ALIGNMENT};
+    size_t most_names = 0;
+    for (size_t i = 0; i < count; i++)
+        most_names += units[i]->function_count + units[i]->constant_count;
+    link.exports = arena_array(linker->scratch, most_names, sizeof *link.exports);
+    for (size_t i = 0; i < count; i++) {
+        link.units[i].unit = units[i];
+        enter_definitions(&link, &link.units[i]);
+    }
+    stop_if_failed(linker->diagnostics);
+    return link;
+}
+
+static void check_same_type(struct link *link, const char *name, struct location at,
+                            const struct type *declared, const struct type *defined) {
+    if (!types_link(declared, defined))
+        report(link->linker->diagnostics, at, "'%s' is defined elsewhere with another type", name);
+}
+
+static void resolve_declarations(struct link *link, struct linked_unit *linked) {
+    const struct unit *unit = linked->unit;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct function *function = unit->functions[i];
+        if (function->body || function->is_static)
+            continue;
+        linked->functions[i] = export_named(link, function->link_name)->definition;
+        if (linked->functions[i].function)
+            check_same_type(link, function->name, function->at, function->type,
+                            linked->functions[i].function->type);
+    }
+    for (size_t i = 0; i < unit->constant_count; i++) {
+        const struct variable *variable = unit->constants[i];
+        if (variable->bytes)
+            continue;
+        linked->constants[i] = export_named(link, variable->name)->constant;
+        if (linked->constants[i])
+            check_same_type(link, variable->name, variable->at, variable->type,
+                            linked->constants[i]->variable->type);
+        else if (variable->is_used)
+            report(link->linker->diagnostics, variable->at, "'%s' is used but never defined",
+                   variable->name);
+    }
+}
+
+static unsigned char *build_constant_data(const struct link *link) {
+    unsigned char *data =
+        arena_allocate(link->linker->arena, link->data_size + link->data_alignment);
+    data += round_up((uintptr_t)data, link->data_alignment) - (uintptr_t)data;
+    for (size_t i = 0; i < link->constant_count; i++) {
+        const struct placed_constant *placed = link->constants[i];
+        const struct variable *variable = placed->variable;
+        unsigned char *bytes = data + placed->offset;
+        memcpy(bytes, variable->bytes, type_size(variable->type));
+        for (size_t j = 0; j < variable->relocation_count; j++) {
+            const struct relocation *relocation = &variable->relocations[j];
+            uint64_t address;
+            memcpy(&address, bytes + relocation->offset, sizeof address);
+            address += (uintptr_t)data + placed->unit->constants[relocation->target]->offset;
+            memcpy(bytes + relocation->offset, &address, sizeof address);
+        }
+    }
+    return data;
+}
+
+static void collect_kernels(struct linker *linker, const struct linked_unit *linked,
+                            struct linkage *linkage) {
+    for (size_t i = 0; i < linked->unit->function_count; i++) {
+        const struct function *function = linked->unit->functions[i];
+        if (!function->body)
+            continue;
+        struct footprint footprint = measure_function(linker, linked->functions[i]);
+        if (!function->is_kernel)
+            continue;
+        size_t signature_count = linkage->kernel_count;
+        ARENA_PUSH(linker->arena, linkage->signatures, signature_count,
+                   describe_kernel(linker->arena, linked->functions[i], footprint));
+        ARENA_PUSH(linker->arena, linkage->kernels, linkage->kernel_count, linked->functions[i]);
+    }
+}
+
+struct linkage link_executable(struct linker *linker, struct unit *const *units, size_t count) {
+    struct link link = begin_link(linker, units, count);
+    for (size_t i = 0; i < count; i++) {
+        resolve_declarations(&link, &link.units[i]);
+        prepare_summaries(linker, &link.units[i]);
+    }
+    struct linkage linkage = {.constant_count = link.constant_count};
+    for (size_t i = 0; i < count; i++)
+        collect_kernels(linker, &link.units[i], &linkage);
+    stop_if_failed(linker->diagnostics);
+    linkage.constant_data = build_constant_data(&link);
+    return linkage;
+}
+
+void link_library(struct linker *linker, struct unit *const *units, size_t count) {
+    begin_link(linker, units, count);
+}

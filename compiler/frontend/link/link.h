@@ -1,0 +1,57 @@
+/* Linking: matches names across units, lays out constant data, and finds the kernels. It leaves
+ * the units as they are, and finds every error that inlining could run into. */
+#ifndef MANYCL_COMPILER_FRONTEND_LINK_LINK_H
+#define MANYCL_COMPILER_FRONTEND_LINK_LINK_H
+
+#include "compiler/frontend/tree.h"
+#include "compiler/frontend/unit.h"
+
+/* A function with a body, and the unit whose names it uses. */
+struct definition {
+    const struct function *function; /* NULL if no unit defines it */
+    const struct linked_unit *unit;
+};
+
+struct placed_constant {
+    const struct variable *variable;
+    const struct linked_unit *unit;
+    size_t number;   /* among all the program's constants */
+    uint64_t offset; /* in the constant data */
+};
+
+/* What each of a unit's functions and constants stands for, by its index. */
+struct linked_unit {
+    const struct unit *unit;
+    struct definition *functions;
+    const struct placed_constant **constants; /* NULL for one that is neither defined nor used */
+    struct call_summary *summaries;           /* only while linking */
+};
+
+struct linkage {
+    struct definition *kernels;
+    struct kernel_signature *signatures;
+    size_t kernel_count, constant_count;
+    unsigned char *constant_data;
+};
+
+struct linker {
+    struct arena *arena; /* for the linkage */
+    struct arena *scratch;
+    struct diagnostics *diagnostics;
+};
+
+/* Both unwind to the escape of the diagnostics if there is an error. A library may leave names
+ * undefined, but may not define one twice. */
+struct linkage link_executable(struct linker *linker, struct unit *const *units, size_t count);
+void link_library(struct linker *linker, struct unit *const *units, size_t count);
+
+/* calls.c: the footprint of a function with all its calls inlined. It refuses recursion, and for a
+ * kernel also calls to undefined functions and a footprint over the limits. */
+void prepare_summaries(struct linker *linker, struct linked_unit *unit);
+struct footprint measure_function(struct linker *linker, struct definition definition);
+
+/* signature.c */
+struct kernel_signature describe_kernel(struct arena *arena, struct definition kernel,
+                                        struct footprint footprint);
+
+#endif

@@ -1,0 +1,29 @@
+/* Lowering: from typed trees to one kernel's IR, with calls inlined and vectors split. */
+#ifndef MANYCL_COMPILER_FRONTEND_LOWER_LOWER_H
+#define MANYCL_COMPILER_FRONTEND_LOWER_LOWER_H
+
+#include "compiler/frontend/tree.h"
+
+/* An aggregate of more scalars than this is copied or cleared by a loop. */
+enum { LONGEST_UNROLLED_COPY = 128 };
+
+struct linkage;
+struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index);
+
+struct folded_scalar {
+    uint64_t bits;
+    bool is_address; /* then `bits` is to be added to the address of `target` */
+    size_t target;   /* among the unit's constants */
+};
+
+/* Gives each component of an expression that is marked constant. Fails for what only the final
+ * addresses could decide, such as a product of two of them. */
+bool fold_expression(struct arena *arena, const struct expression *expression,
+                     struct folded_scalar *scalars);
+
+/* Any other private variable becomes one IR variable for each component. */
+static inline bool lives_in_memory(const struct variable *variable) {
+    return variable->is_address_taken || is_aggregate(variable->type);
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* What the parts of lowering share. */
+#ifndef MANYCL_COMPILER_FRONTEND_LOWER_LOWERING_H
+#define MANYCL_COMPILER_FRONTEND_LOWER_LOWERING_H
+
+#include "compiler/frontend/link/link.h"
+#include "compiler/frontend/lower/lower.h"
+
+/* One node for each component. Void and aggregates have none: an aggregate is always a place. */
+struct value {
+    struct ir_node **parts;
+    unsigned width;
+};
+
+/* Where an object is: in IR variables, in values that never change, or else in memory. */
+struct place {
+    const struct type *type;
+    const uint8_t *components; /* of a swizzle; NULL for all in order */
+    struct ir_variable **variables;
+    struct ir_node **values;
+    struct ir_object *object; /* the base in memory, unless there is an address */
+    struct ir_node *address;
+    uint64_t offset;
+    enum address_space space;
+};
+
+/* One inlined call. */
+struct frame {
+    struct definition definition;
+    struct place *variables;  /* by index; with no type until declared */
+    struct ir_node **targets; /* by label number: the block that ends there */
+    struct ir_node *break_target, *continue_target;
+    struct ir_node *exit; /* NULL if the only return is the last statement */
+    struct place result;  /* with no type if the result is handed over in `returned` */
+    struct value returned;
+    struct ir_variable *sought; /* if the function seeks labels: the number of one, or 0 */
+    struct ir_node *restart;    /* then the block that a goto breaks from */
+};
+
+struct lowering {
+    struct ir_builder builder;
+    struct arena *arena;
+    struct frame *frame;          /* NULL in a constant expression */
+    struct ir_object **constants; /* by number; made when first used */
+    uint64_t local_size;          /* given out so far */
+    const struct value *operands; /* of the UPDATE whose formula is being lowered */
+};
+
+static inline struct value new_value(struct lowering *lowering, unsigned width) {
+    return (struct value){arena_array(lowering->arena, width, sizeof(struct ir_node *)), width};
+}
+
+static inline struct value scalar_value(struct lowering *lowering, struct ir_node *node) {
+    struct value value = new_value(lowering, 1);
+    value.parts[0] = node;
+    return value;
+}
+
+/* Sends new nodes to `list`, and returns where they went before. */
+static inline struct ir_list *build_in(struct lowering *lowering, struct ir_list *list) {
+    struct ir_list *before = lowering->builder.list;
+    lowering->builder.list = list;
+    return before;
+}
+
+/* Code from a built-in keeps the position of the call. */
+static inline void set_position(struct lowering *lowering, struct location at) {
+    if (lowering->frame && !lowering->frame->definition.function->is_library)
+        lowering->builder.position = (struct source_position){at.source->name, at.line, at.column};
+}
+
+/* scalars.c */
+enum ir_type ir_type_of(const struct type *type);
+/* Extends a char or short from its low bits, as its signedness says. */
+struct ir_node *narrow(struct ir_builder *builder, const struct type *type, struct ir_node *node);
+struct ir_node *convert_scalar(struct ir_builder *builder, struct ir_node *node,
+                               const struct type *from, const struct type *to);
+struct ir_node *apply_unary(struct ir_builder *builder, enum token_kind operation,
+                            const struct type *type, struct ir_node *a);
+struct ir_node *apply_binary(struct ir_builder *builder, enum token_kind operation,
+                             const struct type *type, struct ir_node *a, struct ir_node *b);
+struct ir_node *apply_comparison(struct ir_builder *builder, enum token_kind operation,
+                                 const struct type *type, struct ir_node *a, struct ir_node *b);
+struct ir_node *step_pointer(struct ir_builder *builder, struct ir_node *pointer,
+                             struct ir_node *index, const struct type *index_type, uint64_t size);
+struct value reinterpret(struct lowering *lowering, struct value value, const struct type *from,
+                         const struct type *to);
+
+/* memory.c */
+struct place new_object(struct lowering *lowering, const char *name, const struct type *type,
+                        uint64_t alignment);
+/* In memory for an aggregate, and otherwise in IR variables. */
+struct place new_temporary(struct lowering *lowering, const char *name, const struct type *type);
+struct place part_of(struct lowering *lowering, struct place whole, const struct type *type,
+                     uint64_t offset);
+struct ir_node *address_of_place(struct lowering *lowering, const struct place *place);
+struct value read_place(struct lowering *lowering, const struct place *place);
+void write_place(struct lowering *lowering, const struct place *place, struct value value);
+/* With no source, fills the target with zeros. */
+void copy_place(struct lowering *lowering, const struct place *target, const struct place *source);
+
+/* places.c */
+/* Also takes a value, which it puts in memory. */
+struct place lower_place(struct lowering *lowering, const struct expression *expression);
+void lower_into(struct lowering *lowering, const struct place *target,
+                const struct expression *expression);
+struct place new_storage(struct lowering *lowering, const struct variable *variable);
+/* Gives a private variable its storage, unless it has that already. */
+const struct place *declare_private(struct lowering *lowering, const struct variable *variable);
+void initialise_private(struct lowering *lowering, const struct variable *variable);
+
+/* expressions.c */
+struct value lower_value(struct lowering *lowering, const struct expression *expression);
+struct ir_node *lower_scalar(struct lowering *lowering, const struct expression *expression);
+struct place lower_branches(struct lowering *lowering, const struct expression *choice,
+                            struct ir_node *condition);
+
+/* calls.c */
+/* The result is in `values` unless it is an aggregate or void. */
+struct place lower_call(struct lowering *lowering, const struct expression *call);
+struct value lower_builtin(struct lowering *lowering, const struct expression *call);
+struct value lower_printf(struct lowering *lowering, const struct expression *call);
+
+/* statements.c: the body of the frame's function. */
+void lower_body(struct lowering *lowering);
+
+#endif

@@ -1,0 +1,175 @@
+/* Reading, writing and copying places. Aggregates go field by field, with each field's own type,
+ * so that the passes can turn them into variables. */
+#include "compiler/frontend/lower/lowering.h"
+
+struct place new_object(struct lowering *lowering, const char *name, const struct type *type,
+                        uint64_t alignment) {
+    struct ir_object *object =
+        ir_new_object(lowering->builder.kernel, (struct ir_object){.kind = IR_PRIVATE_VARIABLE,
+                                                                   .name = name,
+                                                                   .size = type_size(type),
+                                                                   .alignment = alignment});
+    ir_declare_object(&lowering->builder, object);
+    return (struct place){.type = type, .object = object};
+}
+
+struct place new_temporary(struct lowering *lowering, const char *name, const struct type *type) {
+    if (is_aggregate(type))
+        return new_object(lowering, name, type, type_alignment(type));
+    struct place place = {.type = type};
+    place.variables = arena_array(lowering->arena, type->width, sizeof *place.variables);
+    for (unsigned i = 0; i < type->width; i++) {
+        place.variables[i] = ir_new_variable(lowering->builder.kernel, ir_type_of(type), name);
+        ir_declare(&lowering->builder, place.variables[i]);
+    }
+    return place;
+}
+
+struct place part_of(struct lowering *lowering, struct place whole, const struct type *type,
+                     uint64_t offset) {
+    struct qualifiers inherited = {.is_volatile = whole.type->qualifiers.is_volatile};
+    whole.type = qualified_type(lowering->arena, type, inherited);
+    whole.offset += offset;
+    return whole;
+}
+
+static struct ir_node *address_within(struct lowering *lowering, const struct place *place,
+                                      uint64_t offset) {
+    struct ir_builder *builder = &lowering->builder;
+    struct ir_node *base = place->address ? place->address : ir_address(builder, place->object);
+    offset += place->offset;
+    return offset ? ir_immediate(builder, IR_OFFSET, base, offset) : base;
+}
+
+struct ir_node *address_of_place(struct lowering *lowering, const struct place *place) {
+    return address_within(lowering, place, 0);
+}
+
+static struct ir_access access_to(const struct place *place) {
+    return (struct ir_access){.space = place->space,
+                              .size = (uint8_t)element_size(place->type->element),
+                              .is_volatile = place->type->qualifiers.is_volatile};
+}
+
+static struct ir_node *load_component(struct lowering *lowering, const struct place *place,
+                                      uint64_t component) {
+    struct ir_builder *builder = &lowering->builder;
+    struct ir_access access = access_to(place);
+    struct ir_node *address = address_within(lowering, place, component * access.size);
+    enum ir_type type = ir_type_of(place->type);
+    if (type == IR_BOOL)
+        return ir_immediate(builder, IR_NOT_EQUAL, ir_load(builder, IR_I32, access, address), 0);
+    struct ir_node *loaded = ir_load(builder, type, access, address);
+    return is_signed(place->type) ? narrow(builder, place->type, loaded) : loaded;
+}
+
+static void store_component(struct lowering *lowering, const struct place *place,
+                            uint64_t component, struct ir_node *node) {
+    struct ir_builder *builder = &lowering->builder;
+    struct ir_access access = access_to(place);
+    if (node->type == IR_BOOL)
+        node = convert_scalar(builder, node, place->type, scalar_type(ELEMENT_INT));
+    ir_store(builder, access, address_within(lowering, place, component * access.size), node);
+}
+
+struct value read_place(struct lowering *lowering, const struct place *place) {
+    struct value value = new_value(lowering, place->type->width);
+    for (unsigned i = 0; i < value.width; i++) {
+        unsigned component = place->components ? place->components[i] : i;
+        if (component == NO_COMPONENT)
+            value.parts[i] = ir_constant(&lowering->builder, ir_type_of(place->type), 0);
+        else if (place->values)
+            value.parts[i] = place->values[component];
+        else if (place->variables)
+            value.parts[i] = ir_get(&lowering->builder, place->variables[component]);
+        else
+            value.parts[i] = load_component(lowering, place, component);
+    }
+    return value;
+}
+
+void write_place(struct lowering *lowering, const struct place *place, struct value value) {
+    for (unsigned i = 0; i < value.width; i++) {
+        unsigned component = place->components ? place->components[i] : i;
+        if (component == NO_COMPONENT)
+            continue;
+        if (place->variables)
+            ir_set(&lowering->builder, place->variables[component], value.parts[i]);
+        else
+            store_component(lowering, place, component, value.parts[i]);
+    }
+}
+
+static void copy_part(struct lowering *lowering, const struct place *target,
+                      const struct place *source, const struct type *type, uint64_t offset) {
+    struct place to = part_of(lowering, *target, type, offset), from;
+    if (source)
+        from = part_of(lowering, *source, type, offset);
+    copy_place(lowering, &to, source ? &from : NULL);
+}
+
+/* The widest unsigned integer, up to `widest` bytes, that the whole type is made of. */
+static const struct type *word_type(const struct type *type, uint64_t widest) {
+    static const uint8_t by_size[] = {
+        [1] = ELEMENT_UCHAR, [2] = ELEMENT_USHORT, [4] = ELEMENT_UINT, [8] = ELEMENT_ULONG};
+    const struct type *inner = innermost_type(type);
+    uint64_t size = inner->record ? inner->record->alignment : element_size(inner->element);
+    return scalar_type(by_size[smaller_of(size, widest)]);
+}
+
+static struct place moved_by(struct lowering *lowering, const struct place *place,
+                             struct ir_node *index, const struct type *word) {
+    struct place moved = *place;
+    moved.address = step_pointer(&lowering->builder, address_of_place(lowering, place), index,
+                                 scalar_type(ELEMENT_INT), type_size(word));
+    moved.offset = 0;
+    return moved;
+}
+
+static void copy_in_loop(struct lowering *lowering, const struct place *target,
+                         const struct place *source) {
+    struct ir_builder *builder = &lowering->builder;
+    const struct type *word = word_type(target->type, sizeof(uint64_t));
+    uint64_t count = type_size(target->type) / type_size(word);
+    enum ir_type counter_type = count <= INT32_MAX ? IR_I32 : IR_I64;
+    struct ir_variable *counter = ir_new_variable(builder->kernel, counter_type, NULL);
+    ir_declare(builder, counter);
+    ir_set(builder, counter, ir_constant(builder, counter_type, 0));
+
+    struct ir_node *loop = ir_statement(builder, IR_LOOP);
+    struct ir_list *outer = build_in(lowering, &loop->body);
+    struct ir_node *index = ir_get(builder, counter);
+    ir_break_if(builder, ir_unary(builder, IR_NOT, ir_immediate(builder, IR_LESS, index, count)),
+                loop);
+    struct place to = moved_by(lowering, target, index, word), from;
+    if (source)
+        from = moved_by(lowering, source, index, word);
+    copy_part(lowering, &to, source ? &from : NULL, word, 0);
+    ir_set(builder, counter, ir_immediate(builder, IR_ADD, index, 1));
+    build_in(lowering, outer);
+}
+
+static struct value zero_value(struct lowering *lowering, const struct type *type) {
+    struct value zero = new_value(lowering, type->width);
+    for (unsigned i = 0; i < zero.width; i++)
+        zero.parts[i] = ir_constant(&lowering->builder, ir_type_of(type), 0);
+    return zero;
+}
+
+void copy_place(struct lowering *lowering, const struct place *target, const struct place *source) {
+    const struct type *type = target->type;
+    const struct record *record = type->record;
+    if (!is_aggregate(type)) {
+        write_place(lowering, target,
+                    source ? read_place(lowering, source) : zero_value(lowering, type));
+    } else if (scalar_count(type) > LONGEST_UNROLLED_COPY) {
+        copy_in_loop(lowering, target, source);
+    } else if (record && !record->is_union) {
+        for (size_t i = 0; i < record->member_count; i++)
+            copy_part(lowering, target, source, record->members[i].type, record->members[i].offset);
+    } else {
+        const struct type *element = record ? word_type(type, sizeof(uint32_t)) : type->target;
+        for (uint64_t offset = 0; offset < type_size(type); offset += type_size(element))
+            copy_part(lowering, target, source, element, offset);
+    }
+}

@@ -1,0 +1,122 @@
+/* What the parts of the parser share. It is recursive descent, with the checker called on each
+ * construct as soon as that has been read. */
+#ifndef MANYCL_COMPILER_FRONTEND_PARSE_PARSER_H
+#define MANYCL_COMPILER_FRONTEND_PARSE_PARSER_H
+
+#include "compiler/frontend/check/check.h"
+
+/* A list of statements that is being read. */
+struct open_list {
+    struct statement *list, **end;
+    size_t start;          /* the position of its first token */
+    unsigned label_groups; /* runs of labels directly in it */
+    bool ends_in_label;
+};
+
+/* What the statement being read is inside of. */
+struct enclosure {
+    struct open_list *list;
+    struct statement *loop, *selection; /* the innermost loop, and the innermost switch */
+};
+
+struct parser {
+    struct checker checker;
+    struct name_table *names;
+    const struct token *first, *token;
+    struct symbol *newest_symbol;
+    unsigned scope_depth;
+    struct function *function; /* being defined, even where the checker has none */
+    struct label *named_labels;
+    struct enclosure enclosure;
+};
+
+struct attributes {
+    uint64_t alignment;
+    unsigned vector_width;
+    bool is_packed, is_overloadable;
+    size_t required_group_size[3];
+    const char *kernel_text; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
+};
+
+struct specifiers {
+    const struct type *type;
+    enum token_kind storage; /* TOKEN_END if none is given */
+    bool is_inline, is_kernel;
+    struct attributes attributes;
+};
+
+struct declarator {
+    struct name *name; /* NULL if it is abstract */
+    struct location at;
+    const struct type *type;
+    struct attributes attributes; /* with those of the specifiers */
+};
+
+/* parser.c */
+bool peek(const struct parser *parser, enum token_kind kind);
+bool accept_token(struct parser *parser, enum token_kind kind);
+const struct token *expect(struct parser *parser, enum token_kind kind);
+_Noreturn void fail_expected(struct parser *parser, const char *what);
+/* From an opening parenthesis to just after the one that closes it. */
+void skip_parentheses(struct parser *parser);
+void enter_nesting(struct parser *parser);
+void leave_nesting(struct parser *parser);
+/* Runs `parse`. After an error there, skips the statement or declaration that it began. */
+void parse_with_recovery(struct parser *parser, void (*parse)(struct parser *parser));
+void enter_scope(struct parser *parser);
+void leave_scope(struct parser *parser);
+bool is_in_this_scope(const struct parser *parser, const struct symbol *symbol);
+/* Fails if the name is already declared in this scope. */
+struct symbol *declare_symbol(struct parser *parser, enum symbol_kind kind, struct name *name,
+                              struct location at);
+
+/* attributes.c */
+void parse_attributes(struct parser *parser, struct attributes *attributes);
+
+/* specifiers.c */
+/* The type that a typedef or built-in name stands for here, or NULL. */
+const struct type *named_type(struct parser *parser, struct name *name);
+bool starts_type(struct parser *parser, const struct token *token);
+bool accept_qualifier(struct parser *parser, struct qualifiers *qualifiers);
+struct specifiers parse_specifiers(struct parser *parser);
+
+/* records.c: both start at the keyword. */
+const struct type *parse_record(struct parser *parser);
+const struct type *parse_enumeration(struct parser *parser);
+
+/* declarators.c */
+struct declarator parse_declarator(struct parser *parser, const struct specifiers *specifiers);
+const struct type *parse_type_name(struct parser *parser);
+const struct type *checked_array_type(struct parser *parser, const struct type *element,
+                                      uint64_t count, struct location at);
+
+/* declarations.c */
+void parse_declaration(struct parser *parser);
+bool accept_static_assertion(struct parser *parser);
+
+/* functions.c */
+struct function *declare_function(struct parser *parser, const struct specifiers *specifiers,
+                                  const struct declarator *declarator);
+void define_function(struct parser *parser, struct function *function,
+                     const struct declarator *declarator);
+
+/* initializers.c: completes the variable's type if it is an unsized array. */
+void parse_initializer(struct parser *parser, struct variable *variable);
+
+/* expressions.c */
+struct expression *parse_expression(struct parser *parser);
+struct expression *parse_assignment(struct parser *parser);
+int64_t parse_integer_constant(struct parser *parser);
+/* Reads adjacent string literals into the scratch arena. */
+struct text parse_strings(struct parser *parser);
+/* Reads a type name, or an expression that is not evaluated, and a closing parenthesis. */
+const struct type *parse_enclosed_type(struct parser *parser);
+
+/* statements.c */
+struct statement *new_statement(struct parser *parser, enum statement_kind kind,
+                                struct location at);
+void add_statement(struct parser *parser, struct statement *statement);
+/* Braces and what is in them, in the current scope. */
+struct statement *parse_body(struct parser *parser);
+
+#endif

@@ -1,0 +1,115 @@
+/* Collects the preprocessor's output, and carries out pragmas. */
+#include "compiler/frontend/preprocess/preprocess.h"
+
+#include "compiler/frontend/literals.h"
+#include "compiler/frontend/preprocess/preprocessor.h"
+
+#include <string.h>
+
+static void run_extension_pragma(struct preprocessor *preprocessor, struct lexer *lexer,
+                                 struct location at) {
+    struct token name = lex(lexer), colon = lex(lexer), behaviour = lex(lexer);
+    bool enables = token_is_word(&behaviour, "enable");
+    if (name.kind != TOKEN_IDENTIFIER || colon.kind != TOKEN_COLON ||
+        (!enables && !token_is_word(&behaviour, "disable")))
+        warn(preprocessor->diagnostics, at, "expected 'extension : enable' or ': disable'");
+    else if (enables && !token_is_word(&name, "all") && !is_supported_extension(name.name->text))
+        warn(preprocessor->diagnostics, at, "the extension '%s' is not supported", name.name->text);
+}
+
+static void run_contraction_pragma(struct preprocessor *preprocessor, struct lexer *lexer,
+                                   struct location at) {
+    struct token setting = lex(lexer);
+    bool is_on = token_is_word(&setting, "ON") || token_is_word(&setting, "DEFAULT");
+    if (!is_on && !token_is_word(&setting, "OFF")) {
+        warn(preprocessor->diagnostics, at, "expected ON, OFF or DEFAULT after FP_CONTRACT");
+        return;
+    }
+    struct contraction *contraction = ARENA_NEW(preprocessor->arena, struct contraction);
+    *contraction =
+        (struct contraction){preprocessor->contraction, preprocessor->brace_depth, is_on};
+    preprocessor->contraction = contraction;
+}
+
+/* Unknown pragmas are ignored in silence (C99 6.10.6). */
+void run_pragma(struct preprocessor *preprocessor, struct lexer *lexer, struct location at) {
+    struct token first = lex(lexer);
+    if (token_is_word(&first, "once")) {
+        ARENA_PUSH(preprocessor->arena, preprocessor->once_only, preprocessor->once_only_count,
+                   preprocessor->file->source);
+    } else if (token_is_word(&first, "OPENCL") || token_is_word(&first, "STDC")) {
+        struct token second = lex(lexer);
+        if (token_is_word(&second, "EXTENSION"))
+            run_extension_pragma(preprocessor, lexer, at);
+        else if (token_is_word(&second, "FP_CONTRACT"))
+            run_contraction_pragma(preprocessor, lexer, at);
+    }
+}
+
+static void run_pragma_operator(struct preprocessor *preprocessor, struct location at) {
+    struct token open = next_expanded(preprocessor), string = next_expanded(preprocessor);
+    if (open.kind != TOKEN_OPEN_PAREN || string.kind != TOKEN_STRING ||
+        next_expanded(preprocessor).kind != TOKEN_CLOSE_PAREN)
+        fail(preprocessor->diagnostics, at, "_Pragma takes one string in parentheses");
+    struct text text = {.arena = preprocessor->arena};
+    read_string(preprocessor->diagnostics, &string, &text);
+    struct lexer lexer;
+    lex_string(preprocessor, &lexer, text.data);
+    run_pragma(preprocessor, &lexer, at);
+}
+
+static void track_contraction(struct preprocessor *preprocessor, struct token *token) {
+    if (token->kind == TOKEN_OPEN_BRACE)
+        preprocessor->brace_depth++;
+    else if (token->kind == TOKEN_CLOSE_BRACE && preprocessor->brace_depth)
+        preprocessor->brace_depth--;
+    while (preprocessor->contraction->brace_depth > preprocessor->brace_depth)
+        preprocessor->contraction = preprocessor->contraction->outer;
+    token->may_contract = preprocessor->contraction->is_on;
+}
+
+static _Noreturn void fail_stray(struct preprocessor *preprocessor, const struct token *token) {
+    char first = token->name->text[0];
+    if (first == '"' || first == '\'')
+        fail(preprocessor->diagnostics, token->at, "the closing %c is missing", first);
+    fail(preprocessor->diagnostics, token->at, "stray character '%c'", first);
+}
+
+static const struct token *collect_output(struct preprocessor *preprocessor) {
+    struct token_buffer *output = new_buffer(preprocessor);
+    for (;;) {
+        struct token token = next_expanded(preprocessor);
+        if (token.kind == TOKEN_STRAY)
+            fail_stray(preprocessor, &token);
+        if (token.kind == TOKEN_IDENTIFIER)
+            token.kind = name_keyword(token.name);
+        if (token.kind == TOKEN_PRAGMA) {
+            run_pragma_operator(preprocessor, token.at);
+            continue;
+        }
+        track_contraction(preprocessor, &token);
+        buffer_add(preprocessor, output, &token);
+        if (token.kind == TOKEN_END)
+            return output->tokens;
+    }
+}
+
+const struct token *preprocess(struct compilation *compilation, struct name_table *names,
+                               const struct build_header *source,
+                               const struct preprocessor_options *options) {
+    struct contraction outermost = {.is_on = options != NULL};
+    struct preprocessor preprocessor = {.compilation = compilation,
+                                        .arena = compilation->scratch,
+                                        .diagnostics = compilation->diagnostics,
+                                        .names = names,
+                                        .options = options,
+                                        .contraction = &outermost};
+    struct location nowhere = {0};
+    open_source(&preprocessor, source, nowhere);
+    if (options && options->definitions) {
+        struct build_header definitions = {"<options>", options->definitions,
+                                           strlen(options->definitions)};
+        open_source(&preprocessor, &definitions, nowhere);
+    }
+    return collect_output(&preprocessor);
+}

@@ -1,0 +1,108 @@
+/* What the parts of the preprocessor share.
+ *
+ * Tokens come from a stack of macro expansions, or from a stack of files when that is empty. A
+ * macro is disabled while its expansion is on the stack. */
+#ifndef MANYCL_COMPILER_FRONTEND_PREPROCESS_PREPROCESSOR_H
+#define MANYCL_COMPILER_FRONTEND_PREPROCESS_PREPROCESSOR_H
+
+#include "compiler/frontend/lexer.h"
+#include "compiler/frontend/unit.h"
+
+struct preprocessor;
+
+struct macro {
+    const struct token *body;
+    size_t body_length, parameter_count;
+    bool takes_arguments, is_variadic, is_disabled, is_predefined;
+    /* For __LINE__ and its kin: the spelling of the one token that it stands for here. */
+    const char *(*compute)(struct preprocessor *preprocessor, struct location at);
+};
+
+/* Buffers are recycled, so memory follows the depth of expansion and not its total. */
+struct token_buffer {
+    struct token *tokens;
+    size_t count, capacity, position;
+    struct token_buffer *next; /* below it on the stack, or among the spares */
+    struct macro *macro;       /* whose expansion it is */
+    bool is_isolated;          /* its end reads as TOKEN_END instead of leading to what is below */
+};
+
+struct conditional {
+    struct conditional *outer;
+    struct location at;
+    bool was_taken, has_else;
+};
+
+struct open_file {
+    struct open_file *includer;
+    struct lexer lexer;
+    const struct source *source; /* as it was before any #line */
+    struct conditional *conditional;
+    unsigned depth;
+};
+
+/* An FP_CONTRACT pragma, which holds until the end of the braces that it is in. */
+struct contraction {
+    struct contraction *outer;
+    size_t brace_depth;
+    bool is_on;
+};
+
+struct preprocessor {
+    struct compilation *compilation;
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    struct name_table *names;
+    const struct preprocessor_options *options; /* NULL in the source of a built-in */
+    struct open_file *file;
+    struct token_buffer *expansion, *spares;
+    struct contraction *contraction;
+    const struct source **once_only; /* files with #pragma once */
+    size_t once_only_count;
+    size_t brace_depth, nesting, expanded_count, source_size, include_count;
+    unsigned counter;
+};
+
+/* expand.c */
+struct token_buffer *new_buffer(struct preprocessor *preprocessor);
+void recycle_buffer(struct preprocessor *preprocessor, struct token_buffer *buffer);
+void buffer_add(struct preprocessor *preprocessor, struct token_buffer *buffer,
+                const struct token *token);
+struct token next_unexpanded(struct preprocessor *preprocessor);
+struct token next_expanded(struct preprocessor *preprocessor);
+/* Between these two, the functions above read `buffer` and nothing else. */
+void begin_isolated(struct preprocessor *preprocessor, struct token_buffer *buffer);
+void end_isolated(struct preprocessor *preprocessor);
+struct token_buffer *expand_buffer(struct preprocessor *preprocessor, struct token_buffer *buffer);
+/* The tokens' spellings, with a space wherever there was any. */
+const char *spell_tokens(struct preprocessor *preprocessor, const struct token_buffer *buffer);
+const char *quote_string(struct preprocessor *preprocessor, const char *string);
+
+/* directives.c */
+struct token next_from_file(struct preprocessor *preprocessor);
+struct token_buffer *read_line(struct preprocessor *preprocessor, struct lexer *lexer);
+
+/* define.c */
+void define_macro(struct preprocessor *preprocessor, struct lexer *lexer);
+struct macro *read_macro(struct preprocessor *preprocessor, struct lexer *lexer);
+struct name *read_macro_name(struct preprocessor *preprocessor, struct lexer *lexer);
+
+/* predefined.c */
+struct macro *find_macro(struct preprocessor *preprocessor, struct name *name);
+bool is_supported_extension(const char *name);
+
+/* condition.c: reads the rest of the line. */
+bool evaluate_condition(struct preprocessor *preprocessor, struct location at);
+
+/* include.c */
+void open_source(struct preprocessor *preprocessor, const struct build_header *file,
+                 struct location at);
+void include_file(struct preprocessor *preprocessor, const char *delimited_name,
+                  struct location at);
+/* Starts a lexer on a NUL-terminated string whose tokens will be given other locations. */
+void lex_string(struct preprocessor *preprocessor, struct lexer *lexer, const char *text);
+
+/* preprocess.c */
+void run_pragma(struct preprocessor *preprocessor, struct lexer *lexer, struct location at);
+
+#endif

@@ -1,0 +1,294 @@
+/* Makes, measures, compares and spells types. */
+#include "compiler/frontend/types.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    unsigned size;
+    unsigned since; /* the language version that has it */
+} elements[ELEMENT_OTHER] = {
+    [ELEMENT_VOID] = {"void", 1, 100},
+    [ELEMENT_BOOL] = {"bool", 1, 100},
+    [ELEMENT_CHAR] = {"char", 1, 100},
+    [ELEMENT_UCHAR] = {"uchar", 1, 100},
+    [ELEMENT_SHORT] = {"short", 2, 100},
+    [ELEMENT_USHORT] = {"ushort", 2, 100},
+    [ELEMENT_INT] = {"int", 4, 100},
+    [ELEMENT_UINT] = {"uint", 4, 100},
+    [ELEMENT_LONG] = {"long", 8, 100},
+    [ELEMENT_ULONG] = {"ulong", 8, 100},
+    [ELEMENT_HALF] = {"half", 2, 100},
+    [ELEMENT_FLOAT] = {"float", 4, 100},
+    [ELEMENT_DOUBLE] = {"double", 8, 100},
+    [ELEMENT_SAMPLER] = {"sampler_t", 4, 100},
+    [ELEMENT_EVENT] = {"event_t", 8, 100},
+    [ELEMENT_IMAGE_1D] = {"image1d_t", POINTER_SIZE, 120},
+    [ELEMENT_IMAGE_1D_ARRAY] = {"image1d_array_t", POINTER_SIZE, 120},
+    [ELEMENT_IMAGE_1D_BUFFER] = {"image1d_buffer_t", POINTER_SIZE, 120},
+    [ELEMENT_IMAGE_2D] = {"image2d_t", POINTER_SIZE, 100},
+    [ELEMENT_IMAGE_2D_ARRAY] = {"image2d_array_t", POINTER_SIZE, 120},
+    [ELEMENT_IMAGE_3D] = {"image3d_t", POINTER_SIZE, 100},
+};
+
+enum { WIDTH_COUNT = 6 };
+static const unsigned widths[WIDTH_COUNT] = {1, 2, 3, 4, 8, 16};
+static const char *const width_suffixes[WIDTH_COUNT] = {"", "2", "3", "4", "8", "16"};
+
+#define BASIC(name, count)                                                                         \
+    { .kind = TYPE_BASIC, .element = ELEMENT_##name, .width = (count) }
+#define SCALAR(name) [ELEMENT_##name] = {BASIC(name, 1)}
+#define VECTORS(name)                                                                              \
+    [ELEMENT_##name] = {BASIC(name, 1), BASIC(name, 2), BASIC(name, 3),                            \
+                        BASIC(name, 4), BASIC(name, 8), BASIC(name, 16)}
+
+static const struct type basic_types[ELEMENT_OTHER][WIDTH_COUNT] = {
+    SCALAR(VOID),     SCALAR(BOOL),           VECTORS(CHAR),
+    VECTORS(UCHAR),   VECTORS(SHORT),         VECTORS(USHORT),
+    VECTORS(INT),     VECTORS(UINT),          VECTORS(LONG),
+    VECTORS(ULONG),   VECTORS(HALF),          VECTORS(FLOAT),
+    VECTORS(DOUBLE),  SCALAR(SAMPLER),        SCALAR(EVENT),
+    SCALAR(IMAGE_1D), SCALAR(IMAGE_1D_ARRAY), SCALAR(IMAGE_1D_BUFFER),
+    SCALAR(IMAGE_2D), SCALAR(IMAGE_2D_ARRAY), SCALAR(IMAGE_3D),
+};
+
+#define POINTER_SIZED(name, text)                                                                  \
+    { .element = ELEMENT_##name, .width = 1, .is_pointer_sized = true, .alias = (text) }
+
+static const struct type pointer_sized_types[] = {
+    POINTER_SIZED(ULONG, "size_t"),
+    POINTER_SIZED(LONG, "ptrdiff_t"),
+    POINTER_SIZED(LONG, "intptr_t"),
+    POINTER_SIZED(ULONG, "uintptr_t"),
+};
+
+static size_t width_index(uint64_t width) {
+    size_t index = 0;
+    while (index < WIDTH_COUNT && widths[index] != width)
+        index++;
+    return index;
+}
+
+const struct type *basic_type(enum element_kind element, unsigned width) {
+    return &basic_types[element][width_index(width)];
+}
+
+const struct type *scalar_type(enum element_kind element) {
+    return basic_types[element];
+}
+
+bool is_vector_width(uint64_t width) {
+    return width > 1 && width_index(width) < WIDTH_COUNT;
+}
+
+const struct type *find_builtin_type(const char *name, unsigned language_version) {
+    for (size_t element = 0; element < COUNT_OF(elements); element++) {
+        const char *base = elements[element].name;
+        if (*base != *name || language_version < elements[element].since ||
+            strncmp(base, name, strlen(base)) != 0)
+            continue;
+        for (size_t i = 0; i < WIDTH_COUNT && basic_types[element][i].width; i++)
+            if (!strcmp(name + strlen(base), width_suffixes[i]))
+                return &basic_types[element][i];
+    }
+    for (size_t i = 0; i < COUNT_OF(pointer_sized_types); i++)
+        if (!strcmp(name, pointer_sized_types[i].alias))
+            return &pointer_sized_types[i];
+    return NULL;
+}
+
+struct type *copy_type(struct arena *arena, const struct type *type) {
+    struct type *copy = ARENA_NEW(arena, struct type);
+    *copy = *type;
+    return copy;
+}
+
+static struct type *derived_type(struct arena *arena, enum type_kind kind,
+                                 const struct type *target) {
+    return copy_type(arena, &(struct type){.kind = kind,
+                                           .element = ELEMENT_OTHER,
+                                           .width = 1,
+                                           .depth = target->depth + 1,
+                                           .target = target});
+}
+
+const struct type *pointer_type(struct arena *arena, const struct type *target) {
+    return derived_type(arena, TYPE_POINTER, target);
+}
+
+const struct type *array_type(struct arena *arena, const struct type *element, uint64_t count) {
+    struct type *type = derived_type(arena, TYPE_ARRAY, element);
+    type->qualifiers = element->qualifiers;
+    type->count = count;
+    return type;
+}
+
+const struct type *qualified_type(struct arena *arena, const struct type *type,
+                                  struct qualifiers qualifiers) {
+    struct qualifiers old = type->qualifiers;
+    struct qualifiers merged = {
+        qualifiers.space ? qualifiers.space : old.space,
+        qualifiers.access ? qualifiers.access : old.access, qualifiers.is_const || old.is_const,
+        qualifiers.is_volatile || old.is_volatile, qualifiers.is_restrict || old.is_restrict};
+    if (!memcmp(&merged, &old, sizeof old))
+        return type;
+    struct type *copy = copy_type(arena, type);
+    copy->qualifiers = merged;
+    if (type->kind == TYPE_ARRAY)
+        copy->target = qualified_type(arena, type->target, qualifiers);
+    return copy;
+}
+
+const struct type *unqualified_type(struct arena *arena, const struct type *type) {
+    struct qualifiers kept = {.access = type->qualifiers.access};
+    if (!memcmp(&kept, &type->qualifiers, sizeof kept))
+        return type;
+    if (type->kind == TYPE_BASIC && !kept.access)
+        return basic_type(type->element, type->width);
+    struct type *copy = copy_type(arena, type);
+    copy->qualifiers = kept;
+    return copy;
+}
+
+const struct type *innermost_type(const struct type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type;
+}
+
+bool is_complete(const struct type *type) {
+    if (type->kind == TYPE_RECORD)
+        return type->record->is_complete;
+    return !is_void(type) && !type->is_unsized && type->kind != TYPE_FUNCTION;
+}
+
+unsigned element_size(enum element_kind element) {
+    return element == ELEMENT_OTHER ? POINTER_SIZE : elements[element].size;
+}
+
+uint64_t type_size(const struct type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->count * type_size(type->target);
+    if (type->kind == TYPE_RECORD)
+        return type->record->size;
+    return (uint64_t)element_size(type->element) * padded_width(type);
+}
+
+uint64_t type_alignment(const struct type *type) {
+    if (type->alignment)
+        return type->alignment;
+    if (type->kind == TYPE_ARRAY)
+        return type_alignment(type->target);
+    return type->kind == TYPE_RECORD ? larger_of(type->record->alignment, 1) : type_size(type);
+}
+
+unsigned type_depth(const struct type *type) {
+    const struct type *inner = innermost_type(type);
+    return type->depth + (inner->kind == TYPE_RECORD ? inner->record->depth : 0);
+}
+
+/* An empty array or record counts as one, so that the count also bounds the work of visiting. */
+uint64_t scalar_count(const struct type *type) {
+    uint64_t count = type->kind == TYPE_RECORD ? type->record->scalar_count : type->width;
+    if (type->kind == TYPE_ARRAY)
+        count = smaller_of(type->count, UINT32_MAX) * scalar_count(type->target);
+    return larger_of(smaller_of(count, UINT32_MAX), 1);
+}
+
+bool depends_on_device(const struct type *type) {
+    type = innermost_type(type);
+    if (type->kind == TYPE_RECORD)
+        return type->record->depends_on_device;
+    return type->is_pointer_sized || type->element == ELEMENT_BOOL ||
+           type->element == ELEMENT_EVENT;
+}
+
+static bool records_link(const struct record *a, const struct record *b) {
+    if (!a->is_complete || !b->is_complete)
+        return a->is_union == b->is_union;
+    return a->is_union == b->is_union && a->size == b->size && a->member_count == b->member_count;
+}
+
+static bool types_match(const struct type *a, const struct type *b, bool across_units) {
+    if (a->kind != b->kind || a->element != b->element || a->width != b->width)
+        return false;
+    switch (a->kind) {
+    case TYPE_BASIC:
+        return (a->qualifiers.access == ACCESS_WRITE_ONLY) ==
+               (b->qualifiers.access == ACCESS_WRITE_ONLY);
+    case TYPE_RECORD:
+        return a->record == b->record || (across_units && records_link(a->record, b->record));
+    case TYPE_POINTER:
+        if (a->target->qualifiers.space != b->target->qualifiers.space)
+            return false;
+        break;
+    case TYPE_ARRAY:
+        if (a->count != b->count && !a->is_unsized && !b->is_unsized)
+            return false;
+        break;
+    case TYPE_FUNCTION:
+        if (a->count != b->count)
+            return false;
+        for (size_t i = 0; i < a->count; i++)
+            if (!types_match(a->parameters[i].type, b->parameters[i].type, across_units))
+                return false;
+        break;
+    }
+    return types_match(a->target, b->target, across_units);
+}
+
+bool types_equal(const struct type *a, const struct type *b) {
+    return a == b || types_match(a, b, false);
+}
+
+bool types_link(const struct type *a, const struct type *b) {
+    return types_match(a, b, true);
+}
+
+const char *space_name(enum address_space space) {
+    static const char *const names[] = {"private", "global", "constant", "local"};
+    return names[space];
+}
+
+static void spell_qualifiers(struct text *text, struct qualifiers qualifiers) {
+    if (qualifiers.space)
+        text_format(text, "%s ", space_name(qualifiers.space));
+    text_add(text, qualifiers.access == ACCESS_WRITE_ONLY ? "write_only " : "");
+    text_add(text, qualifiers.is_const ? "const " : "");
+    text_add(text, qualifiers.is_volatile ? "volatile " : "");
+}
+
+static void spell_type(struct text *text, const struct type *type, bool with_qualifiers) {
+    if (with_qualifiers && (type->alias || !type->target))
+        spell_qualifiers(text, type->qualifiers);
+    if (type->alias) {
+        text_add(text, type->alias);
+    } else if (type->kind == TYPE_BASIC) {
+        text_add(text, elements[type->element].name);
+        if (is_vector(type))
+            text_format(text, "%u", type->width);
+    } else if (type->kind == TYPE_RECORD) {
+        text_format(text, "%s %s", type->record->is_union ? "union" : "struct",
+                    type->record->tag ? type->record->tag : "(unnamed)");
+    } else if (type->kind == TYPE_ARRAY) {
+        spell_type(text, innermost_type(type), with_qualifiers);
+        for (; type->kind == TYPE_ARRAY; type = type->target)
+            text_format(text, "[%.0" PRIu64 "]", type->count);
+    } else if (type->target) {
+        spell_type(text, type->target, with_qualifiers);
+        text_add(text, is_pointer(type) ? "*" : "()");
+    }
+}
+
+const char *describe_type(struct arena *arena, const struct type *type) {
+    struct text text = {.arena = arena};
+    spell_type(&text, type, true);
+    return text.data;
+}
+
+const char *bare_type_name(struct arena *arena, const struct type *type) {
+    struct text text = {.arena = arena};
+    spell_type(&text, type, false);
+    return text.data;
+}

@@ -1,0 +1,149 @@
+/* The types of OpenCL C. A type never changes once made, except that a record can be completed. */
+#ifndef MANYCL_COMPILER_FRONTEND_TYPES_H
+#define MANYCL_COMPILER_FRONTEND_TYPES_H
+
+#include "compiler/builtins/builtins.h"
+#include "compiler/frontend/diagnostics.h"
+
+enum { MAX_VECTOR_WIDTH = 16, POINTER_SIZE = 8 };
+
+enum type_kind {
+    TYPE_BASIC, /* `width` of `element`: void, a scalar, a vector or an opaque handle */
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+    TYPE_FUNCTION,
+};
+
+struct qualifiers {
+    uint8_t space;  /* an enum address_space */
+    uint8_t access; /* an enum image_access */
+    bool is_const, is_volatile, is_restrict;
+};
+
+/* A member of a record, or a parameter of a function. */
+struct member {
+    const char *name; /* NULL if it has none */
+    const struct type *type;
+    struct location at;
+    uint64_t offset;
+};
+
+struct record {
+    const char *tag; /* may be NULL */
+    bool is_union, is_complete, has_definition;
+    bool has_const_member;
+    bool depends_on_device; /* it holds a type that a host cannot pass: bool, size_t and so on */
+    struct member *members;
+    size_t member_count;
+    uint64_t size, alignment, scalar_count;
+    unsigned depth;
+};
+
+struct type {
+    enum type_kind kind;
+    enum element_kind element;    /* ELEMENT_OTHER unless the type is basic */
+    unsigned width;               /* 1 unless it is a vector */
+    struct qualifiers qualifiers; /* an array has those of its elements */
+    bool is_pointer_sized;        /* size_t and its kin */
+    bool is_unsized;              /* an array declared with [] */
+    unsigned depth;               /* of the types within it */
+    uint64_t alignment;           /* from an attribute; 0 for the natural one */
+    const char *alias;            /* the typedef or enum that named it, or NULL */
+    const struct type *target;    /* what is pointed to, held or returned */
+    uint64_t count;               /* of elements or parameters */
+    struct record *record;
+    const struct member *parameters;
+};
+
+/* `width` must be valid. */
+const struct type *basic_type(enum element_kind element, unsigned width);
+const struct type *scalar_type(enum element_kind element);
+bool is_vector_width(uint64_t width);
+
+/* The type that a word such as uint4, size_t or image2d_t names, or NULL. */
+const struct type *find_builtin_type(const char *name, unsigned language_version);
+
+const struct type *pointer_type(struct arena *arena, const struct type *target);
+const struct type *array_type(struct arena *arena, const struct type *element, uint64_t count);
+struct type *copy_type(struct arena *arena, const struct type *type);
+
+/* Adds to the qualifiers that the type has. */
+const struct type *qualified_type(struct arena *arena, const struct type *type,
+                                  struct qualifiers qualifiers);
+/* The type of a value read from an object. An image keeps its access. */
+const struct type *unqualified_type(struct arena *arena, const struct type *type);
+
+/* What an array holds, through all its dimensions. Any other type is its own. */
+const struct type *innermost_type(const struct type *type);
+
+bool is_complete(const struct type *type);
+uint64_t type_size(const struct type *type);
+uint64_t type_alignment(const struct type *type);
+unsigned type_depth(const struct type *type);
+unsigned element_size(enum element_kind element);
+/* How many loads it takes to read all of it. */
+uint64_t scalar_count(const struct type *type);
+bool depends_on_device(const struct type *type);
+
+/* Both ignore the outermost qualifiers. Records of different units match by their layout. */
+bool types_equal(const struct type *a, const struct type *b);
+bool types_link(const struct type *a, const struct type *b);
+
+/* As a message shows it, and as CL_KERNEL_ARG_TYPE_NAME does: without qualifiers. */
+const char *describe_type(struct arena *arena, const struct type *type);
+const char *bare_type_name(struct arena *arena, const struct type *type);
+const char *space_name(enum address_space space);
+
+static inline bool is_void(const struct type *type) {
+    return type->element == ELEMENT_VOID;
+}
+
+static inline bool is_pointer(const struct type *type) {
+    return type->kind == TYPE_POINTER;
+}
+
+static inline bool is_aggregate(const struct type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
+}
+
+static inline bool is_vector(const struct type *type) {
+    return type->width > 1;
+}
+
+static inline bool is_image(const struct type *type) {
+    return type->element >= ELEMENT_IMAGE_1D && type->element <= ELEMENT_IMAGE_3D;
+}
+
+static inline bool is_opaque(const struct type *type) {
+    return type->element >= ELEMENT_SAMPLER && type->element <= ELEMENT_IMAGE_3D;
+}
+
+/* These four hold for vectors too. */
+static inline bool is_integer(const struct type *type) {
+    return type->element >= ELEMENT_BOOL && type->element <= ELEMENT_ULONG;
+}
+
+static inline bool is_floating(const struct type *type) {
+    return type->element == ELEMENT_FLOAT || type->element == ELEMENT_DOUBLE;
+}
+
+static inline bool is_arithmetic(const struct type *type) {
+    return is_integer(type) || is_floating(type);
+}
+
+static inline bool is_signed(const struct type *type) {
+    return type->element == ELEMENT_CHAR || type->element == ELEMENT_SHORT ||
+           type->element == ELEMENT_INT || type->element == ELEMENT_LONG;
+}
+
+static inline bool is_scalar_integer(const struct type *type) {
+    return is_integer(type) && !is_vector(type);
+}
+
+/* A vector of three takes the room of four. */
+static inline unsigned padded_width(const struct type *type) {
+    return type->width == 3 ? 4 : type->width;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* A finished program: its lifetime, and what can be asked of it. */
+#include "compiler/frontend/lower/lower.h"
+#include "compiler/program_internal.h"
+#include "compiler/program_parts.h"
+
+#include <stdlib.h>
+
+void program_retain(struct program *program) {
+    atomic_fetch_add(&program->references, 1);
+}
+
+void program_release(struct program *program) {
+    if (!program || atomic_fetch_sub(&program->references, 1) != 1)
+        return;
+    for (size_t i = 0; program->variants && i < program->linkage.kernel_count; i++)
+        variant_set_destroy(program->variants[i]);
+    for (size_t i = 0; i < program->unit_count; i++)
+        unit_release(program->units[i]);
+    arena_release(&program->arena);
+    free(program);
+}
+
+enum program_kind program_kind(const struct program *program) {
+    return program->kind;
+}
+
+size_t program_kernel_count(const struct program *program) {
+    return program->linkage.kernel_count;
+}
+
+const struct kernel_signature *program_kernel(const struct program *program, size_t index) {
+    return &program->linkage.signatures[index];
+}
+
+const void *program_constant_data(const struct program *program) {
+    return program->linkage.constant_data;
+}
+
+struct ir_kernel *program_lower_kernel(const struct program *program, size_t index,
+                                       struct arena *arena) {
+    return lower_kernel(arena, &program->linkage, index);
+}
+
+struct variant_set *program_variants(const struct program *program, size_t index) {
+    return program->variants[index];
+}
