@@ -74,7 +74,7 @@ const struct type *basic_type(enum element_kind element, unsigned width) {
     return &basic_types[element][width_index(width)];
 }
 
-const struct type *scalar_type(enum element_kind element) {
+const struct type *scalar_of(enum element_kind element) {
     return basic_types[element];
 }
 
@@ -167,20 +167,20 @@ unsigned element_size(enum element_kind element) {
     return element == ELEMENT_OTHER ? POINTER_SIZE : elements[element].size;
 }
 
-uint64_t type_size(const struct type *type) {
+uint64_t size_of_type(const struct type *type) {
     if (type->kind == TYPE_ARRAY)
-        return type->count * type_size(type->target);
+        return type->count * size_of_type(type->target);
     if (type->kind == TYPE_RECORD)
         return type->record->size;
     return (uint64_t)element_size(type->element) * padded_width(type);
 }
 
-uint64_t type_alignment(const struct type *type) {
+uint64_t alignment_of_type(const struct type *type) {
     if (type->alignment)
         return type->alignment;
     if (type->kind == TYPE_ARRAY)
-        return type_alignment(type->target);
-    return type->kind == TYPE_RECORD ? larger_of(type->record->alignment, 1) : type_size(type);
+        return alignment_of_type(type->target);
+    return type->kind == TYPE_RECORD ? larger_of(type->record->alignment, 1) : size_of_type(type);
 }
 
 unsigned type_depth(const struct type *type) {

@@ -58,7 +58,7 @@ struct type {
 
 /* `width` must be valid. */
 const struct type *basic_type(enum element_kind element, unsigned width);
-const struct type *scalar_type(enum element_kind element);
+const struct type *scalar_of(enum element_kind element);
 bool is_vector_width(uint64_t width);
 
 /* The type that a word such as uint4, size_t or image2d_t names, or NULL. */
@@ -78,8 +78,8 @@ const struct type *unqualified_type(struct arena *arena, const struct type *type
 const struct type *innermost_type(const struct type *type);
 
 bool is_complete(const struct type *type);
-uint64_t type_size(const struct type *type);
-uint64_t type_alignment(const struct type *type);
+uint64_t size_of_type(const struct type *type);
+uint64_t alignment_of_type(const struct type *type);
 unsigned type_depth(const struct type *type);
 unsigned element_size(enum element_kind element);
 /* How many loads it takes to read all of it. */

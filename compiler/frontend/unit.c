@@ -48,7 +48,7 @@ void compile_source(struct compilation *compilation, const char *text, size_t le
                     const struct preprocessor_options *options) {
     struct name_table names = new_names(compilation);
     struct build_header source = {"<source>", text, length};
-    compile_tokens(compilation, &names, preprocess(compilation, &names, &source, options));
+    compile_tokens(compilation, &names, preprocess_source(compilation, &names, &source, options));
 }
 
 void compile_saved_tokens(struct compilation *compilation, const unsigned char *bytes,
@@ -64,7 +64,7 @@ struct function *compile_library_function(struct compilation *compilation, const
     diagnostics->hides_warnings = true;
     struct name_table names = new_names(compilation);
     struct build_header source = {name, text, strlen(text)};
-    parse_unit(compilation, &names, preprocess(compilation, &names, &source, NULL), true);
+    parse_unit(compilation, &names, preprocess_source(compilation, &names, &source, NULL), true);
     diagnostics->hides_warnings = hid_warnings;
     const struct symbol *symbol = intern_string(&names, name)->symbol;
     if (!symbol || symbol->kind != SYMBOL_FUNCTION || !symbol->function->body)

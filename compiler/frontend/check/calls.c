@@ -188,12 +188,12 @@ static struct expression *call_printf(struct checker *checker, const struct call
             fail(checker->diagnostics, argument->at, "printf cannot print '%s'",
                  show_type(checker, type));
         if (is_floating(type) && !is_vector(type))
-            argument = convert_value(checker, argument, scalar_type(ELEMENT_DOUBLE));
+            argument = convert_value(checker, argument, scalar_of(ELEMENT_DOUBLE));
         call->arguments[i] = argument;
     }
     if (checker->function)
         checker->function->footprint.prints = true;
-    return new_call(checker, EXPRESSION_PRINTF, scalar_type(ELEMENT_INT), call);
+    return new_call(checker, EXPRESSION_PRINTF, scalar_of(ELEMENT_INT), call);
 }
 
 static const struct type *reinterpreted_type(const struct checker *checker, const char *name) {

@@ -55,7 +55,7 @@ static void forget_relocations(struct variable *variable, uint64_t start, uint64
 static bool write_part(struct checker *checker, struct variable *variable, unsigned char *bytes,
                        const struct initial_part *part) {
     if (!part->value) {
-        memset(bytes + part->offset, 0, type_size(part->type));
+        memset(bytes + part->offset, 0, size_of_type(part->type));
         return true;
     }
     struct folded_scalar scalars[MAX_VECTOR_WIDTH];
@@ -75,14 +75,14 @@ static bool write_part(struct checker *checker, struct variable *variable, unsig
 
 /* Returns the first part that is not constant, or NULL once the variable has its bytes. */
 static const struct initial_part *write_bytes(struct checker *checker, struct variable *variable) {
-    uint64_t size = type_size(variable->type), written_end = 0;
+    uint64_t size = size_of_type(variable->type), written_end = 0;
     check_limit(checker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE, size);
     unsigned char *bytes = arena_allocate(checker->arena, size);
     for (size_t i = 0; i < variable->initializer.count; i++) {
         const struct initial_part *part = &variable->initializer.parts[i];
         if (part->offset < written_end)
-            forget_relocations(variable, part->offset, type_size(part->type));
-        written_end = larger_of(written_end, part->offset + type_size(part->type));
+            forget_relocations(variable, part->offset, size_of_type(part->type));
+        written_end = larger_of(written_end, part->offset + size_of_type(part->type));
         if (!write_part(checker, variable, bytes, part))
             return part;
     }
@@ -103,7 +103,7 @@ static struct expression *known_value(struct checker *checker, struct expression
     for (size_t i = 0; i < type->width; i++) {
         if (scalars[i].is_address)
             return NULL;
-        list[i] = new_constant(checker, scalar_type(type->element), scalars[i].bits, value->at);
+        list[i] = new_constant(checker, scalar_of(type->element), scalars[i].bits, value->at);
     }
     return check_vector(checker, type, list, type->width, false, value->at);
 }

@@ -52,7 +52,7 @@ struct expression *convert_value(struct checker *checker, struct expression *val
     if (type->kind == TYPE_BASIC && from->element == type->element && from->width == type->width)
         return value;
     if (is_vector(type) && !is_vector(from))
-        return repeat(checker, convert_value(checker, value, scalar_type(type->element)), type);
+        return repeat(checker, convert_value(checker, value, scalar_of(type->element)), type);
     if (type->element == ELEMENT_BOOL && is_widened_bool(value))
         return value->left;
     type = unqualified_type(checker->arena, type);
@@ -70,13 +70,13 @@ struct expression *check_condition(struct checker *checker, struct expression *e
     if (!is_scalar(value->type))
         fail(checker->diagnostics, value->at, "a condition must be a scalar, not '%s'",
              show_type(checker, value->type));
-    return convert_value(checker, value, scalar_type(ELEMENT_BOOL));
+    return convert_value(checker, value, scalar_of(ELEMENT_BOOL));
 }
 
 struct expression *promote_integer(struct checker *checker, struct expression *value) {
     if (!is_scalar_integer(value->type) || value->type->element >= ELEMENT_INT)
         return value;
-    return convert_value(checker, value, scalar_type(ELEMENT_INT));
+    return convert_value(checker, value, scalar_of(ELEMENT_INT));
 }
 
 /* OpenCL C 6.2.6 forbids a scalar of greater rank than the vector's elements. Constants are let
@@ -95,7 +95,7 @@ const struct type *common_type(struct checker *checker, const struct expression 
     if (is_arithmetic(a) && is_arithmetic(b)) {
         /* The elements are listed by rank. */
         if (!is_vector(a) && !is_vector(b))
-            return scalar_type(larger_of(larger_of(a->element, b->element), ELEMENT_INT));
+            return scalar_of(larger_of(larger_of(a->element, b->element), ELEMENT_INT));
         if (is_vector(b) ? types_equal(a, b) : fits_vector(checker, right, a))
             return a;
         if (!is_vector(a) && fits_vector(checker, left, b))
@@ -180,7 +180,7 @@ static bool is_library_cast(const struct checker *checker, const struct type *fr
 struct expression *check_cast(struct checker *checker, struct expression *expression,
                               const struct type *type, struct location at) {
     if (is_void(type))
-        return new_expression(checker, EXPRESSION_CONVERT, scalar_type(ELEMENT_VOID), at,
+        return new_expression(checker, EXPRESSION_CONVERT, scalar_of(ELEMENT_VOID), at,
                               check_discarded(checker, expression), NULL);
     struct expression *value = check_value(checker, expression);
     if (!is_pointer(type) && types_equal(value->type, type))
@@ -198,9 +198,9 @@ struct expression *check_reinterpretation(struct checker *checker, struct expres
                                           const struct type *type, struct location at) {
     struct expression *value = check_value(checker, expression);
     if (is_pointer(value->type))
-        value = convert_value(checker, value, scalar_type(ELEMENT_ULONG));
+        value = convert_value(checker, value, scalar_of(ELEMENT_ULONG));
     if (!is_arithmetic(value->type) || value->type->element == ELEMENT_BOOL ||
-        type_size(value->type) != type_size(type))
+        size_of_type(value->type) != size_of_type(type))
         fail(checker->diagnostics, at, "cannot reinterpret '%s' as '%s'",
              show_type(checker, value->type), show_type(checker, type));
     return new_expression(checker, EXPRESSION_REINTERPRET, type, at, value, NULL);

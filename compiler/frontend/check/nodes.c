@@ -54,7 +54,7 @@ static void add_to_footprint(struct footprint *footprint, const struct expressio
     }
     footprint->operations += 2 * smaller_of(scalar_count(expression->type), LONGEST_UNROLLED_COPY);
     if (expression->kind == EXPRESSION_CONDITIONAL || expression->kind == EXPRESSION_CALL)
-        footprint->private_size += type_size(expression->type);
+        footprint->private_size += size_of_type(expression->type);
 }
 
 struct expression *new_expression(struct checker *checker, enum expression_kind kind,
@@ -91,7 +91,7 @@ struct variable *new_variable(struct checker *checker, const char *name, const s
     variable->type = type;
     variable->at = at;
     variable->space = type->qualifiers.space;
-    variable->alignment = type_alignment(type);
+    variable->alignment = alignment_of_type(type);
     return variable;
 }
 
@@ -121,7 +121,7 @@ struct expression *variable_expression(struct checker *checker, struct variable 
 
 struct expression *string_expression(struct checker *checker, const char *bytes, size_t length,
                                      struct location at) {
-    const struct type *character = qualified_type(checker->arena, scalar_type(ELEMENT_CHAR),
+    const struct type *character = qualified_type(checker->arena, scalar_of(ELEMENT_CHAR),
                                                   (struct qualifiers){.space = SPACE_CONSTANT});
     struct variable *string =
         new_variable(checker, "string", array_type(checker->arena, character, length + 1), at);

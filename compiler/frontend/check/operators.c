@@ -48,11 +48,11 @@ static _Noreturn void fail_operands(struct checker *checker, const struct token 
 }
 
 static struct expression *new_int(struct checker *checker, uint64_t value, struct location at) {
-    return new_constant(checker, scalar_type(ELEMENT_INT), value, at);
+    return new_constant(checker, scalar_of(ELEMENT_INT), value, at);
 }
 
 static struct expression *widen_bool(struct checker *checker, struct expression *value) {
-    return convert_value(checker, value, scalar_type(ELEMENT_INT));
+    return convert_value(checker, value, scalar_of(ELEMENT_INT));
 }
 
 /* The signed integer vector that comparing two of `type` gives. */
@@ -151,10 +151,10 @@ static struct expression *check_difference(struct checker *checker, const struct
     if (symbol->kind != TOKEN_MINUS || !types_equal(left->type, right->type))
         fail_operands(checker, symbol, left, right);
     check_steppable(checker, symbol, left->type);
-    const struct type *type = scalar_type(ELEMENT_LONG);
+    const struct type *type = scalar_of(ELEMENT_LONG);
     struct expression *bytes = check_arithmetic(checker, symbol, convert_value(checker, left, type),
                                                 convert_value(checker, right, type));
-    uint64_t size = larger_of(type_size(left->type->target), 1);
+    uint64_t size = larger_of(size_of_type(left->type->target), 1);
     bool can_shift = is_power_of_two(size);
     struct token divide = with_kind(symbol, can_shift ? TOKEN_SHIFT_RIGHT : TOKEN_SLASH);
     uint64_t operand = can_shift ? (uint64_t)__builtin_ctzll(size) : size;
@@ -172,7 +172,7 @@ static struct expression *check_pointer_sum(struct checker *checker, const struc
     check_steppable(checker, symbol, pointer->type);
     if (symbol->kind == TOKEN_MINUS)
         count =
-            check_unary(checker, symbol, convert_value(checker, count, scalar_type(ELEMENT_LONG)));
+            check_unary(checker, symbol, convert_value(checker, count, scalar_of(ELEMENT_LONG)));
     return new_operation(checker, EXPRESSION_OFFSET, symbol, pointer->type, pointer, count);
 }
 
@@ -189,12 +189,12 @@ static void check_comparable_pointers(struct checker *checker, const struct toke
 
 static struct expression *check_comparison(struct checker *checker, const struct token *symbol,
                                            struct expression *left, struct expression *right) {
-    const struct type *type = scalar_type(ELEMENT_ULONG);
+    const struct type *type = scalar_of(ELEMENT_ULONG);
     if (is_pointer(left->type) || is_pointer(right->type))
         check_comparable_pointers(checker, symbol, left, right);
     else
         type = common_type(checker, left, right, symbol->at);
-    const struct type *result = is_vector(type) ? mask_type(type) : scalar_type(ELEMENT_BOOL);
+    const struct type *result = is_vector(type) ? mask_type(type) : scalar_of(ELEMENT_BOOL);
     struct expression *comparison =
         new_operation(checker, EXPRESSION_COMPARE, symbol, result,
                       convert_value(checker, left, type), convert_value(checker, right, type));
@@ -206,7 +206,7 @@ static struct expression *check_logical(struct checker *checker, const struct to
     if (!is_vector(left->type) && !is_vector(right->type))
         return widen_bool(checker,
                           new_operation(checker, EXPRESSION_LOGICAL, symbol,
-                                        scalar_type(ELEMENT_BOOL), check_condition(checker, left),
+                                        scalar_of(ELEMENT_BOOL), check_condition(checker, left),
                                         check_condition(checker, right)));
     const struct type *type = common_type(checker, left, right, symbol->at);
     left = compare_with_zero(checker, symbol, TOKEN_NOT_EQUAL, convert_value(checker, left, type));
@@ -332,7 +332,7 @@ static const struct type *chosen_pointer_type(struct checker *checker, struct ex
 static const struct type *chosen_type(struct checker *checker, struct expression *first,
                                       struct expression *second, struct location at) {
     if (is_void(first->type) || is_void(second->type))
-        return scalar_type(ELEMENT_VOID);
+        return scalar_of(ELEMENT_VOID);
     if (is_pointer(first->type) || is_pointer(second->type))
         return chosen_pointer_type(checker, first, second);
     if (!is_arithmetic(first->type) && types_equal(first->type, second->type))

@@ -126,7 +126,7 @@ static struct expression *index_vector(struct checker *checker, struct expressio
     struct variable *variable = variable_of(vector);
     if (variable && !is_aggregate(variable->type))
         variable->is_address_taken = true;
-    const struct type *type = part_type(checker, scalar_type(vector->type->element), vector->type);
+    const struct type *type = part_type(checker, scalar_of(vector->type->element), vector->type);
     struct expression *element =
         new_expression(checker, EXPRESSION_ELEMENT, type, at, vector, index);
     element->is_constant &= is_place(vector);

@@ -48,7 +48,7 @@ static const struct placed_constant *place_constant(struct link *link, struct li
     *placed = (struct placed_constant){variable, unit, link->constant_count,
                                        round_up(link->data_size, variable->alignment)};
     ARENA_PUSH(link->linker->scratch, link->constants, link->constant_count, placed);
-    link->data_size = placed->offset + type_size(variable->type);
+    link->data_size = placed->offset + size_of_type(variable->type);
     link->data_alignment = larger_of(link->data_alignment, variable->alignment);
     check_limit(link->linker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE, link->data_size);
     if (!variable->is_external)
@@ -134,7 +134,7 @@ static unsigned char *build_constant_data(const struct link *link) {
         const struct placed_constant *placed = link->constants[i];
         const struct variable *variable = placed->variable;
         unsigned char *bytes = data + placed->offset;
-        memcpy(bytes, variable->bytes, type_size(variable->type));
+        memcpy(bytes, variable->bytes, size_of_type(variable->type));
         for (size_t j = 0; j < variable->relocation_count; j++) {
             const struct relocation *relocation = &variable->relocations[j];
             uint64_t address;

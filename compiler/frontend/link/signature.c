@@ -22,7 +22,7 @@ static struct kernel_parameter describe_parameter(struct arena *arena,
     struct kernel_parameter parameter = {.name = variable->name,
                                          .type_name = bare_type_name(arena, type),
                                          .kind = value_kind(type->element),
-                                         .size = type_size(type)};
+                                         .size = size_of_type(type)};
     if (is_image(type)) {
         parameter.space = SPACE_GLOBAL;
         parameter.access = type->qualifiers.access ? type->qualifiers.access : ACCESS_READ_ONLY;

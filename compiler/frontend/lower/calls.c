@@ -49,7 +49,7 @@ static void place_local_variables(struct lowering *lowering, struct frame *frame
             continue;
         struct ir_object description = {.kind = IR_LOCAL_VARIABLE,
                                         .name = variable->name,
-                                        .size = type_size(variable->type),
+                                        .size = size_of_type(variable->type),
                                         .alignment = variable->alignment,
                                         .offset = base + variable->offset};
         frame->variables[i] =
@@ -155,7 +155,7 @@ static void write_field(struct lowering *lowering, struct place request, const s
 
 static void write_number(struct lowering *lowering, struct place request, enum element_kind element,
                          uint64_t offset, uint64_t number) {
-    write_field(lowering, request, scalar_type(element), offset,
+    write_field(lowering, request, scalar_of(element), offset,
                 ir_constant(&lowering->builder, IR_I32, number));
 }
 
@@ -173,7 +173,7 @@ static void write_printed(struct lowering *lowering, struct place argument, cons
                  is_pointer(type));
     const struct type *word = type;
     if (!is_pointer(type))
-        word = scalar_type(is_floating(type) ? ELEMENT_DOUBLE : ELEMENT_LONG);
+        word = scalar_of(is_floating(type) ? ELEMENT_DOUBLE : ELEMENT_LONG);
     for (unsigned i = 0; i < value.width; i++)
         write_field(lowering, argument, word, sizeof(struct printf_argument) + i * sizeof(uint64_t),
                     convert_scalar(&lowering->builder, value.parts[i], type, word));
@@ -183,7 +183,7 @@ struct value lower_printf(struct lowering *lowering, const struct expression *ca
     uint64_t size = sizeof(struct printf_request);
     for (size_t i = 1; i < call->count; i++)
         size += printed_size(call->list[i]->type);
-    const struct type *bytes = array_type(lowering->arena, scalar_type(ELEMENT_UCHAR), size);
+    const struct type *bytes = array_type(lowering->arena, scalar_of(ELEMENT_UCHAR), size);
     struct place request = new_object(lowering, "printf", bytes, sizeof(uint64_t));
 
     write_field(lowering, request, call->list[0]->type, offsetof(struct printf_request, format),

@@ -176,7 +176,7 @@ static struct ir_node *compute(struct ir_builder *builder, const struct expressi
     if (link->kind == EXPRESSION_COMPARE)
         return compare(builder, link, a, b);
     if (link->kind == EXPRESSION_OFFSET)
-        return step_pointer(builder, a, b, link->right->type, type_size(type->target));
+        return step_pointer(builder, a, b, link->right->type, size_of_type(type->target));
     return apply_binary(builder, link->operation, type, a, b);
 }
 

@@ -7,7 +7,7 @@ struct place new_object(struct lowering *lowering, const char *name, const struc
     struct ir_object *object =
         ir_new_object(lowering->builder.kernel, (struct ir_object){.kind = IR_PRIVATE_VARIABLE,
                                                                    .name = name,
-                                                                   .size = type_size(type),
+                                                                   .size = size_of_type(type),
                                                                    .alignment = alignment});
     ir_declare_object(&lowering->builder, object);
     return (struct place){.type = type, .object = object};
@@ -15,7 +15,7 @@ struct place new_object(struct lowering *lowering, const char *name, const struc
 
 struct place new_temporary(struct lowering *lowering, const char *name, const struct type *type) {
     if (is_aggregate(type))
-        return new_object(lowering, name, type, type_alignment(type));
+        return new_object(lowering, name, type, alignment_of_type(type));
     struct place place = {.type = type};
     place.variables = arena_array(lowering->arena, type->width, sizeof *place.variables);
     for (unsigned i = 0; i < type->width; i++) {
@@ -68,7 +68,7 @@ static void store_component(struct lowering *lowering, const struct place *place
     struct ir_builder *builder = &lowering->builder;
     struct ir_access access = access_to(place);
     if (node->type == IR_BOOL)
-        node = convert_scalar(builder, node, place->type, scalar_type(ELEMENT_INT));
+        node = convert_scalar(builder, node, place->type, scalar_of(ELEMENT_INT));
     ir_store(builder, access, address_within(lowering, place, component * access.size), node);
 }
 
@@ -114,14 +114,14 @@ static const struct type *word_type(const struct type *type, uint64_t widest) {
         [1] = ELEMENT_UCHAR, [2] = ELEMENT_USHORT, [4] = ELEMENT_UINT, [8] = ELEMENT_ULONG};
     const struct type *inner = innermost_type(type);
     uint64_t size = inner->record ? inner->record->alignment : element_size(inner->element);
-    return scalar_type(by_size[smaller_of(size, widest)]);
+    return scalar_of(by_size[smaller_of(size, widest)]);
 }
 
 static struct place moved_by(struct lowering *lowering, const struct place *place,
                              struct ir_node *index, const struct type *word) {
     struct place moved = *place;
     moved.address = step_pointer(&lowering->builder, address_of_place(lowering, place), index,
-                                 scalar_type(ELEMENT_INT), type_size(word));
+                                 scalar_of(ELEMENT_INT), size_of_type(word));
     moved.offset = 0;
     return moved;
 }
@@ -130,7 +130,7 @@ static void copy_in_loop(struct lowering *lowering, const struct place *target,
                          const struct place *source) {
     struct ir_builder *builder = &lowering->builder;
     const struct type *word = word_type(target->type, sizeof(uint64_t));
-    uint64_t count = type_size(target->type) / type_size(word);
+    uint64_t count = size_of_type(target->type) / size_of_type(word);
     enum ir_type counter_type = count <= INT32_MAX ? IR_I32 : IR_I64;
     struct ir_variable *counter = ir_new_variable(builder->kernel, counter_type, NULL);
     ir_declare(builder, counter);
@@ -169,7 +169,7 @@ void copy_place(struct lowering *lowering, const struct place *target, const str
             copy_part(lowering, target, source, record->members[i].type, record->members[i].offset);
     } else {
         const struct type *element = record ? word_type(type, sizeof(uint32_t)) : type->target;
-        for (uint64_t offset = 0; offset < type_size(type); offset += type_size(element))
+        for (uint64_t offset = 0; offset < size_of_type(type); offset += size_of_type(element))
             copy_part(lowering, target, source, element, offset);
     }
 }

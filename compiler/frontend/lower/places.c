@@ -42,7 +42,7 @@ static struct ir_object *constant_object(struct lowering *lowering,
     struct ir_object **object = &lowering->constants[placed->number];
     if (!*object) {
         variable = placed->variable;
-        description.size = type_size(variable->type);
+        description.size = size_of_type(variable->type);
         description.alignment = variable->alignment;
         description.offset = placed->offset;
         description.bytes = variable->relocation_count ? NULL : variable->bytes;
@@ -62,7 +62,7 @@ static struct place element_place(struct lowering *lowering, const struct expres
     struct ir_node *index = lower_scalar(lowering, element->right);
     set_position(lowering, element->at);
     place.address = step_pointer(&lowering->builder, address_of_place(lowering, &place), index,
-                                 element->right->type, type_size(element->type));
+                                 element->right->type, size_of_type(element->type));
     place.offset = 0;
     return place;
 }
@@ -90,7 +90,7 @@ static struct place assign_aggregate(struct lowering *lowering, const struct exp
 static struct place value_place(struct lowering *lowering, const struct expression *expression) {
     const struct type *type = expression->type;
     if (!is_aggregate(type)) {
-        struct place place = new_object(lowering, "temporary", type, type_alignment(type));
+        struct place place = new_object(lowering, "temporary", type, alignment_of_type(type));
         lower_into(lowering, &place, expression);
         return place;
     }

@@ -106,7 +106,7 @@ struct ir_node *apply_comparison(struct ir_builder *builder, enum token_kind ope
 
 struct ir_node *step_pointer(struct ir_builder *builder, struct ir_node *pointer,
                              struct ir_node *index, const struct type *index_type, uint64_t size) {
-    struct ir_node *count = convert_scalar(builder, index, index_type, scalar_type(ELEMENT_LONG));
+    struct ir_node *count = convert_scalar(builder, index, index_type, scalar_of(ELEMENT_LONG));
     return ir_binary(builder, IR_OFFSET, pointer, ir_immediate(builder, IR_MULTIPLY, count, size));
 }
 

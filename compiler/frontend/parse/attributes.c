@@ -22,9 +22,9 @@ static uint64_t parse_positive(struct parser *parser) {
 }
 
 static uint64_t parse_one_number(struct parser *parser) {
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     uint64_t value = parse_positive(parser);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     return value;
 }
 
@@ -59,10 +59,10 @@ static void parse_vector_width(struct parser *parser, struct attributes *attribu
 static void parse_sizes(struct parser *parser, struct attributes *attributes, const char *name,
                         size_t sizes[3]) {
     for (size_t i = 0; i < 3; i++) {
-        expect(parser, i ? TOKEN_COMMA : TOKEN_OPEN_PAREN);
+        expect_token(parser, i ? TOKEN_COMMA : TOKEN_OPEN_PAREN);
         sizes[i] = parse_positive(parser);
     }
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     add_kernel_text(
         parser, attributes,
         arena_format(parser->checker.arena, "%s(%zu,%zu,%zu)", name, sizes[0], sizes[1], sizes[2]));
@@ -79,19 +79,19 @@ static void parse_size_hint(struct parser *parser, struct attributes *attributes
 
 static void parse_type_hint(struct parser *parser, struct attributes *attributes) {
     struct arena *arena = parser->checker.arena;
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     const char *name = bare_type_name(arena, parse_type_name(parser));
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     add_kernel_text(parser, attributes, arena_format(arena, "vec_type_hint(%s)", name));
 }
 
 static void parse_endian(struct parser *parser, struct attributes *attributes) {
     (void)attributes;
-    expect(parser, TOKEN_OPEN_PAREN);
-    const struct token *word = expect(parser, TOKEN_IDENTIFIER);
+    expect_token(parser, TOKEN_OPEN_PAREN);
+    const struct token *word = expect_token(parser, TOKEN_IDENTIFIER);
     if (!token_is_word(word, "host") && !token_is_word(word, "device"))
         fail(parser->checker.diagnostics, word->at, "expected 'host' or 'device'");
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
 }
 
 /* Those with no function are hints that change nothing here. */
@@ -144,13 +144,13 @@ static void parse_attribute(struct parser *parser, struct attributes *attributes
 
 void parse_attributes(struct parser *parser, struct attributes *attributes) {
     while (accept_token(parser, TOKEN_ATTRIBUTE)) {
-        expect(parser, TOKEN_OPEN_PAREN);
-        expect(parser, TOKEN_OPEN_PAREN);
+        expect_token(parser, TOKEN_OPEN_PAREN);
+        expect_token(parser, TOKEN_OPEN_PAREN);
         do {
             if (parser->token->name)
                 parse_attribute(parser, attributes);
         } while (accept_token(parser, TOKEN_COMMA));
-        expect(parser, TOKEN_CLOSE_PAREN);
-        expect(parser, TOKEN_CLOSE_PAREN);
+        expect_token(parser, TOKEN_CLOSE_PAREN);
+        expect_token(parser, TOKEN_CLOSE_PAREN);
     }
 }

@@ -84,7 +84,7 @@ static void place_local_variable(struct parser *parser, struct variable *variabl
         fail(parser->checker.diagnostics, variable->at,
              "a local variable cannot be aligned to more than %d bytes", KERNEL_MEMORY_ALIGNMENT);
     variable->offset = round_up(footprint->local_size, variable->alignment);
-    footprint->local_size = variable->offset + type_size(variable->type);
+    footprint->local_size = variable->offset + size_of_type(variable->type);
     check_limit(parser->checker.diagnostics, variable->at, LIMIT_LOCAL_SIZE, footprint->local_size);
 }
 
@@ -127,13 +127,13 @@ bool accept_static_assertion(struct parser *parser) {
     struct location at = parser->token->at;
     if (!accept_token(parser, TOKEN_STATIC_ASSERT))
         return false;
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     bool holds = parse_integer_constant(parser) != 0;
     const char *message = accept_token(parser, TOKEN_COMMA) ? parse_strings(parser).data : "";
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     if (!holds)
         report(parser->checker.diagnostics, at, "static assertion failed: %s", message);
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
     return true;
 }
 
@@ -173,5 +173,5 @@ void parse_declaration(struct parser *parser) {
         }
         may_define = false;
     } while (accept_token(parser, TOKEN_COMMA));
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
 }

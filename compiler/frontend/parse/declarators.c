@@ -11,7 +11,7 @@ const struct type *checked_array_type(struct parser *parser, const struct type *
     if (!is_complete(element) || is_image(element) || element->element == ELEMENT_SAMPLER)
         fail(checker->diagnostics, at, "an array cannot hold '%s'", show_type(checker, element));
     uint64_t size;
-    if (__builtin_mul_overflow(count, larger_of(type_size(element), 1), &size))
+    if (__builtin_mul_overflow(count, larger_of(size_of_type(element), 1), &size))
         size = UINT64_MAX;
     check_limit(checker->diagnostics, at, LIMIT_TYPE_SIZE, size);
     return array_type(checker->arena, element, count);
@@ -21,7 +21,7 @@ static const struct type *parse_suffixes(struct parser *parser, const struct typ
 
 static const struct type *parse_array(struct parser *parser, const struct type *type) {
     struct checker *checker = &parser->checker;
-    struct location at = expect(parser, TOKEN_OPEN_BRACKET)->at;
+    struct location at = expect_token(parser, TOKEN_OPEN_BRACKET)->at;
     struct qualifiers ignored = {0};
     while (accept_qualifier(parser, &ignored) || accept_token(parser, TOKEN_STATIC))
         continue;
@@ -32,7 +32,7 @@ static const struct type *parse_array(struct parser *parser, const struct type *
         fail(checker->diagnostics, at, "the size of an array must be an integer constant");
     if (count < 0)
         fail(checker->diagnostics, at, "the size of an array cannot be negative");
-    expect(parser, TOKEN_CLOSE_BRACKET);
+    expect_token(parser, TOKEN_CLOSE_BRACKET);
     struct type array =
         *checked_array_type(parser, parse_suffixes(parser, type), (uint64_t)count, at);
     array.is_unsized = is_unsized;
@@ -68,7 +68,7 @@ static bool accept_void_list(struct parser *parser) {
 
 static const struct type *parse_function(struct parser *parser, const struct type *result) {
     struct checker *checker = &parser->checker;
-    struct location at = expect(parser, TOKEN_OPEN_PAREN)->at;
+    struct location at = expect_token(parser, TOKEN_OPEN_PAREN)->at;
     struct member *parameters = NULL;
     size_t count = 0;
     if (!accept_void_list(parser) && !peek(parser, TOKEN_CLOSE_PAREN)) {
@@ -77,7 +77,7 @@ static const struct type *parse_function(struct parser *parser, const struct typ
             check_limit(checker->diagnostics, at, LIMIT_PARAMETERS, count);
         } while (accept_token(parser, TOKEN_COMMA));
     }
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     result = parse_suffixes(parser, result);
     if (result->kind == TYPE_ARRAY || result->kind == TYPE_FUNCTION || is_image(result) ||
         result->element == ELEMENT_HALF)
@@ -145,7 +145,7 @@ static void parse_derivations(struct parser *parser, struct declarator *declarat
     enter_nesting(parser);
     parse_derivations(parser, declarator);
     leave_nesting(parser);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     parser->token = end;
 }
 

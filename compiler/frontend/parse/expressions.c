@@ -21,13 +21,13 @@ struct text parse_strings(struct parser *parser) {
 /* Reads from an opening parenthesis to the closing one. */
 static struct expression **parse_list(struct parser *parser, size_t *count) {
     struct expression **list = NULL;
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     if (!peek(parser, TOKEN_CLOSE_PAREN)) {
         do
             ARENA_PUSH(parser->checker.arena, list, *count, parse_assignment(parser));
         while (accept_token(parser, TOKEN_COMMA));
     }
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     return list;
 }
 
@@ -75,7 +75,7 @@ static struct expression *parse_parenthesized(struct parser *parser) {
     }
     parser->token++;
     struct expression *expression = parse_expression(parser);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     return expression;
 }
 
@@ -90,7 +90,7 @@ static struct expression *parse_literal(struct parser *parser) {
     else if (token->kind == TOKEN_CHARACTER)
         literal = (struct literal){ELEMENT_INT,
                                    (uint32_t)read_character_literal(checker->diagnostics, token)};
-    return new_constant(checker, scalar_type(literal.element), literal.bits, token->at);
+    return new_constant(checker, scalar_of(literal.element), literal.bits, token->at);
 }
 
 static struct expression *parse_string(struct parser *parser) {
@@ -123,11 +123,11 @@ static struct expression *parse_postfixes(struct parser *parser, struct expressi
         const struct token *token = parser->token;
         if (accept_token(parser, TOKEN_OPEN_BRACKET)) {
             operand = check_index(checker, operand, parse_expression(parser), token->at);
-            expect(parser, TOKEN_CLOSE_BRACKET);
+            expect_token(parser, TOKEN_CLOSE_BRACKET);
         } else if (accept_token(parser, TOKEN_DOT) || accept_token(parser, TOKEN_ARROW)) {
             if (token->kind == TOKEN_ARROW)
                 operand = check_dereference(checker, operand, token->at);
-            operand = check_member(checker, operand, expect(parser, TOKEN_IDENTIFIER));
+            operand = check_member(checker, operand, expect_token(parser, TOKEN_IDENTIFIER));
         } else if (accept_token(parser, TOKEN_INCREMENT) || accept_token(parser, TOKEN_DECREMENT)) {
             operand = check_increment(checker, token, operand, true);
         } else {
@@ -182,7 +182,7 @@ static struct expression *parse_vector_literal(struct parser *parser, const stru
 static struct expression *parse_cast(struct parser *parser) {
     struct location at = parser->token++->at;
     const struct type *type = parse_type_name(parser);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     if (peek(parser, TOKEN_OPEN_BRACE))
         return parse_postfixes(parser, parse_compound_literal(parser, type, at));
     if (is_vector(type) && peek(parser, TOKEN_OPEN_PAREN) && !starts_cast(parser))
@@ -203,7 +203,7 @@ const struct type *parse_enclosed_type(struct parser *parser) {
     const struct type *type = starts_type(parser, parser->token)
                                   ? parse_type_name(parser)
                                   : unevaluated_type(parser, parse_expression);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     return type;
 }
 
@@ -229,9 +229,9 @@ static struct expression *parse_measure(struct parser *parser) {
         fail(checker->diagnostics, word->at, "%s does not apply to '%s'", token_text(word),
              show_type(checker, type));
     if (is_step)
-        return new_constant(checker, scalar_type(ELEMENT_INT), padded_width(type), word->at);
-    uint64_t bytes = word->kind == TOKEN_SIZEOF ? type_size(type) : type_alignment(type);
-    return new_constant(checker, scalar_type(ELEMENT_ULONG), bytes, word->at);
+        return new_constant(checker, scalar_of(ELEMENT_INT), padded_width(type), word->at);
+    uint64_t bytes = word->kind == TOKEN_SIZEOF ? size_of_type(type) : alignment_of_type(type);
+    return new_constant(checker, scalar_of(ELEMENT_ULONG), bytes, word->at);
 }
 
 static struct expression *parse_operand(struct parser *parser) {
@@ -284,7 +284,7 @@ static struct expression *parse_conditional(struct parser *parser) {
         return condition;
     enter_nesting(parser);
     struct expression *first = parse_expression(parser);
-    expect(parser, TOKEN_COLON);
+    expect_token(parser, TOKEN_COLON);
     struct expression *second = parse_conditional(parser);
     leave_nesting(parser);
     return check_conditional(&parser->checker, condition, first, second, at);

@@ -135,7 +135,7 @@ static void measure_variables(struct parser *parser, struct function *function) 
             continue;
         footprint->operations += smaller_of(scalar_count(variable->type), LONGEST_UNROLLED_COPY);
         if (lives_in_memory(variable))
-            footprint->private_size += type_size(variable->type);
+            footprint->private_size += size_of_type(variable->type);
         check_limit(parser->checker.diagnostics, variable->at, LIMIT_PRIVATE_SIZE,
                     footprint->private_size);
     }
@@ -154,11 +154,11 @@ void define_function(struct parser *parser, struct function *function,
     function->at = declarator->at;
     parser->function = checker->function = function;
     parser->named_labels = NULL;
-    enter_scope(parser);
+    open_scope(parser);
     declare_parameters(parser, function->type);
     unsigned earlier_errors = checker->diagnostics->error_count;
     function->body = parse_body(parser);
-    leave_scope(parser);
+    close_scope(parser);
     parser->function = checker->function = NULL;
     /* An error may have made the parser skip a label. */
     if (checker->diagnostics->error_count != earlier_errors)

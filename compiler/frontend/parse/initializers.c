@@ -50,7 +50,7 @@ static uint64_t child_count(const struct type *type) {
 static struct target child_of(struct target target, uint64_t index) {
     const struct type *type = target.type;
     if (type->kind == TYPE_ARRAY)
-        return (struct target){type->target, target.offset + index * type_size(type->target)};
+        return (struct target){type->target, target.offset + index * size_of_type(type->target)};
     const struct member *member = &type->record->members[index];
     return (struct target){member->type, target.offset + member->offset};
 }
@@ -66,12 +66,12 @@ static uint64_t read_designator(struct reader *reader, const struct type *type) 
     reader->has_designators = reader->result.has_gaps = true;
     if (start->kind == TOKEN_OPEN_BRACKET && type->kind == TYPE_ARRAY) {
         uint64_t index = (uint64_t)parse_integer_constant(parser);
-        expect(parser, TOKEN_CLOSE_BRACKET);
+        expect_token(parser, TOKEN_CLOSE_BRACKET);
         if (index < child_count(type))
             return index;
     } else if (start->kind == TOKEN_DOT && type->kind == TYPE_RECORD) {
         const struct member *member =
-            find_member(type->record, expect(parser, TOKEN_IDENTIFIER)->name->text);
+            find_member(type->record, expect_token(parser, TOKEN_IDENTIFIER)->name->text);
         if (member && !member->name)
             parser->token = start;
         if (member)
@@ -99,7 +99,7 @@ static void read_designated(struct reader *reader, struct target child) {
         read_children(reader, child, false);
         return;
     }
-    expect(parser, TOKEN_ASSIGN);
+    expect_token(parser, TOKEN_ASSIGN);
     read_object(reader, child);
 }
 
@@ -151,7 +151,7 @@ static uint64_t read_characters(struct reader *reader, struct target target) {
     if (string.length > room)
         warn(checker->diagnostics, at, "the string is too long for '%s'",
              show_type(checker, target.type));
-    const struct type *character = scalar_type(target.type->target->element);
+    const struct type *character = scalar_of(target.type->target->element);
     for (uint64_t i = 0; i < count; i++) {
         int value = is_signed(character) ? (int8_t)string.data[i] : (uint8_t)string.data[i];
         add_part(reader, child_of(target, i),
@@ -178,7 +178,7 @@ static void read_components(struct reader *reader, struct target target) {
 static uint64_t read_braces(struct reader *reader, struct target target) {
     struct parser *parser = reader->parser;
     const struct type *type = target.type;
-    struct location at = expect(parser, TOKEN_OPEN_BRACE)->at;
+    struct location at = expect_token(parser, TOKEN_OPEN_BRACE)->at;
     uint64_t end = 0;
     enter_nesting(parser);
     /* Braces replace all that earlier designators may have given. */
@@ -189,14 +189,14 @@ static uint64_t read_braces(struct reader *reader, struct target target) {
     else if (peek(parser, TOKEN_CLOSE_BRACE) && is_aggregate(type))
         reader->result.has_gaps = true;
     else if (peek(parser, TOKEN_CLOSE_BRACE))
-        add_value(reader, target, new_constant(&parser->checker, scalar_type(ELEMENT_INT), 0, at));
+        add_value(reader, target, new_constant(&parser->checker, scalar_of(ELEMENT_INT), 0, at));
     else if (!is_aggregate(type) || (takes_string(type) && is_lone_string(parser->token)))
         end = read_object(reader, target);
     else
         end = read_children(reader, target, true);
     leave_nesting(parser);
     accept_token(parser, TOKEN_COMMA);
-    expect(parser, TOKEN_CLOSE_BRACE);
+    expect_token(parser, TOKEN_CLOSE_BRACE);
     return end;
 }
 

@@ -19,7 +19,7 @@ void fail_expected(struct parser *parser, const char *what) {
          token_text(parser->token), quote);
 }
 
-const struct token *expect(struct parser *parser, enum token_kind kind) {
+const struct token *expect_token(struct parser *parser, enum token_kind kind) {
     if (peek(parser, kind))
         return parser->token++;
     if (kind == TOKEN_IDENTIFIER)
@@ -29,7 +29,7 @@ const struct token *expect(struct parser *parser, enum token_kind kind) {
 }
 
 void skip_parentheses(struct parser *parser) {
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     for (size_t depth = 1; depth; parser->token++) {
         if (peek(parser, TOKEN_END))
             fail_expected(parser, "')'");
@@ -47,7 +47,7 @@ void leave_nesting(struct parser *parser) {
     parser->checker.nesting--;
 }
 
-void enter_scope(struct parser *parser) {
+void open_scope(struct parser *parser) {
     parser->scope_depth++;
 }
 
@@ -55,7 +55,7 @@ static struct symbol **binding_of(enum symbol_kind kind, struct name *name) {
     return kind == SYMBOL_TAG ? &name->tag : &name->symbol;
 }
 
-void leave_scope(struct parser *parser) {
+void close_scope(struct parser *parser) {
     for (struct symbol *symbol; is_in_this_scope(parser, symbol = parser->newest_symbol);) {
         *binding_of(symbol->kind, symbol->name) = symbol->shadowed;
         parser->newest_symbol = symbol->earlier;
@@ -105,7 +105,7 @@ static void skip_construct(struct parser *parser, const struct token *failure) {
 static void recover(struct parser *parser, const struct parser *before) {
     const struct token *failure = parser->token;
     while (parser->scope_depth > before->scope_depth)
-        leave_scope(parser);
+        close_scope(parser);
     struct symbol *newest_symbol = parser->newest_symbol;
     struct label *named_labels = parser->named_labels;
     *parser = *before;

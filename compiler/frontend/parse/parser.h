@@ -55,7 +55,7 @@ struct declarator {
 /* parser.c */
 bool peek(const struct parser *parser, enum token_kind kind);
 bool accept_token(struct parser *parser, enum token_kind kind);
-const struct token *expect(struct parser *parser, enum token_kind kind);
+const struct token *expect_token(struct parser *parser, enum token_kind kind);
 _Noreturn void fail_expected(struct parser *parser, const char *what);
 /* From an opening parenthesis to just after the one that closes it. */
 void skip_parentheses(struct parser *parser);
@@ -63,8 +63,8 @@ void enter_nesting(struct parser *parser);
 void leave_nesting(struct parser *parser);
 /* Runs `parse`. After an error there, skips the statement or declaration that it began. */
 void parse_with_recovery(struct parser *parser, void (*parse)(struct parser *parser));
-void enter_scope(struct parser *parser);
-void leave_scope(struct parser *parser);
+void open_scope(struct parser *parser);
+void close_scope(struct parser *parser);
 bool is_in_this_scope(const struct parser *parser, const struct symbol *symbol);
 /* Fails if the name is already declared in this scope. */
 struct symbol *declare_symbol(struct parser *parser, enum symbol_kind kind, struct name *name,

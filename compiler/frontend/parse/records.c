@@ -12,7 +12,7 @@ static const struct type *new_tagged_type(struct parser *parser, enum token_kind
                                           const char *tag) {
     struct arena *arena = parser->checker.arena;
     if (keyword == TOKEN_ENUM) {
-        struct type *type = copy_type(arena, scalar_type(ELEMENT_INT));
+        struct type *type = copy_type(arena, scalar_of(ELEMENT_INT));
         type->alias = tag ? arena_format(arena, "enum %s", tag) : NULL;
         return type;
     }
@@ -36,7 +36,7 @@ static const struct type *parse_tag(struct parser *parser, struct attributes *at
     parse_attributes(parser, attributes);
     if (peek(parser, TOKEN_OPEN_BRACE))
         return new_tagged_type(parser, keyword, NULL);
-    const struct token *tag = expect(parser, TOKEN_IDENTIFIER);
+    const struct token *tag = expect_token(parser, TOKEN_IDENTIFIER);
     struct symbol *symbol = tag->name->tag;
     bool declares = peek(parser, TOKEN_OPEN_BRACE) || peek(parser, TOKEN_SEMICOLON);
     if (!symbol || (declares && !is_in_this_scope(parser, symbol))) {
@@ -89,7 +89,7 @@ static void parse_member_declaration(struct parser *parser, struct draft *draft)
         add_member(parser, draft, &declarator);
     } while (accept_token(parser, TOKEN_COMMA));
     if (!peek(parser, TOKEN_CLOSE_BRACE))
-        expect(parser, TOKEN_SEMICOLON);
+        expect_token(parser, TOKEN_SEMICOLON);
 }
 
 static void summarise_member(struct record *record, const struct type *type) {
@@ -108,9 +108,9 @@ static void lay_out(const struct draft *draft, const struct attributes *attribut
         const struct attributes *own = &draft->member_attributes[i];
         bool is_packed = attributes->is_packed || own->is_packed;
         uint64_t alignment =
-            larger_of(is_packed ? 1 : type_alignment(member->type), own->alignment);
+            larger_of(is_packed ? 1 : alignment_of_type(member->type), own->alignment);
         member->offset = record->is_union ? 0 : round_up(record->size, alignment);
-        record->size = larger_of(record->size, member->offset + type_size(member->type));
+        record->size = larger_of(record->size, member->offset + size_of_type(member->type));
         record->alignment = larger_of(record->alignment, alignment);
         summarise_member(record, member->type);
     }
@@ -143,7 +143,7 @@ const struct type *parse_record(struct parser *parser) {
 }
 
 static int64_t parse_enumerator(struct parser *parser, int64_t value) {
-    const struct token *name = expect(parser, TOKEN_IDENTIFIER);
+    const struct token *name = expect_token(parser, TOKEN_IDENTIFIER);
     parse_attributes(parser, &(struct attributes){0});
     if (accept_token(parser, TOKEN_ASSIGN))
         value = parse_integer_constant(parser);
@@ -151,7 +151,7 @@ static int64_t parse_enumerator(struct parser *parser, int64_t value) {
         fail(parser->checker.diagnostics, name->at, "'%s' does not fit in 32 bits",
              name->name->text);
     struct symbol *symbol = declare_symbol(parser, SYMBOL_ENUMERATOR, name->name, name->at);
-    symbol->type = scalar_type(value > INT32_MAX ? ELEMENT_UINT : ELEMENT_INT);
+    symbol->type = scalar_of(value > INT32_MAX ? ELEMENT_UINT : ELEMENT_INT);
     symbol->bits = (uint32_t)value;
     return value;
 }
@@ -165,7 +165,7 @@ const struct type *parse_enumeration(struct parser *parser) {
     do
         next = parse_enumerator(parser, next) + 1;
     while (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE));
-    expect(parser, TOKEN_CLOSE_BRACE);
+    expect_token(parser, TOKEN_CLOSE_BRACE);
     parse_attributes(parser, &ignored);
     return type;
 }

@@ -108,7 +108,7 @@ static bool accept_whole_type(struct parser *parser, struct type_words *words) {
     } else if (peek(parser, TOKEN_ENUM)) {
         words->type = parse_enumeration(parser);
     } else if (accept_token(parser, TOKEN_TYPEOF)) {
-        expect(parser, TOKEN_OPEN_PAREN);
+        expect_token(parser, TOKEN_OPEN_PAREN);
         words->type = parse_enclosed_type(parser);
     } else if (peek(parser, TOKEN_IDENTIFIER)) {
         words->type = named_type(parser, parser->token->name);
@@ -134,7 +134,7 @@ static const struct type *type_from_words(struct parser *parser, const struct ty
     if (words->chars || words->shorts)
         element = words->chars ? ELEMENT_CHAR : ELEMENT_SHORT;
     /* Each unsigned element follows its signed one. */
-    return scalar_type(element + (words->sign == TOKEN_UNSIGNED));
+    return scalar_of(element + (words->sign == TOKEN_UNSIGNED));
 }
 
 static const struct type *apply_qualifiers(struct parser *parser, const struct type *type,

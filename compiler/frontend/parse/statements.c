@@ -57,9 +57,9 @@ static struct statement *new_list(struct parser *parser) {
 
 static struct statement *parse_scoped_list(struct parser *parser, struct statement *list,
                                            void (*fill)(struct parser *parser)) {
-    enter_scope(parser);
+    open_scope(parser);
     parse_list(parser, list, fill);
-    leave_scope(parser);
+    close_scope(parser);
     return list;
 }
 
@@ -72,7 +72,7 @@ static struct label *new_label(struct parser *parser, struct location at, struct
 }
 
 static struct label *named_label(struct parser *parser) {
-    const struct token *token = expect(parser, TOKEN_IDENTIFIER);
+    const struct token *token = expect_token(parser, TOKEN_IDENTIFIER);
     struct name *name = token->name;
     if (!name->label || name->label->function != parser->function) {
         name->label = new_label(parser, token->at, &parser->named_labels);
@@ -105,7 +105,7 @@ static struct label *parse_case_label(struct parser *parser) {
         return new_label(parser, word->at, &selection->label);
     uint64_t value = (uint64_t)parse_integer_constant(parser);
     struct label *label = new_label(parser, word->at, &selection->cases);
-    label->value = type_size(selection->expression->type) == 8 ? value : (uint32_t)value;
+    label->value = size_of_type(selection->expression->type) == 8 ? value : (uint32_t)value;
     return label;
 }
 
@@ -119,7 +119,7 @@ static void add_label(struct parser *parser) {
     statement->label =
         peek(parser, TOKEN_IDENTIFIER) ? parse_named_label(parser) : parse_case_label(parser);
     statement->label->number = ++parser->function->label_count;
-    expect(parser, TOKEN_COLON);
+    expect_token(parser, TOKEN_COLON);
     add_statement(parser, finish(parser, statement));
 }
 
@@ -152,10 +152,10 @@ static void add_block_item(struct parser *parser) {
 }
 
 static void add_block_items(struct parser *parser) {
-    expect(parser, TOKEN_OPEN_BRACE);
+    expect_token(parser, TOKEN_OPEN_BRACE);
     while (!peek(parser, TOKEN_CLOSE_BRACE) && !peek(parser, TOKEN_END))
         parse_with_recovery(parser, add_block_item);
-    expect(parser, TOKEN_CLOSE_BRACE);
+    expect_token(parser, TOKEN_CLOSE_BRACE);
 }
 
 struct statement *parse_body(struct parser *parser) {
@@ -163,9 +163,9 @@ struct statement *parse_body(struct parser *parser) {
 }
 
 static struct expression *parse_condition(struct parser *parser) {
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     struct expression *condition = check_condition(&parser->checker, parse_expression(parser));
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     return condition;
 }
 
@@ -205,9 +205,9 @@ static struct statement *parse_do(struct parser *parser) {
     struct statement *loop = new_statement(parser, STATEMENT_LOOP, parser->token++->at);
     loop->tests_last = true;
     parse_loop_body(parser, loop);
-    expect(parser, TOKEN_WHILE);
+    expect_token(parser, TOKEN_WHILE);
     loop->expression = parse_condition(parser);
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
     return loop;
 }
 
@@ -215,24 +215,24 @@ static struct statement *parse_expression_statement(struct parser *parser) {
     struct statement *statement = new_statement(parser, STATEMENT_EXPRESSION, parser->token->at);
     if (!peek(parser, TOKEN_SEMICOLON))
         statement->expression = check_discarded(&parser->checker, parse_expression(parser));
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
     return statement;
 }
 
 /* Adds the first clause, then the loop. */
 static void add_for(struct parser *parser) {
     struct statement *loop = new_statement(parser, STATEMENT_LOOP, parser->token++->at);
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     if (starts_declaration(parser))
         parse_declaration(parser);
     else
         add_statement(parser, parse_expression_statement(parser));
     if (!peek(parser, TOKEN_SEMICOLON))
         loop->expression = check_condition(&parser->checker, parse_expression(parser));
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
     if (!peek(parser, TOKEN_CLOSE_PAREN))
         loop->step = check_discarded(&parser->checker, parse_expression(parser));
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
     parse_loop_body(parser, loop);
     add_statement(parser, loop);
 }
@@ -264,13 +264,13 @@ static void sort_cases(struct parser *parser, struct statement *selection) {
 static struct statement *parse_switch(struct parser *parser) {
     struct checker *checker = &parser->checker;
     struct statement *selection = new_statement(parser, STATEMENT_SWITCH, parser->token++->at);
-    expect(parser, TOKEN_OPEN_PAREN);
+    expect_token(parser, TOKEN_OPEN_PAREN);
     struct expression *value = check_value(checker, parse_expression(parser));
     if (!is_scalar_integer(value->type))
         fail(checker->diagnostics, value->at, "a switch needs an integer, not '%s'",
              show_type(checker, value->type));
     selection->expression = promote_integer(checker, value);
-    expect(parser, TOKEN_CLOSE_PAREN);
+    expect_token(parser, TOKEN_CLOSE_PAREN);
 
     struct statement *outer = parser->enclosure.selection;
     parser->enclosure.selection = selection;
@@ -318,7 +318,7 @@ static struct statement *parse_jump(struct parser *parser, enum statement_kind k
     else if (kind == STATEMENT_CONTINUE || !enclosure->selection)
         fail(parser->checker.diagnostics, word->at, "'%s' is not in a loop%s", token_text(word),
              kind == STATEMENT_BREAK ? " or switch" : "");
-    expect(parser, TOKEN_SEMICOLON);
+    expect_token(parser, TOKEN_SEMICOLON);
     return statement;
 }
 

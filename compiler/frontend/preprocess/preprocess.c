@@ -94,9 +94,9 @@ static const struct token *collect_output(struct preprocessor *preprocessor) {
     }
 }
 
-const struct token *preprocess(struct compilation *compilation, struct name_table *names,
-                               const struct build_header *source,
-                               const struct preprocessor_options *options) {
+const struct token *preprocess_source(struct compilation *compilation, struct name_table *names,
+                                      const struct build_header *source,
+                                      const struct preprocessor_options *options) {
     struct contraction outermost = {.is_on = options != NULL};
     struct preprocessor preprocessor = {.compilation = compilation,
                                         .arena = compilation->scratch,

@@ -6,8 +6,8 @@
 
 /* Returns tokens, with keywords marked, that end in TOKEN_END and live in the scratch arena.
  * `options` is NULL for the source of a built-in. */
-const struct token *preprocess(struct compilation *compilation, struct name_table *names,
-                               const struct build_header *source,
-                               const struct preprocessor_options *options);
+const struct token *preprocess_source(struct compilation *compilation, struct name_table *names,
+                                      const struct build_header *source,
+                                      const struct preprocessor_options *options);
 
 #endif
