@@ -21,6 +21,11 @@ static real cospi_of(real x) {
     return sinpi_of(0.5L - fabsl(remainderl(x, 2))) + 0;
 }
 
+/* The C library's powl is wrong for minus infinity to the power -2^63. */
+static real pow_of(real x, real y) {
+    return isinf(x) ? pow((double)x, (double)y) : powl(x, y);
+}
+
 static real powr_of(real x, real y) {
     bool is_undefined =
         x < 0 || isnan(x) || isnan(y) || (x == 1 && isinf(y)) || (y == 0 && (x == 0 || isinf(x)));
@@ -124,7 +129,7 @@ static real magnitude_choice(real x, real y, real larger, real smaller, real tie
     FUNCTION(modf, modf(x, &w), 0, modfl(x, &y))                                                   \
     FUNCTION(modf_whole, (modf(x, &w), w), 0, truncl(x))                                           \
     FUNCTION(nextafter, nextafter(x, y), 0, nextafter_of(x, y))                                    \
-    FUNCTION(pow, pow(x, y), 16, powl(x, y))                                                       \
+    FUNCTION(pow, pow(x, y), 16, pow_of(x, y))                                                     \
     FUNCTION(pow_constant, pow(x, 7), 16, powl(x, 7))                                              \
     FUNCTION(pown, pown(x, n), 16, powl(x, n))                                                     \
     FUNCTION(powr, powr(x, y), 16, powr_of(x, y))                                                  \
