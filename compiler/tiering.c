@@ -2,15 +2,15 @@
  * that has run for as long as compiling it would take is compiled: at worst that doubles its cost,
  * and it usually repays it many times. One background thread does both, and ends when idle. */
 #include "common/log.h"
+#include "common/thread.h"
 #include "compiler/backend/disk_cache.h"
 #include "compiler/variant.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <unistd.h>
 
-enum { PROBE_AFTER_NANOSECONDS = 2000000, WORKER_STACK_SIZE = 64 << 20 };
+enum { PROBE_AFTER_NANOSECONDS = 2 * MILLISECOND };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct kernel_variant *queue; /* each has retained its program */
@@ -60,6 +60,11 @@ static void optimise(struct kernel_variant *variant) {
 }
 
 static void *work(void *unused) {
+    thread_adopt("manycl-optimise");
+    /* It was started by a PE, whose core it should not be bound to. */
+    cpu_set_t cpus;
+    if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
+        sched_setaffinity(0, sizeof cpus, &cpus);
     for (struct kernel_variant *variant = take_hottest(); variant; variant = take_hottest()) {
         optimise(variant);
         program_release(variant->program);
@@ -67,32 +72,12 @@ static void *work(void *unused) {
     return unused;
 }
 
-/* The thread must take none of the host's signals, and is not bound to the calling PE's core. */
-static bool start_worker(void) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_SIZE);
-    cpu_set_t cpus;
-    if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
-        pthread_attr_setaffinity_np(&attributes, sizeof cpus, &cpus);
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, &attributes, work, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return has_started;
-}
-
 /* If no thread can be had, the variant just keeps its code. */
 static void hand_to_worker(struct kernel_variant *variant) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_for_fork);
     take_lock();
-    has_worker = has_worker || start_worker();
+    has_worker = has_worker || thread_start(NULL, work, NULL);
     if (has_worker) {
         program_retain(variant->program);
         variant->next_queued = queue;

@@ -114,10 +114,13 @@ static void emit_construct(struct emitter *emitter, const struct ir_node *node) 
 
 static void emit_operation(struct emitter *emitter, const struct ir_node *node) {
     bool reduces = (node->opcode == IR_ANY || node->opcode == IR_ALL) && node->operands[0]->is_wide;
-    if (node->is_wide || reduces || (node->opcode == IR_DECLARE && node->variable->is_wide))
-        emitter->style->emit(emitter, node);
-    else
+    bool is_field = ir_has(node, IR_ACCESSES) && node->access.field_count > 0;
+    if (is_field && node->access.field == 0)
+        emitter->style->emit_record(emitter, node);
+    else if (!node->is_wide && !reduces && !(node->opcode == IR_DECLARE && node->variable->is_wide))
         emit_scalar(emitter, node);
+    else if (!is_field)
+        emitter->style->emit(emitter, node);
     const struct slot *slot = node->opcode == IR_SET
                                   ? emitter->storage.of_variable[node->variable->id]
                                   : emitter->storage.of_node[node->id];

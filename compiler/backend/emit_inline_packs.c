@@ -73,6 +73,14 @@ static const char *reinterpret(struct emitter *emitter, enum ir_type type, bool 
                         bits, to_integer ? 'u' : 'f', bits, value);
 }
 
+static const char *linear_address(struct emitter *emitter, const struct ir_node *node,
+                                  unsigned part) {
+    int32_t stride = node->access.stride;
+    return arena_format(emitter->arena, "%s + %" PRId32 ", %" PRId32,
+                        scalar(emitter, node->operands[IR_BASE]),
+                        stride * (int32_t)(part * emitter->library->pack_lanes), stride);
+}
+
 static const char *load_or_store(struct emitter *emitter, const struct ir_node *node,
                                  unsigned part) {
     const struct ir_node *base = node->operands[IR_BASE], *value = node->operands[IR_VALUE];
@@ -87,8 +95,7 @@ static const char *load_or_store(struct emitter *emitter, const struct ir_node *
                                scalar(emitter, node->operands[IR_UNIFORM_OFFSET]), stride,
                                pack(emitter, node->operands[IR_VARYING_OFFSET], part));
     } else {
-        address = arena_format(emitter->arena, "%s + %" PRId32 ", %" PRId32, scalar(emitter, base),
-                               stride * (int32_t)(part * emitter->library->pack_lanes), stride);
+        address = linear_address(emitter, node, part);
     }
     const char *stored =
         value ? reinterpret(emitter, value->type, true, pack(emitter, value, part)) : "";
@@ -146,6 +153,45 @@ static void emit_part(struct emitter *emitter, const struct ir_node *node, unsig
     }
 }
 
+static void emit_record_part(struct emitter *emitter, const struct ir_node *first, unsigned part) {
+    bool is_store = first->opcode == IR_STORE;
+    const char *base = scalar(emitter, first->operands[IR_BASE]), *verb, *address;
+    int32_t stride = first->access.stride;
+    if (first->operands[IR_VARYING_OFFSET]) {
+        verb = is_store ? "scatter" : "gather";
+        address =
+            arena_format(emitter->arena, "%s, %s + %s * %" PRIu32 "U", base,
+                         scalar(emitter, first->operands[IR_UNIFORM_OFFSET]),
+                         pack(emitter, first->operands[IR_VARYING_OFFSET], part), (uint32_t)stride);
+    } else {
+        verb = is_store ? "store" : "load";
+        address = linear_address(emitter, first, part);
+    }
+    const char *record = arena_format(emitter->arena, "record%" PRIu32 "_%u", first->id, part);
+    const char *rest = arena_format(emitter->arena, "%s, %u, %s", address,
+                                    first->access.field_count, mask_of(emitter, first, part));
+    if (is_store)
+        emit_line(emitter, "pack_record %s = {{{0}}};", record);
+    else
+        emit_line(emitter, "pack_record %s = pack_%s_record(%s);", record, verb, rest);
+    const struct ir_node *node = first;
+    for (unsigned i = 0; i < first->access.field_count; i++, node = node->next) {
+        if (is_store)
+            emit_line(emitter, "%s.field[%u] = (pack_u32)%s;", record, i,
+                      pack(emitter, node->operands[IR_VALUE], part));
+        else
+            emit_line(emitter, "pack_%s %s = (pack_%s)%s.field[%u];", lane_type(node->type),
+                      pack(emitter, node, part), lane_type(node->type), record, i);
+    }
+    if (is_store)
+        emit_line(emitter, "pack_%s_record(%s, %s);", verb, record, rest);
+}
+
+static void emit_record(struct emitter *emitter, const struct ir_node *first) {
+    for (unsigned part = 0; part < pack_count(emitter); part++)
+        emit_record_part(emitter, first, part);
+}
+
 static void emit_reduction(struct emitter *emitter, const struct ir_node *node) {
     bool is_any = node->opcode == IR_ANY;
     struct text joined = {.arena = emitter->arena};
@@ -185,4 +231,4 @@ static void restore(struct emitter *emitter, const struct slot *slot) {
                   lane_type(slot_type(slot)), frame_offset(emitter, slot, part));
 }
 
-const struct lane_style inline_packs = {emit_wide, save, restore};
+const struct lane_style inline_packs = {emit_wide, emit_record, save, restore};

@@ -28,6 +28,7 @@ static void emit_assignment(struct emitter *emitter, const char *destination,
 /* The address of an access's operand in every lane. A scalar is first spread over spare lanes. */
 static const char *lanes_of(struct emitter *emitter, const struct ir_node *access, unsigned index) {
     const struct ir_node *operand = access->operands[index];
+    index += access->access.field * IR_MAX_OPERANDS;
     if (!operand)
         return "0";
     if (operand->is_wide)
@@ -107,6 +108,24 @@ static void emit_load_or_store(struct emitter *emitter, const struct ir_node *no
               address, mask, emitter->lanes);
 }
 
+static void emit_record(struct emitter *emitter, const struct ir_node *first) {
+    bool is_store = first->opcode == IR_STORE;
+    struct text fields = {.arena = emitter->arena};
+    const struct ir_node *node = first, *uniform = first->operands[IR_UNIFORM_OFFSET];
+    for (unsigned i = 0; i < first->access.field_count; i++, node = node->next)
+        text_format(&fields, "%s, ",
+                    is_store ? lanes_of(emitter, node, IR_VALUE) : place_of(emitter, node));
+    for (unsigned i = first->access.field_count; i < IR_MOST_FIELDS; i++)
+        text_add(&fields, "0, ");
+    const char *indices = lanes_of(emitter, first, IR_VARYING_OFFSET);
+    const char *mask = lanes_of(emitter, first, IR_MASK);
+    emit_line(emitter, "%s(%s%s, %s, %" PRId32 ", %s, %s, %u);",
+              import_helper(emitter, is_store ? HELPER_store_record : HELPER_load_record),
+              fields.data, scalar(emitter, first->operands[IR_BASE]),
+              uniform ? scalar(emitter, uniform) : "0", first->access.stride, indices, mask,
+              emitter->lanes);
+}
+
 static void emit_store(struct emitter *emitter, const struct ir_node *node) {
     const struct ir_node *value = node->operands[IR_VALUE];
     if (!is_plain_block(node))
@@ -172,4 +191,4 @@ static void emit_wide(struct emitter *emitter, const struct ir_node *node) {
     }
 }
 
-const struct lane_style routine_calls = {.emit = emit_wide};
+const struct lane_style routine_calls = {.emit = emit_wide, .emit_record = emit_record};

@@ -11,6 +11,8 @@ struct emitter;
 struct lane_style {
     /* A wide node, the DECLARE of a wide variable, or an ANY or ALL of wide lanes. */
     void (*emit)(struct emitter *emitter, const struct ir_node *node);
+    /* The load or store of a record's first field, with those that follow it. */
+    void (*emit_record)(struct emitter *emitter, const struct ir_node *first);
     /* Copy wide lanes to and from their place in the frame. NULL if they live there anyway. */
     void (*save)(struct emitter *emitter, const struct slot *slot);
     void (*restore)(struct emitter *emitter, const struct slot *slot);

@@ -218,6 +218,9 @@ static struct ir_node *fold_float(struct ir_builder *builder, const struct ir_no
     struct ir_node *a = node->operands[0], *b = node->operands[1];
     if (node->opcode == IR_ADD && b->opcode == IR_NEGATE)
         return ir_binary(builder, IR_SUBTRACT, a, b->operands[0]);
+    if (node->opcode == IR_MULTIPLY && ir_is_constant(b) &&
+        b->bits == ir_float_constant(builder, node->type, 1)->bits)
+        return a;
     if (node->opcode != IR_DIVIDE || !ir_is_constant(b))
         return NULL;
     unsigned fraction_bits = node->type == IR_F32 ? 23 : 52;

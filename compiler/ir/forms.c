@@ -16,8 +16,8 @@ const struct ir_form ir_forms[FORM_COUNT] = {
 #include "compiler/ir/forms.def"
 #undef FORM
 #define MATH(opcode, function, ...)                                                                \
-    {#function "_f32", NULL, IR_##opcode, FORM_STYLE_LIBRARY, IR_F32, IR_F32},                     \
-        {#function "_f64", NULL, IR_##opcode, FORM_STYLE_LIBRARY, IR_F64, IR_F64},
+    {#opcode "_f32", NULL, IR_##opcode, FORM_STYLE_LIBRARY, IR_F32, IR_F32},                       \
+        {#opcode "_f64", NULL, IR_##opcode, FORM_STYLE_LIBRARY, IR_F64, IR_F64},
 #include "compiler/ir/math.def"
 #undef MATH
 };

@@ -9,7 +9,7 @@ enum ir_form_index {
 #define FORM(name, ...) FORM_##name,
 #include "compiler/ir/forms.def"
 #undef FORM
-#define MATH(opcode, function, ...) FORM_##function##_f32, FORM_##function##_f64,
+#define MATH(opcode, function, ...) FORM_##opcode##_f32, FORM_##opcode##_f64,
 #include "compiler/ir/math.def"
 #undef MATH
     FORM_COUNT

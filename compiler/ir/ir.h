@@ -126,6 +126,8 @@ enum ir_atomic_kind {
     IR_ATOMIC_XOR,
 };
 
+enum { IR_MOST_FIELDS = 4 };
+
 struct ir_access {
     enum address_space space;
     uint8_t size; /* bytes. 1 and 2 go with I32: loads extend with zeros and stores truncate. */
@@ -133,6 +135,9 @@ struct ir_access {
     uint8_t atomic; /* an enum ir_atomic_kind */
     bool per_lane;  /* after coalescing: done for each active lane, not once */
     int32_t stride; /* after coalescing: see ir_access_operand */
+    /* Last of all, loads or stores of one record are put side by side, with the same address, and
+     * numbered. Each is then for the 32 bits at 4 * field from there. */
+    uint8_t field, field_count;
 };
 
 /* A C function in this library that a work-item calls with the address of a private request,

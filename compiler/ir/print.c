@@ -25,6 +25,8 @@ static void print_access(struct text *output, const struct ir_node *node) {
         text_format(output, " kind=%u", access->atomic);
     if (access->per_lane)
         text_format(output, " stride=%" PRId32, access->stride);
+    if (access->field_count)
+        text_format(output, " field=%u/%u", access->field, access->field_count);
 }
 
 static void print_detail(struct text *output, const struct ir_node *node) {

@@ -28,4 +28,4 @@ endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 manycl_embed(manycl_lanes lane_definitions ${here}/../ir/scalar.h ${here}/pack_types.h
              ${here}/pack_generic.h ${here}/pack_avx2.h ${here}/pack_memory.h
-             ${here}/pack_atomics.h)
+             ${here}/pack_records.h ${here}/pack_atomics.h)

@@ -161,7 +161,7 @@ PACK_FUNCTION void put_low_bytes(char *address, pack_u32 a) {
 #define pack_put_some(bits, address, a, mask) PUT_SOME_##bits(address, a, mask)
 #define pack_collect(bits, base, offsets, mask) COLLECT_##bits(base, offsets, mask)
 
-#define FETCH_SOME_8(address, mask) collect_8(address, pack_numbers, pack_bits(mask))
+#define FETCH_SOME_8(address, mask) gather_8(address, pack_numbers, mask)
 #define FETCH_SOME_16(address, mask) collect_16(address, pack_numbers * 2, pack_bits(mask))
 #define FETCH_SOME_32(address, mask)                                                               \
     ((pack_u32)__builtin_ia32_maskloadd256((const pack_i32 *)(address), (pack_i32)(mask)))
@@ -171,7 +171,7 @@ PACK_FUNCTION void put_low_bytes(char *address, pack_u32 a) {
 #define PUT_SOME_32(address, a, mask)                                                              \
     __builtin_ia32_maskstored256((pack_i32 *)(address), (pack_i32)(mask), (pack_i32)(a))
 #define PUT_SOME_64(address, a, mask) put_some_64(address, a, pack_signed_u32_to_u64(mask))
-#define COLLECT_8(base, offsets, mask) collect_8(base, offsets, pack_bits(mask))
+#define COLLECT_8(base, offsets, mask) gather_8(base, offsets, mask)
 #define COLLECT_16(base, offsets, mask) collect_16(base, offsets, pack_bits(mask))
 #define COLLECT_32(base, offsets, mask) gather_32(base, offsets, mask)
 #define COLLECT_64(base, offsets, mask) gather_64(base, offsets, pack_signed_u32_to_u64(mask))
@@ -196,6 +196,13 @@ PACK_FUNCTION void put_some_64(char *address, pack_u64 a, pack_u64 mask) {
 
 PACK_FUNCTION pack_u32 gather_32(const void *base, pack_u32 offsets, pack_flag mask) {
     return (pack_u32)GATHER_32((pack_i32){0}, base, (pack_i32)offsets, (pack_i32)mask, 1);
+}
+
+/* The aligned word around a byte is on the same page, so reading it cannot fault. */
+PACK_FUNCTION pack_u32 gather_8(const char *base, pack_u32 offsets, pack_flag mask) {
+    u32 skew = (u64)base & 3;
+    offsets += skew;
+    return gather_32(base - skew, offsets & ~3U, mask) >> (offsets << 3 & 31) & 0xff;
 }
 
 PACK_FUNCTION pack_u64 gather_64(const void *base, pack_u32 offsets, pack_u64 mask) {

@@ -19,6 +19,7 @@
 #include "compiler/lanes/pack_memory.h"
 
 #include "compiler/lanes/pack_atomics.h"
+#include "compiler/lanes/pack_records.h"
 
 #include "compiler/lanes/sleef_functions.h"
 
@@ -91,7 +92,7 @@ _Static_assert((int)ATOMIC_XOR == (int)IR_ATOMIC_XOR, "the kinds of atomics must
         SCALAR_CALLED(name, count, type, type, type,                                               \
                       (lanes_of_##type){pack_##name SPLATS_##count(type)}.lane[0])
 #define MATH(opcode, function, count, accuracy)                                                    \
-    LIBRARY_ROUTINES(function##_f32, count, f32) LIBRARY_ROUTINES(function##_f64, count, f64)
+    LIBRARY_ROUTINES(opcode##_f32, count, f32) LIBRARY_ROUTINES(opcode##_f64, count, f64)
 #include "compiler/ir/math.def"
 #undef MATH
 
@@ -140,6 +141,54 @@ _Static_assert((int)ATOMIC_XOR == (int)IR_ATOMIC_XOR, "the kinds of atomics must
         FOR_EACH_MASKED(pack_store_each_##bits(READ(type, in), READ(u64, pointers), mask))         \
     }
 FOR_EACH_ELEMENT_SIZE(MEMORY_ROUTINES)
+
+/* A record routine's arguments. */
+struct records {
+    void *fields[4];
+    char *base;
+    u32 offset;
+    i32 stride;
+    void *indices;
+};
+
+PACK_FUNCTION void load_records(const struct records *at, u32 count, size_t i, pack_flag mask) {
+    pack_record record =
+        at->indices
+            ? pack_gather_record(at->base, at->offset + READ(u32, at->indices) * (u32)at->stride,
+                                 count, mask)
+            : pack_load_record(at->base + (i64)i * at->stride, at->stride, count, mask);
+    _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++)
+        WRITE(u32, at->fields[f], record.field[f]);
+}
+
+PACK_FUNCTION void store_records(const struct records *at, u32 count, size_t i, pack_flag mask) {
+    pack_record record = {{{0}}};
+    _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++) record.field[f] =
+        READ(u32, at->fields[f]);
+    if (at->indices)
+        pack_scatter_record(record, at->base, at->offset + READ(u32, at->indices) * (u32)at->stride,
+                            count, mask);
+    else
+        pack_store_record(record, at->base + (i64)i * at->stride, at->stride, count, mask);
+}
+
+#define RECORD_LOOP(move, count)                                                                   \
+    for (size_t i = 0; i < lanes; i += PACK_LANES)                                                 \
+        move(&at, count, i, masks ? READ(flag, masks) : pack_everyone);
+#define RECORD_ROUTINE(verb)                                                                       \
+    static void lanes_##verb##_record(void *a, void *b, void *c, void *d, char *base, u32 offset,  \
+                                      i32 stride, void *indices, void *masks, u32 lanes) {         \
+        struct records at = {{a, b, c, d}, base, offset, stride, indices};                         \
+        if (d) {                                                                                   \
+            RECORD_LOOP(verb##_records, 4)                                                         \
+        } else if (c) {                                                                            \
+            RECORD_LOOP(verb##_records, 3)                                                         \
+        } else {                                                                                   \
+            RECORD_LOOP(verb##_records, 2)                                                         \
+        }                                                                                          \
+    }
+RECORD_ROUTINE(load)
+RECORD_ROUTINE(store)
 
 #define ATOMIC_LOOP(bits, kind, is_local)                                                          \
     for (u32 i = 0; i < lanes; i++) {                                                              \
@@ -226,7 +275,7 @@ const struct lane_library LANE_LIBRARY = {
     {SCALAR_ENTRY_##style(name) NULL, {MIXTURES_##count(ENTRY_##count, name)}},
 #include "compiler/ir/forms.def"
 #define MATH(opcode, function, count, accuracy)                                                    \
-    LIBRARY_ENTRY(function##_f32, count) LIBRARY_ENTRY(function##_f64, count)
+    LIBRARY_ENTRY(opcode##_f32, count) LIBRARY_ENTRY(opcode##_f64, count)
 #include "compiler/ir/math.def"
         },
     .helpers =

@@ -1,4 +1,4 @@
-/* For each row of math.def: register_<function>_<type> on one register, and pack_<function>_<type>.
+/* For each row of math.def: register_<opcode>_<type> on one register, and pack_<opcode>_<type>.
  *
  * These are SLEEF's deterministic variants, where a lane's result does not depend on its
  * neighbours: "finz" on instruction sets with FMA, and "cinz" without. */
@@ -50,14 +50,14 @@
 #endif
 
 #define MATH(opcode, function, count, accuracy)                                                    \
-    ON_REGISTER(function##_f32, count, pack_f32, SLEEF_f32(function, accuracy))                    \
-    ON_REGISTER(function##_f64, count, half_f64, SLEEF_f64(function, accuracy))                    \
-    PACK_FUNCTION pack_f32 pack_##function##_f32 OPERANDS_OF_TYPE_##count(pack_f32) {              \
-        return register_##function##_f32 OPERANDS_##count();                                       \
+    ON_REGISTER(opcode##_f32, count, pack_f32, SLEEF_f32(function, accuracy))                      \
+    ON_REGISTER(opcode##_f64, count, half_f64, SLEEF_f64(function, accuracy))                      \
+    PACK_FUNCTION pack_f32 pack_##opcode##_f32 OPERANDS_OF_TYPE_##count(pack_f32) {                \
+        return register_##opcode##_f32 OPERANDS_##count();                                         \
     }                                                                                              \
-    PACK_FUNCTION pack_f64 pack_##function##_f64 OPERANDS_OF_TYPE_##count(pack_f64) {              \
-        return (pack_f64){register_##function##_f64 OPERANDS_##count(.low),                        \
-                          register_##function##_f64 OPERANDS_##count(.high)};                      \
+    PACK_FUNCTION pack_f64 pack_##opcode##_f64 OPERANDS_OF_TYPE_##count(pack_f64) {                \
+        return (pack_f64){register_##opcode##_f64 OPERANDS_##count(.low),                          \
+                          register_##opcode##_f64 OPERANDS_##count(.high)};                        \
     }
 #include "compiler/ir/math.def"
 #undef MATH

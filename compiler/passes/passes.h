@@ -48,6 +48,10 @@ void hoist_invariants(struct ir_kernel *kernel);
 /* Sets is_wide on nodes and variables. */
 void mark_wide_values(struct ir_kernel *kernel);
 
+/* Joins accesses to neighbouring fields. It needs is_wide set, and returns whether it changed
+ * anything. Only remove_dead_code and mark_wide_values may follow, and then must. */
+bool join_fields(struct ir_kernel *kernel);
+
 /* Reads a kernel whose queries are not yet answered. */
 void summarise_kernel(const struct ir_kernel *kernel, struct kernel_summary *summary);
 

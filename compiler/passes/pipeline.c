@@ -60,5 +60,9 @@ void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options
     after("hoist", kernel, options);
     clean_up(kernel, options, (struct simplify_options){.is_coalesced = true});
     mark_wide_values(kernel);
-    after("wide values", kernel, options);
+    if (join_fields(kernel)) {
+        remove_dead_code(kernel);
+        mark_wide_values(kernel);
+    }
+    after("fields", kernel, options);
 }

@@ -1,0 +1,5 @@
+foreach(name forms memory)
+  add_executable(test_lane_${name} ${name}.c)
+  target_link_libraries(test_lane_${name} manycl_lanes)
+  add_test(NAME lanes/${name} COMMAND test_lane_${name})
+endforeach()

@@ -1,0 +1,90 @@
+/* Every lane routine gives the bits of its form's scalar expression, on awkward values too. */
+#include "compiler/ir/scalar.h"
+#include "tests/lanes/libraries.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { LANES = 2 * LANE_STEP, ROUNDS = 2000 };
+
+union lanes {
+    uint32_t narrow[LANES];
+    uint64_t wide[LANES];
+};
+
+static uint64_t awkward_integer(void) {
+    uint64_t power = UINT64_C(1) << random_bits() % 64;
+    switch (random_bits() % 5) {
+    case 0: return power + random_bits() % 3 - 1;
+    case 1: return 0 - power + random_bits() % 3 - 1;
+    case 2: return random_bits() % 7 - 3;
+    case 3: return random_bits() & (power - 1);
+    default: return random_bits();
+    }
+}
+
+static uint64_t awkward_value(enum ir_type type) {
+    static const double specials[] = {0.0, -0.0,     0.5,       -0.5, 1.5,
+                                      2.5, INFINITY, -INFINITY, NAN,  1e-40};
+    if (!ir_is_float(type) || random_bits() % 4 == 0)
+        return awkward_integer() & ir_all_ones(type);
+    double value = random_bits() % 3
+                       ? (double)(int64_t)awkward_integer() * (random_bits() % 2 ? 1 : 2.5)
+                       : specials[random_bits() % COUNT_OF(specials)];
+    return type == IR_F32 ? f32_to_bits((float)value) : f64_to_bits(value);
+}
+
+static void set_lane(union lanes *lanes, enum ir_type type, unsigned lane, uint64_t bits) {
+    if (ir_type_size(type) == 8)
+        lanes->wide[lane] = bits;
+    else
+        lanes->narrow[lane] = (uint32_t)(type == IR_BOOL ? 0 - bits : bits);
+}
+
+static bool is_nan(enum ir_type type, uint64_t bits) {
+    return type == IR_F32 ? isnan(f32_from_bits((uint32_t)bits))
+                          : type == IR_F64 && isnan(f64_from_bits(bits));
+}
+
+static void call(lane_function *routine, unsigned count, void *out, union lanes *in) {
+    if (count == 1)
+        ((void (*)(void *, const void *, u32))routine)(out, &in[0], LANES);
+    else if (count == 2)
+        ((void (*)(void *, const void *, const void *, u32))routine)(out, &in[0], &in[1], LANES);
+    else
+        ((void (*)(void *, const void *, const void *, const void *, u32))routine)(
+            out, &in[0], &in[1], &in[2], LANES);
+}
+
+static void test_form(const struct ir_form *form, lane_function *routine) {
+    unsigned count = ir_opcodes[form->opcode].operand_count;
+    union lanes in[3], out;
+    uint64_t operands[LANES][3] = {{0}};
+    for (unsigned i = 0; i < count; i++) {
+        enum ir_type type = form->opcode == IR_SELECT && i > 0 ? form->result : form->first_operand;
+        for (unsigned lane = 0; lane < LANES; lane++)
+            set_lane(&in[i], type, lane, operands[lane][i] = awkward_value(type));
+    }
+    call(routine, count, &out, in);
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        uint64_t expected = ir_evaluate(form, operands[lane]);
+        expected = form->result == IR_BOOL ? expected * UINT32_MAX : expected;
+        uint64_t actual = ir_type_size(form->result) == 8 ? out.wide[lane] : out.narrow[lane];
+        if (actual == expected || (is_nan(form->result, actual) && is_nan(form->result, expected)))
+            continue;
+        fprintf(stderr, "%s of %" PRIx64 ", %" PRIx64 ", %" PRIx64 "\n", form->name,
+                operands[lane][0], operands[lane][1], operands[lane][2]);
+        CHECK_EQUAL(actual, expected);
+    }
+}
+
+static void test_library(const struct lane_library *library) {
+    for (unsigned index = 0; index < FORM_COUNT; index++)
+        for (unsigned round = 0; ir_forms[index].expression && round < ROUNDS; round++)
+            test_form(&ir_forms[index], library->forms[index].wide[0]);
+}
+
+int main(void) {
+    for_each_library(test_library);
+    return 0;
+}
