@@ -89,7 +89,7 @@ static const char *check_list(struct validator *validator, const struct ir_list 
         problem = problem ? problem : check_list(validator, &node->otherwise);
         if (problem)
             return problem;
-        validator->visible[node->id] = false;
+        validator->visible[node->id] = node->type != IR_VOID;
     }
     for (const struct ir_node *node = list->first; node; node = node->next) {
         validator->visible[node->id] = false;
