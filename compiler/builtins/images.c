@@ -13,15 +13,12 @@ static struct ir_node *emit_field(const struct primitive *call) {
                       builtin_elements[call->overload->result.element].type, field);
 }
 
-enum image_operation { SAMPLE, READ, WRITE };
+static const struct ir_host_function sampler = {"image_sample", image_sample},
+                                     reader = {"image_read", image_read},
+                                     writer = {"image_write", image_write};
 
 static struct ir_node *emit_request(const struct primitive *call) {
-    static const struct ir_host_function functions[] = {
-        [SAMPLE] = {"image_sample", image_sample},
-        [READ] = {"image_read", image_read},
-        [WRITE] = {"image_write", image_write},
-    };
-    ir_host_call(call->builder, &functions[call->operation], call->arguments[0]);
+    ir_host_call(call->builder, call->overload->builtin->host, call->arguments[0]);
     return NULL;
 }
 
@@ -59,8 +56,13 @@ const struct builtin builtin_image_table[] = {
      EMIT_WITH(emit_field, offsetof(struct kernel_image, layers))},
     {"get_image_dim", ONLY(IMAGE_2D) | ONLY(IMAGE_2D_ARRAY), SCALAR, {INT_2, GEN}, SOURCE},
     {"get_image_dim", ONLY(IMAGE_3D), SCALAR, {INT_4, GEN}, SOURCE},
-    {"__image_sample", NOT_GENERIC, SCALAR, {NOTHING, REQUEST}, EMIT_WITH(emit_request, SAMPLE)},
-    {"__image_read", NOT_GENERIC, SCALAR, {NOTHING, REQUEST}, EMIT_WITH(emit_request, READ)},
-    {"__image_write", NOT_GENERIC, SCALAR, {NOTHING, REQUEST}, EMIT_WITH(emit_request, WRITE)},
+    {"__image_sample",
+     NOT_GENERIC,
+     SCALAR,
+     {NOTHING, REQUEST},
+     EMIT(emit_request),
+     .host = &sampler},
+    {"__image_read", NOT_GENERIC, SCALAR, {NOTHING, REQUEST}, EMIT(emit_request), .host = &reader},
+    {"__image_write", NOT_GENERIC, SCALAR, {NOTHING, REQUEST}, EMIT(emit_request), .host = &writer},
     {0},
 };

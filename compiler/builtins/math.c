@@ -59,15 +59,6 @@ static struct ir_node *emit_power_of_two(const struct primitive *call) {
     return ir_convert(builder, IR_REINTERPRET, is_double ? IR_F64 : IR_F32, bits);
 }
 
-/* What needs a loop is left to the C library, for each lane, in double: remainders are exact, so
- * that serves floats too. A request holds two operands, and the result replaces the first. */
-enum host_operation { HOST_FMOD, HOST_REMAINDER, HOST_QUOTIENT, HOST_GAMMA };
-
-static void apply(void *request, double (*function)(double, double)) {
-    double *operands = request;
-    operands[0] = function(operands[0], operands[1]);
-}
-
 /* remquo must give seven bits of the quotient, where the C library's gives three. */
 static double low_quotient_bits(double x, double y) {
     double divisor = fabs(y), reduced = fmod(fabs(x), 128 * divisor);
@@ -75,34 +66,27 @@ static double low_quotient_bits(double x, double y) {
     return !signbit(x) == !signbit(y) ? quotient : -quotient;
 }
 
-static void host_fmod(const struct kernel_launch *launch, void *request) {
-    (void)launch;
-    apply(request, fmod);
-}
+/* What needs a loop, or is beyond SLEEF, is left to the C library for each lane. It works in
+ * double, which serves floats too. A request holds the operands, and the result replaces the
+ * first. */
+#define HOST_OPERATIONS(HOST)                                                                      \
+    HOST(fmod, fmod(x[0], x[1]))                                                                   \
+    HOST(remainder, remainder(x[0], x[1]))                                                         \
+    HOST(quotient, low_quotient_bits(x[0], x[1]))                                                  \
+    HOST(pow, pow(x[0], x[1]))                                                                     \
+    HOST(tgamma, tgamma(x[0]))
 
-static void host_remainder(const struct kernel_launch *launch, void *request) {
-    (void)launch;
-    apply(request, remainder);
-}
-
-static void host_quotient(const struct kernel_launch *launch, void *request) {
-    (void)launch;
-    apply(request, low_quotient_bits);
-}
-
-static void host_gamma(const struct kernel_launch *launch, void *request) {
-    (void)launch;
-    double *operand = request;
-    *operand = tgamma(*operand);
-}
+#define HOST(name, result)                                                                         \
+    static void host_##name(const struct kernel_launch *launch, void *request) {                   \
+        (void)launch;                                                                              \
+        double *x = request;                                                                       \
+        x[0] = (result);                                                                           \
+    }                                                                                              \
+    static const struct ir_host_function name##_on_host = {"host_" #name, host_##name};
+HOST_OPERATIONS(HOST)
+#undef HOST
 
 static struct ir_node *emit_host_operation(const struct primitive *call) {
-    static const struct ir_host_function functions[] = {
-        [HOST_FMOD] = {"host_fmod", host_fmod},
-        [HOST_REMAINDER] = {"host_remainder", host_remainder},
-        [HOST_QUOTIENT] = {"host_quotient", host_quotient},
-        [HOST_GAMMA] = {"host_gamma", host_gamma},
-    };
     struct ir_builder *builder = call->builder;
     struct ir_access access = {.space = SPACE_PRIVATE, .size = sizeof(double)};
     struct ir_object *object =
@@ -117,11 +101,12 @@ static struct ir_node *emit_host_operation(const struct primitive *call) {
         struct ir_node *operand = ir_convert(builder, IR_CONVERT, IR_F64, call->arguments[i]);
         ir_store(builder, access, ir_binary(builder, IR_OFFSET, request, offset), operand);
     }
-    ir_host_call(builder, &functions[call->operation], request);
+    ir_host_call(builder, call->overload->builtin->host, request);
     return ir_convert(builder, IR_CONVERT, builtin_elements[call->overload->result.element].type,
                       ir_load(builder, IR_F64, access, request));
 }
 
+#define ON_HOST(name) EMIT(emit_host_operation), .host = &name##_on_host
 #define REAL(name, signature, lowering)                                                            \
     { name, REALS, COMPONENTWISE, signature, lowering }
 #define WITH_POINTER(name, ...)                                                                    \
@@ -153,7 +138,7 @@ const struct builtin builtin_math_table[] = {
     REAL("nextafter", BINARY, SOURCE),
     REAL("logb", UNARY, SOURCE),
     REAL("fmod", BINARY, SOURCE),
-    REAL("remainder", BINARY, EMIT_WITH(emit_host_operation, HOST_REMAINDER)),
+    REAL("remainder", BINARY, ON_HOST(remainder)),
     {"ilogb", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"ldexp", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
     {"nan", REALS, COMPONENTWISE, {GEN, GEN_UNSIGNED}, SOURCE},
@@ -167,11 +152,13 @@ const struct builtin builtin_math_table[] = {
     REAL("rsqrt", UNARY, EMIT(emit_rsqrt)),
     REAL("cbrt", UNARY, OPERATION(CBRT)),
     REAL("hypot", BINARY, OPERATION(HYPOT)),
-    REAL("pow", BINARY, EMIT(emit_pow)),
+    {"pow", ONLY(FLOAT), COMPONENTWISE, BINARY, EMIT(emit_pow)},
+    {"pow", ONLY(DOUBLE), COMPONENTWISE, BINARY, SOURCE},
     REAL("powr", BINARY, SOURCE),
     {"pown", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
     {"rootn", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
-    REAL("exp", UNARY, OPERATION(EXP)),
+    {"exp", ONLY(FLOAT), COMPONENTWISE, UNARY, OPERATION(EXP)},
+    {"exp", ONLY(DOUBLE), COMPONENTWISE, UNARY, SOURCE},
     REAL("exp2", UNARY, OPERATION(EXP2)),
     REAL("exp10", UNARY, OPERATION(EXP10)),
     REAL("expm1", UNARY, OPERATION(EXPM1)),
@@ -226,6 +213,9 @@ const struct builtin builtin_math_table[] = {
     {"native_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE},
     {"half_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE_OF("powr")},
 
+    REAL("__exp", UNARY, OPERATION(EXP)),
+    REAL("__pow", BINARY, EMIT(emit_pow)),
+    REAL("__host_pow", BINARY, ON_HOST(pow)),
     REAL("__sinpi", UNARY, OPERATION(SINPI)),
     REAL("__cospi", UNARY, OPERATION(COSPI)),
     REAL("__sinh", UNARY, OPERATION(SINH)),
@@ -234,20 +224,16 @@ const struct builtin builtin_math_table[] = {
     REAL("__acosh", UNARY, OPERATION(ACOSH)),
     REAL("__log1p", UNARY, OPERATION(LOG1P)),
     REAL("__tgamma", UNARY, OPERATION(TGAMMA)),
-    REAL("__host_tgamma", UNARY, EMIT_WITH(emit_host_operation, HOST_GAMMA)),
+    REAL("__host_tgamma", UNARY, ON_HOST(tgamma)),
     REAL("__lgamma", UNARY, OPERATION(LGAMMA)),
-    REAL("__fmod", BINARY, EMIT_WITH(emit_host_operation, HOST_FMOD)),
+    REAL("__host_fmod", BINARY, ON_HOST(fmod)),
     REAL("__flip_sign", BINARY, SOURCE),
     REAL("__modulo_two", UNARY, SOURCE),
     REAL("__half_exp", UNARY, SOURCE),
     REAL("__fraction", BINARY, SOURCE),
     REAL("__significand", UNARY, SOURCE),
     REAL("__normalized", UNARY, SOURCE),
-    {"__quotient",
-     REALS,
-     COMPONENTWISE,
-     {INT_N, GEN, GEN},
-     EMIT_WITH(emit_host_operation, HOST_QUOTIENT)},
+    {"__quotient", REALS, COMPONENTWISE, {INT_N, GEN, GEN}, ON_HOST(quotient)},
     {"__exponent_field", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__exponent", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__gamma_sign", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},

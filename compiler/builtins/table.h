@@ -97,7 +97,8 @@ struct builtin {
     /* The lowering: a primitive if `emit` is set, and otherwise a function in library/. */
     int operation;
     struct ir_node *(*emit)(const struct primitive *call);
-    const char *source; /* the function's name, if it is not the row's */
+    const struct ir_host_function *host; /* what `emit` calls, if anything */
+    const char *source;                  /* the function's name, if it is not the row's */
 };
 
 #define EMIT(function) .emit = (function)

@@ -51,7 +51,7 @@ static bool check(const struct conversion *conversion, unsigned width) {
     device_run(kernel, OPERAND_COUNT / width, arrays, COUNT_OF(arrays));
 
     /* The awkward values repeat, so only their first round is compared. */
-    enum { AWKWARD = 68, RANDOM = 2000 };
+    enum { AWKWARD = 70, RANDOM = 2000 };
     fesetround(to->is_real ? conversion->mode->to_real : conversion->mode->to_integer);
     size_t i = 0;
     while (i < OPERAND_COUNT &&

@@ -29,6 +29,7 @@ static inline void fill_operand(const struct number_type *type, void *array, uns
                                         89,
                                         127.5,
                                         255.5,
+                                        709.782712,
                                         710,
                                         65504,
                                         65520,

@@ -111,7 +111,7 @@ gentype fmod(gentype x, gentype y) {
     gentype rest = fma(-quotient, divisor, dividend);
     rest = copysign(rest < 0 ? rest + divisor : rest, x);
     if (!(quotient < 1 / EPSILON && divisor < INFINITY))
-        rest = __fmod(x, y);
+        rest = __host_fmod(x, y);
     return rest;
 }
 

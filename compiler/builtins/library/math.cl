@@ -1,6 +1,21 @@
 /* Transcendental functions that SLEEF lacks, or computes over only part of their range. The rare
  * cases are behind branches, which cost little when no lane takes them. */
 
+/* For doubles only: SLEEF's exp and pow overflow a little too soon. */
+double exp(double x) {
+    double result = __exp(x);
+    if (x > 709)
+        result = __exp(x - 1) * M_E;
+    return result;
+}
+
+double pow(double x, double y) {
+    double result = __pow(x, y);
+    if (fabs(result) == INFINITY)
+        result = __host_pow(x, y);
+    return result;
+}
+
 gentype powr(gentype x, gentype y) {
     gentype power = pow(fabs(x), y);
     bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !(fabs(y) < INFINITY);
@@ -86,7 +101,7 @@ gentype atan2pi(gentype y, gentype x) {
 
 /* Half of exp(x), which is finite a little beyond where exp(x) is. */
 gentype __half_exp(gentype x) {
-    gentype root = exp(x * 0.5f);
+    gentype root = __exp(x * 0.5f);
     return root * 0.5f * root;
 }
 
