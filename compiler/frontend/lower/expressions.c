@@ -100,6 +100,12 @@ static struct value lower_access(struct lowering *lowering, const struct express
     set_position(lowering, access->at);
     if (access->kind == EXPRESSION_READ)
         return read_place(lowering, &place);
+    /* An array in a struct value is private, wherever the struct was read from. */
+    if (place.space != access->left->type->qualifiers.space) {
+        struct place source = place;
+        place = new_temporary(lowering, "temporary", access->left->type);
+        copy_place(lowering, &place, &source);
+    }
     return scalar_value(lowering, address_of_place(lowering, &place));
 }
 

@@ -28,7 +28,7 @@ static struct token advance(struct evaluator *evaluator) {
 }
 
 static void deepen(struct evaluator *evaluator) {
-    check_limit(evaluator->preprocessor->diagnostics, evaluator->at, LIMIT_EXPRESSION_DEPTH,
+    check_limit(evaluator->preprocessor->diagnostics, evaluator->at, LIMIT_NESTING,
                 ++evaluator->depth);
 }
 

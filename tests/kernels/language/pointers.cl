@@ -11,6 +11,7 @@ arg_in: 1 int 1
 #define CHECK(condition) (failed = (condition) ? failed : __LINE__)
 
 typedef struct { int a, b, c; } triple;
+constant struct { int rows[1][3]; } fixed = {{{7, 8, 9}}};
 
 void swap(int *a, int *b)
 {
@@ -33,6 +34,7 @@ kernel void k(global int *out, int one)
     CHECK(x == -1 && y == id);
     int grid[2][3] = {{1, 2, 3}, {4, 5, 6}};
     CHECK(row_sum(grid, id & 1) == (id & 1 ? 15 : 6));
+    CHECK(row_sum((one, fixed).rows, one - 1) == 24);
     triple list[12], *end = list + 12, *at = end - (uint)(id + 1);
     CHECK(at - list == 11 - id && list - at == id - 11 && at < end && at >= list);
     at->b = 5;
