@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 8 << 20, LOCK_SPINS = 200, MOST_DELAYED_WAKES = 16 };
+enum { STACK_SIZE = 8 << 20, FIRST_BACKOFF = 4, LAST_BACKOFF = 128, MOST_DELAYED_WAKES = 16 };
 enum { UNLOCKED, LOCKED, LOCKED_WITH_SLEEPERS };
 
 static _Thread_local struct {
@@ -79,8 +79,10 @@ void lock_acquire(struct lock *lock) {
     self.locks_held++;
     if (try_lock(lock))
         return;
-    for (unsigned spin = 0; spin < LOCK_SPINS; spin++) {
-        thread_relax();
+    /* Each look at the lock slows its holder down, so they get rarer. */
+    for (unsigned spins = FIRST_BACKOFF; spins <= LAST_BACKOFF; spins *= 2) {
+        for (unsigned spin = 0; spin < spins; spin++)
+            thread_relax();
         if (atomic_load_explicit(&lock->state, memory_order_relaxed) == UNLOCKED && try_lock(lock))
             return;
     }

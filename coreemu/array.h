@@ -12,6 +12,7 @@ enum {
     ARRAY_LOCAL_MEMORY_SIZE = 64 << 10,
     /* Less work than this, in nanoseconds, is over before a second PE could be of help. */
     ARRAY_BRIEF_TIME = 8000,
+    ARRAY_MOST_SHARES = 8,
 };
 
 struct array;
@@ -42,7 +43,9 @@ struct array_launch {
     uint64_t start_time, end_time, busy_time;
 
     /* The driver's own. */
-    atomic_uint_fast64_t next_group;
+    atomic_uint_fast64_t next_group[ARRAY_MOST_SHARES];
+    uint64_t share_size;
+    unsigned share_count;
     unsigned width;        /* the PEs that share the work-groups */
     unsigned worker_count; /* those at work now */
     struct link standby;   /* the PEs that it has but that have not been woken */

@@ -1,37 +1,86 @@
 #include "coreemu/batches.h"
 
 enum {
-    /* Long enough to hide the cost of taking a batch, and short enough to answer a recall. */
-    BATCH_TIME = 200 * MICROSECOND,
+    /* Short enough to answer a recall soon. */
+    LONGEST_BATCH = 200 * MICROSECOND,
+    /* Long enough to hide the cost of taking a batch. */
+    SHORTEST_BATCH = 2 * MICROSECOND,
     /* Work-groups differ, so a few quick ones are only trusted so far. */
     BATCH_GROWTH = 8,
 };
 
-struct shift shift_begin(struct pe *pe) {
-    uint64_t now = time_now();
-    return (struct shift){pe, pe->launch, now, now, pe->launch->group_granule};
+static bool is_brief(const struct array_launch *launch) {
+    return atomic_load_explicit(&launch->brief, memory_order_relaxed);
 }
 
-static bool take_batch(const struct shift *shift, uint64_t *first, uint64_t *end) {
+static uint64_t share_end(const struct array_launch *launch, unsigned share) {
+    return share + 1 == launch->share_count
+               ? launch->group_count
+               : smaller_of((share + 1) * launch->share_size, launch->group_count);
+}
+
+void shares_divide(struct array_launch *launch) {
+    /* A reserved launch hands out its work-groups in order, after one for each PE. */
+    bool is_whole = launch->reserved || is_brief(launch);
+    launch->share_count = is_whole ? 1 : (unsigned)smaller_of(launch->width, ARRAY_MOST_SHARES);
+    launch->share_size = round_up(launch->group_count / launch->share_count, launch->group_granule);
+    atomic_init(&launch->next_group[0], launch->reserved ? launch->width : 0);
+    for (unsigned share = 1; share < launch->share_count; share++)
+        atomic_init(&launch->next_group[share], share_end(launch, share - 1));
+}
+
+bool shares_have_groups_left(const struct array_launch *launch) {
+    for (unsigned share = 0; share < launch->share_count; share++)
+        if (atomic_load(&launch->next_group[share]) < share_end(launch, share))
+            return true;
+    return false;
+}
+
+void shares_drop(struct array_launch *launch) {
+    for (unsigned share = 0; share < launch->share_count; share++)
+        atomic_store(&launch->next_group[share], launch->group_count);
+}
+
+struct shift shift_begin(struct pe *pe) {
+    uint64_t now = time_now();
+    return (struct shift){pe, pe->launch, now, now, pe->rank % pe->launch->share_count, 1, 1};
+}
+
+static bool take_from_share(const struct shift *shift, uint64_t *first, uint64_t *end) {
     struct array_launch *launch = shift->launch;
-    if (launch->reserved && shift->pe->own_group < launch->group_count) {
-        *first = shift->pe->own_group;
-        *end = *first + 1;
-        shift->pe->own_group = UINT64_MAX;
-        return true;
-    }
-    uint_fast64_t next = atomic_load_explicit(&launch->next_group, memory_order_relaxed);
+    atomic_uint_fast64_t *next_group = &launch->next_group[shift->share];
+    uint64_t limit = share_end(launch, shift->share);
+    uint_fast64_t next = atomic_load_explicit(next_group, memory_order_relaxed);
     do {
-        if (next >= launch->group_count)
+        if (next >= limit)
             return false;
-        uint64_t left = launch->group_count - next, size = shift->batch_size;
+        uint64_t left = limit - next, size = shift->largest;
         /* Ever smaller batches let the PEs end together. */
-        if (launch->width > 1 && !atomic_load_explicit(&launch->brief, memory_order_relaxed))
-            size = smaller_of(size, divide_rounding_up(left, 2 * launch->width));
+        if (launch->width > 1 && !is_brief(launch)) {
+            uint64_t fair = left / divide_rounding_up(2 * launch->width, launch->share_count);
+            size = smaller_of(size, larger_of(fair, shift->smallest));
+        }
         *first = next;
         *end = next + smaller_of(round_up(size, launch->group_granule), left);
-    } while (!atomic_compare_exchange_weak(&launch->next_group, &next, *end));
+    } while (!atomic_compare_exchange_weak(next_group, &next, *end));
     return true;
+}
+
+static bool take_batch(struct shift *shift, uint64_t *first, uint64_t *end) {
+    unsigned share_count = shift->launch->share_count;
+    if (shift->launch->reserved && shift->end_time == shift->start_time) {
+        *first = shift->pe->rank;
+        *end = *first + 1;
+        return true;
+    }
+    for (unsigned tried = 0; tried < share_count; tried++) {
+        if (take_from_share(shift, first, end))
+            return true;
+        /* Another share's work-groups may be nothing like those measured. */
+        shift->share = (shift->share + 1) % share_count;
+        shift->largest = shift->smallest;
+    }
+    return false;
 }
 
 /* Whether the launch will have taken too long for one PE, if it goes on at this rate. */
@@ -50,20 +99,20 @@ enum shift_end shift_work(struct shift *shift) {
             return SHIFT_FAILED;
         code->entry(&launch->kernel, &pe->context, first, end);
 
-        uint64_t now = time_now(), elapsed = larger_of(now - shift->end_time, 1);
-        shift->end_time = now;
+        uint64_t before = shift->end_time;
+        shift->end_time = larger_of(time_now(), before + 1);
         if (launch->calls->account)
-            launch->calls->account(launch, elapsed);
+            launch->calls->account(launch, shift->end_time - before);
         if (atomic_load_explicit(&pe->recalled, memory_order_relaxed))
             break;
 
-        double group_time = (double)elapsed / (double)(end - first);
-        uint64_t fitting = (uint64_t)(BATCH_TIME / group_time) + 1;
-        shift->batch_size = smaller_of(fitting, BATCH_GROWTH * (end - first));
-        /* The first work-group alone is no measure: it pays for cold caches. */
-        if (atomic_load_explicit(&launch->brief, memory_order_relaxed) &&
-            outlasts_brief(shift, launch->group_count - end,
-                           first == 0 ? group_time / BATCH_GROWTH : group_time))
+        double group_time = (double)(shift->end_time - before) / (double)(end - first);
+        shift->largest =
+            smaller_of((uint64_t)(LONGEST_BATCH / group_time) + 1, BATCH_GROWTH * (end - first));
+        shift->smallest = smaller_of((uint64_t)(SHORTEST_BATCH / group_time) + 1, shift->largest);
+        /* The first batch alone is no measure: it pays for cold caches. */
+        if (is_brief(launch) && outlasts_brief(shift, launch->group_count - end,
+                                               first == 0 ? group_time / BATCH_GROWTH : group_time))
             return SHIFT_NEEDS_HELP;
     }
     return SHIFT_OVER;

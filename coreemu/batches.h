@@ -1,4 +1,7 @@
-/* How a PE works through a launch: in batches of work-groups, sized by the time that they take. */
+/* How a PE works through a launch: in batches of work-groups, sized by the time that they take.
+ *
+ * The work-groups are cut into shares. A PE starts with its own and then helps with the others,
+ * so from one launch to the next it mostly meets the data that is in its core's cache. */
 #ifndef MANYCL_COREEMU_BATCHES_H
 #define MANYCL_COREEMU_BATCHES_H
 
@@ -9,7 +12,8 @@ struct shift {
     struct pe *pe;
     struct array_launch *launch;
     uint64_t start_time, end_time;
-    uint64_t batch_size; /* work-groups to take next */
+    unsigned share;             /* that it takes from now */
+    uint64_t smallest, largest; /* limits on the work-groups in its next batch */
 };
 
 enum shift_end {
@@ -18,11 +22,13 @@ enum shift_end {
     SHIFT_FAILED,
 };
 
+/* Once the launch's width is set. */
+void shares_divide(struct array_launch *launch);
+
+bool shares_have_groups_left(const struct array_launch *launch);
+void shares_drop(struct array_launch *launch);
+
 struct shift shift_begin(struct pe *pe);
 enum shift_end shift_work(struct shift *shift);
-
-static inline bool launch_has_groups_left(const struct array_launch *launch) {
-    return atomic_load(&launch->next_group) < launch->group_count;
-}
 
 #endif

@@ -53,21 +53,24 @@ static void dismiss_standby(struct array_launch *launch) {
 
 static void set_to_work(struct pe *pe) {
     pe->is_working = true;
-    pe->launch->worker_count++;
+    pe->rank = pe->launch->worker_count++;
     host.elastic_workers += !pe->launch->reserved;
     pe_signal(pe);
 }
 
-/* Sets one more PE to work, if possible one whose thread is awake. */
+/* PEs join in a fixed order, which gives each the same share every time. A brief launch has only
+ * one share, and would take less time than waking a thread. */
+static struct pe *choose_worker(const struct array_launch *launch) {
+    unsigned choices = atomic_load(&launch->brief) ? launch->width : 0;
+    for (struct link *link = launch->standby.next; choices-- > 0 && link != &launch->standby;
+         link = link->next)
+        if (pe_is_awake(standby_at(link)))
+            return standby_at(link);
+    return standby_at(launch->standby.next);
+}
+
 static bool add_worker(struct array_launch *launch) {
-    struct pe *pe = standby_at(launch->standby.next);
-    struct link *link = launch->standby.next;
-    for (unsigned i = 0; i < launch->width && link != &launch->standby; i++, link = link->next) {
-        if (pe_is_awake(standby_at(link))) {
-            pe = standby_at(link);
-            break;
-        }
-    }
+    struct pe *pe = choose_worker(launch);
     if (!pe_start(pe, serve_launch))
         return false;
     leave_standby(pe);
@@ -80,7 +83,7 @@ static bool wants_worker(const struct array_launch *launch) {
         return false;
     return launch->worker_count == 0 ||
            (launch->worker_count < launch->width && !atomic_load(&launch->brief) &&
-            launch_has_groups_left(launch));
+            shares_have_groups_left(launch));
 }
 
 static bool host_has_room(void) {
@@ -151,7 +154,7 @@ static void *run_timer(void *unused) {
 
 static void abandon(struct array_launch *launch) {
     atomic_store(&launch->failed, true);
-    atomic_store(&launch->next_group, launch->group_count);
+    shares_drop(launch);
     /* The others may be waiting for a work-group that will now never run. */
     for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
         struct array *array = CONTAINER_OF(link, struct array, arrays);
@@ -198,7 +201,7 @@ static void serve_launch(struct pe *pe) {
         launch->calls->yielded(launch, pe->context.id);
         lock_acquire(&host.lock);
     }
-    bool is_last = --launch->worker_count == 0 && !launch_has_groups_left(launch);
+    bool is_last = --launch->worker_count == 0 && !shares_have_groups_left(launch);
     if (is_last)
         dismiss_standby(launch);
     else
@@ -246,6 +249,7 @@ static void stop_array(struct array *array) {
 static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
     uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
     launch->width = (unsigned)smaller_of(batches, pe_limit);
+    shares_divide(launch);
     list_clear(&launch->standby);
     list_clear(&launch->understaffed);
 }
@@ -257,11 +261,9 @@ static enum array_outcome run_reserved(struct array *array, struct array_launch 
         if (!pe_start(&array->pes[pes[i]], serve_launch))
             return ARRAY_FAILED;
     atomic_store(&launch->brief, false);
-    atomic_store(&launch->next_group, launch->width);
     for (unsigned i = 0; i < launch->width; i++) {
         struct pe *pe = &array->pes[pes[i]];
         pe->launch = launch;
-        pe->own_group = i;
         set_to_work(pe);
     }
     return ARRAY_RUNNING;
@@ -276,7 +278,7 @@ static enum array_outcome run_elastic(struct array *array, struct array_launch *
         if (!host.timer_runs)
             return ARRAY_FAILED;
         begin_launch(launch, smaller_of(cores_count(), array->pe_count));
-    } else if (!launch_has_groups_left(launch)) {
+    } else if (!shares_have_groups_left(launch)) {
         return ARRAY_NOT_NEEDED;
     }
     if (list_is_empty(&launch->standby))

@@ -16,7 +16,7 @@ struct pe {
     atomic_bool recalled;
     bool is_working, has_thread;
     struct array_launch *launch; /* that it works on or stands by for */
-    uint64_t own_group;          /* where it starts in a reserved launch */
+    unsigned rank;               /* among the launch's workers, which says where it starts */
     struct link standby;
     pthread_t thread;
 

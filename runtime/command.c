@@ -1,8 +1,8 @@
 #include "runtime/command.h"
 
 #include "runtime/graph.h"
+#include "runtime/recycling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool begin_request(const char *call, const struct request *request) {
@@ -21,7 +21,7 @@ void *command_create(const struct request *request, struct command_size size, vo
     size_t extra_at = held_at + size.held_count * sizeof(void *), total = 0;
     bool is_too_large = __builtin_add_overflow(
         extra_at + (size.extra_size ? KERNEL_MEMORY_ALIGNMENT : 0), size.extra_size, &total);
-    char *memory = is_too_large ? NULL : malloc(total);
+    char *memory = is_too_large ? NULL : recycling_allocate(total);
     if (!REQUIRE(memory, CL_OUT_OF_HOST_MEMORY, "no memory for the command"))
         return NULL;
     if (extra)

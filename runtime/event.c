@@ -2,6 +2,7 @@
 
 #include "runtime/graph.h"
 #include "runtime/info.h"
+#include "runtime/recycling.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ static void destroy_event(void *object) {
         graph_end_user_event(event, CL_INVALID_EVENT);
         release(event->context);
     }
-    free(event);
+    recycling_free(event);
 }
 
 const struct object_type event_type = {"an event", CL_INVALID_EVENT, destroy_event};

@@ -26,7 +26,7 @@ struct event_callback {
 struct _cl_event {
     struct object object;
     atomic_int status;
-    atomic_bool has_sleeper;
+    atomic_bool has_sleeper, has_successor;
     cl_command_type type;
     cl_context context;     /* retained through the queue, if there is one */
     cl_command_queue queue; /* NULL for a user event */
@@ -51,6 +51,7 @@ struct _cl_event {
     size_t unmet_count;
     uint64_t sequence; /* its place in its queue */
     struct link in_queue, dependents, callbacks;
+    cl_event next_in_inbox;
     struct task task;
     struct dependency *dependencies; /* room for its wait list and a barrier */
 };

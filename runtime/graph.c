@@ -10,6 +10,8 @@
 /* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
 enum { CHORE_LIMIT = 16 };
 
+enum { HOST_LEAD = 5 * MICROSECOND };
+
 static struct {
     alignas(CACHE_LINE_SIZE) struct lock lock;
     struct link ready; /* empty while the lock is free */
@@ -78,6 +80,71 @@ void graph_add_callback(struct event_callback *callback) {
     deliver(&due, workers_call_back);
 }
 
+/* Queues */
+
+static void depend(cl_event command, cl_event earlier, bool passes_failure) {
+    if (earlier->status > CL_COMPLETE) {
+        struct dependency *dependency = &command->dependencies[command->unmet_count++];
+        *dependency = (struct dependency){.waiter = command, .passes_failure = passes_failure};
+        list_insert(&earlier->dependents, &dependency->link);
+    } else if (earlier->status < 0 && passes_failure) {
+        command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+}
+
+/* A busy queue's inbox is open. It lets the application add commands that only follow the others
+ * without taking the lock from the PE that is working through them. */
+static struct _cl_event empty_inbox_mark;
+
+static void join_queue(cl_event command) {
+    cl_command_queue queue = command->queue;
+    if (queue->barrier && !command->follows_all)
+        depend(command, queue->barrier, false);
+    if (list_is_empty(&queue->unfinished)) {
+        list_insert(&graph.busy_queues, &queue->busy);
+        atomic_store_explicit(&queue->inbox, &empty_inbox_mark, memory_order_relaxed);
+    } else {
+        command->unmet_count += command->follows_all;
+        atomic_store_explicit(&queued_at(queue->unfinished.previous)->has_successor, true,
+                              memory_order_relaxed);
+    }
+    command->sequence = queue->command_count++;
+    list_insert(&queue->unfinished, &command->in_queue);
+    if (command->is_barrier)
+        queue->barrier = command;
+    if (command->unmet_count == 0)
+        list_insert(&graph.ready, &command->task.link);
+}
+
+/* Needs no lock. False if the inbox is closed. */
+static bool leave_in_inbox(cl_event command) {
+    cl_event latest = atomic_load_explicit(&command->queue->inbox, memory_order_relaxed);
+    do
+        command->next_in_inbox = latest;
+    while (latest && !atomic_compare_exchange_weak(&command->queue->inbox, &latest, command));
+    return latest != NULL;
+}
+
+static void empty_inbox(cl_command_queue queue) {
+    if (list_is_empty(&queue->unfinished) || queue->inbox == &empty_inbox_mark)
+        return;
+    cl_event latest = atomic_exchange(&queue->inbox, &empty_inbox_mark), oldest = NULL;
+    while (latest != &empty_inbox_mark) {
+        cl_event earlier = latest->next_in_inbox;
+        latest->next_in_inbox = oldest;
+        oldest = latest;
+        latest = earlier;
+    }
+    for (; oldest; oldest = oldest->next_in_inbox)
+        join_queue(oldest);
+}
+
+static void close_or_empty_inbox(cl_command_queue queue) {
+    cl_event expected = &empty_inbox_mark;
+    if (!atomic_compare_exchange_strong(&queue->inbox, &expected, NULL))
+        empty_inbox(queue);
+}
+
 /* Ending */
 
 static void meet_dependency(cl_event command) {
@@ -97,6 +164,8 @@ static void free_dependents(cl_event event, cl_int status) {
 static void leave_queue(cl_event command) {
     cl_command_queue queue = command->queue;
     bool was_oldest = queue->unfinished.next == &command->in_queue;
+    if (was_oldest && queue->unfinished.previous == &command->in_queue)
+        close_or_empty_inbox(queue);
     list_remove(&command->in_queue);
     if (queue->barrier == command)
         queue->barrier = NULL;
@@ -140,7 +209,8 @@ void graph_release_held(cl_event command) {
 void graph_fail_everything(void) {
     for (struct link *busy; (busy = list_pop(&graph.busy_queues));) {
         cl_command_queue queue = CONTAINER_OF(busy, struct _cl_command_queue, busy);
-        queue->barrier = NULL;
+        empty_inbox(queue);
+        queue->inbox = queue->barrier = NULL;
         for (struct link *link; (link = list_pop(&queue->unfinished));) {
             queued_at(link)->status = CL_OUT_OF_RESOURCES;
             queued_at(link)->unmet_count = SIZE_MAX; /* a user event may still name it */
@@ -218,41 +288,21 @@ void graph_unlock(void) {
 
 /* Adding */
 
-static void depend(cl_event command, cl_event earlier, bool passes_failure) {
-    if (earlier->status > CL_COMPLETE) {
-        struct dependency *dependency = &command->dependencies[command->unmet_count++];
-        *dependency = (struct dependency){.waiter = command, .passes_failure = passes_failure};
-        list_insert(&earlier->dependents, &dependency->link);
-    } else if (earlier->status < 0 && passes_failure) {
-        command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    }
-}
-
 void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, bool will_wait) {
-    cl_command_queue queue = command->queue;
     stamp(command, TIME_QUEUED);
+    if (wait_count == 0 && command->follows_all && !command->is_barrier && leave_in_inbox(command))
+        return;
     graph_lock();
+    empty_inbox(command->queue);
     for (cl_uint i = 0; i < wait_count; i++)
         depend(command, wait_list[i], true);
-    if (queue->barrier && !command->follows_all)
-        depend(command, queue->barrier, false);
-    if (list_is_empty(&queue->unfinished))
-        list_insert(&graph.busy_queues, &queue->busy);
-    else
-        command->unmet_count += command->follows_all;
-
-    command->sequence = queue->command_count++;
-    list_insert(&queue->unfinished, &command->in_queue);
-    if (command->is_barrier)
-        queue->barrier = command;
-    if (command->unmet_count == 0)
-        list_insert(&graph.ready, &command->task.link);
+    join_queue(command);
     unlock_performing(will_wait ? command : NULL);
 }
 
 /* Waiting */
 
-cl_int graph_wait(cl_event event) {
+static cl_int await_end(cl_event event) {
     cl_int status;
     while ((status = atomic_load(&event->status)) > CL_COMPLETE) {
         if (array_driver->spin(&event->status, status))
@@ -263,6 +313,23 @@ cl_int graph_wait(cl_event event) {
         while ((status = atomic_load(&event->status)) > CL_COMPLETE);
     }
     return status;
+}
+
+cl_int graph_wait(cl_event event) {
+    if (!event->queue || event->status <= CL_COMPLETE)
+        return await_end(event);
+    event->queue->waiter_count++;
+    cl_int status = await_end(event);
+    event->queue->waiter_count--;
+    return status;
+}
+
+void graph_let_host_lead(cl_event command) {
+    if (command->has_successor || reference_count(command) > 1)
+        return;
+    uint64_t deadline = time_now() + HOST_LEAD;
+    while (command->queue->waiter_count == 0 && time_now() < deadline)
+        thread_relax();
 }
 
 /* An unfinished one among the queue's first `count` commands: if possible the latest. */
@@ -276,6 +343,7 @@ static cl_event find_unfinished(cl_command_queue queue, uint64_t count) {
 
 void graph_wait_for_queue(cl_command_queue queue) {
     graph_lock();
+    empty_inbox(queue);
     uint64_t count = queue->command_count;
     for (cl_event command; (command = retain(find_unfinished(queue, count)));) {
         bool ends_the_wait = command->follows_all && command->sequence + 1 == count;

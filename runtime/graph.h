@@ -39,6 +39,10 @@ bool graph_end_user_event(cl_event event, cl_int status);
 
 void graph_release_held(cl_event command);
 
+/* For a PE that is about to finish a brief command. If the application is still enqueueing, this
+ * lets it get a few commands ahead. Taking turns with it costs far more than the commands do. */
+void graph_let_host_lead(cl_event command);
+
 /* Returns the final status. */
 cl_int graph_wait(cl_event event);
 void graph_wait_for_queue(cl_command_queue queue);

@@ -1,5 +1,6 @@
 /* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
 #include "compiler/launch.h"
+#include "runtime/graph.h"
 #include "runtime/memory.h"
 #include "runtime/reservation.h"
 
@@ -47,6 +48,8 @@ static void finished(struct array_launch *launch) {
     if (was_brief != ndrange->seemed_brief)
         atomic_store_explicit(&ndrange->kernel->brief_item_count, ndrange->item_count - !was_brief,
                               memory_order_relaxed);
+    if (was_brief)
+        graph_let_host_lead(&ndrange->command.event);
     pe_command_finished(launch);
 }
 

@@ -2,6 +2,7 @@
 #ifndef MANYCL_RUNTIME_QUEUE_H
 #define MANYCL_RUNTIME_QUEUE_H
 
+#include "common/thread.h"
 #include "runtime/context.h"
 
 struct _cl_command_queue {
@@ -10,11 +11,16 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties properties;
 
-    /* The graph's, under its lock. */
+    _Atomic(cl_event)
+        inbox; /* commands on their way to `unfinished`, latest first; NULL if closed */
+
+    /* The graph's, under its lock. PEs write here at every command, hence the distance. */
+    char padding[CACHE_LINE_SIZE];
     struct link unfinished; /* commands, oldest first */
     struct link busy;       /* the queues that have some */
     cl_event barrier;       /* the latest one, until it finishes */
     uint64_t command_count;
+    atomic_uint waiter_count; /* threads that wait for its commands */
 };
 
 extern const struct object_type queue_type;
