@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-static bool is_constant_equal_to(struct ir_builder *builder, struct ir_node *node, double value) {
-    return ir_is_constant(node) &&
-           node->bits == ir_float_constant(builder, node->type, value)->bits;
-}
-
 /* The IR's extrema give their second operand if either is a NaN, so only that one needs a test,
  * and the test folds away if it is a constant. */
 static struct ir_node *emit_real_extremum(const struct primitive *call) {
@@ -21,20 +16,13 @@ static struct ir_node *emit_real_extremum(const struct primitive *call) {
     return ir_ternary(builder, IR_SELECT, ir_binary(builder, IR_NOT_EQUAL, y, y), x, extremum);
 }
 
-/* Small constant powers are common, and a few multiplications are well within the 16 ULP. */
-static struct ir_node *emit_pow(const struct primitive *call) {
-    enum { LARGEST_MULTIPLIED_POWER = 8 };
-    struct ir_builder *builder = call->builder;
-    struct ir_node *x = call->arguments[0], *y = call->arguments[1];
-    for (unsigned power = 1; power <= LARGEST_MULTIPLIED_POWER; power++) {
-        if (!is_constant_equal_to(builder, y, power))
-            continue;
-        struct ir_node *product = x;
-        for (unsigned i = 1; i < power; i++)
-            product = ir_binary(builder, IR_MULTIPLY, product, x);
-        return product;
-    }
-    return ir_binary(builder, IR_POW, x, y);
+/* The argument if it is a constant whole number from 1 to 15, and otherwise 0. */
+static struct ir_node *emit_small_power(const struct primitive *call) {
+    struct ir_node *y = call->arguments[0];
+    unsigned power = ir_is_constant(y) ? 15 : 0;
+    while (power > 0 && y->bits != ir_float_constant(call->builder, y->type, power)->bits)
+        power--;
+    return ir_constant(call->builder, IR_I32, power);
 }
 
 static struct ir_node *emit_reciprocal(const struct primitive *call) {
@@ -152,8 +140,7 @@ const struct builtin builtin_math_table[] = {
     REAL("rsqrt", UNARY, EMIT(emit_rsqrt)),
     REAL("cbrt", UNARY, OPERATION(CBRT)),
     REAL("hypot", BINARY, OPERATION(HYPOT)),
-    {"pow", ONLY(FLOAT), COMPONENTWISE, BINARY, EMIT(emit_pow)},
-    {"pow", ONLY(DOUBLE), COMPONENTWISE, BINARY, SOURCE},
+    REAL("pow", BINARY, SOURCE),
     REAL("powr", BINARY, SOURCE),
     {"pown", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
     {"rootn", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
@@ -191,7 +178,7 @@ const struct builtin builtin_math_table[] = {
     REAL("atanh", UNARY, OPERATION(ATANH)),
 
     /* Special functions. */
-    REAL("erf", UNARY, OPERATION(ERF)),
+    REAL("erf", UNARY, SOURCE),
     REAL("erfc", UNARY, OPERATION(ERFC)),
     REAL("tgamma", UNARY, SOURCE),
     REAL("lgamma", UNARY, SOURCE),
@@ -214,7 +201,8 @@ const struct builtin builtin_math_table[] = {
     {"half_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE_OF("powr")},
 
     REAL("__exp", UNARY, OPERATION(EXP)),
-    REAL("__pow", BINARY, EMIT(emit_pow)),
+    REAL("__pow", BINARY, OPERATION(POW)),
+    REAL("__erf", UNARY, OPERATION(ERF)),
     REAL("__host_pow", BINARY, ON_HOST(pow)),
     REAL("__sinpi", UNARY, OPERATION(SINPI)),
     REAL("__cospi", UNARY, OPERATION(COSPI)),
@@ -234,6 +222,9 @@ const struct builtin builtin_math_table[] = {
     REAL("__significand", UNARY, SOURCE),
     REAL("__normalized", UNARY, SOURCE),
     {"__quotient", REALS, COMPONENTWISE, {INT_N, GEN, GEN}, ON_HOST(quotient)},
+    {"__small_power", REALS, SCALAR, {INT_1, GEN}, EMIT(emit_small_power)},
+    {"__multiplied_power", REALS, SCALAR, {GEN, GEN, INT_1}, SOURCE},
+    {"__wide_log2", ONLY(DOUBLE), SCALAR, {GEN, INT_1}, SOURCE},
     {"__exponent_field", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__exponent", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__gamma_sign", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},

@@ -50,13 +50,15 @@ int __is_safe_square(gentype square) {
     return square >= SMALLEST_NORMAL / EPSILON && square < INFINITY;
 }
 
-/* A power of two that brings a vector whose square was not safe into range. */
+/* A power of two that brings a vector with this square into range. It is 1 if the square is safe,
+ * since lanes that skip a branch may still compute it, and subnormals would slow them all. */
 gentype __safe_scale(gentype square) {
 #if BITS == 32
-    return square < 1 ? 0x1p100f : 0x1p-65f;
+    gentype scale = square < 1 ? 0x1p100f : 0x1p-65f;
 #else
-    return square < 1 ? 0x1p600 : 0x1p-513;
+    gentype scale = square < 1 ? 0x1p600 : 0x1p-513;
 #endif
+    return __is_safe_square(square) ? 1 : scale;
 }
 
 sgentype length(gentype p) {

@@ -1,7 +1,7 @@
 /* Transcendental functions that SLEEF lacks, or computes over only part of their range. The rare
  * cases are behind branches, which cost little when no lane takes them. */
 
-/* For doubles only: SLEEF's exp and pow overflow a little too soon. */
+/* For doubles only: SLEEF's exp overflows a little too soon. */
 double exp(double x) {
     double result = __exp(x);
     if (x > 709)
@@ -9,10 +9,41 @@ double exp(double x) {
     return result;
 }
 
-double pow(double x, double y) {
+/* Repeated squaring, which stays within 16 ULP for powers from -8 to 15. */
+gentype __multiplied_power(gentype x, int n) {
+    uint count = abs(n);
+    gentype base = n < 0 ? 1 / x : x, square = base * base, fourth = square * square;
+    gentype power = count & 1 ? base : 1;
+    power = count & 2 ? power * square : power;
+    power = count & 4 ? power * fourth : power;
+    return count & 8 ? power * (fourth * fourth) : power;
+}
+
+/* The logarithm, to 38 bits, of the zero or positive normal float with these bits. It takes out a
+ * power of two to leave m near 1, and sums the series of ln m = 2 atanh((m - 1) / (m + 1)). */
+double __wide_log2(int bits) {
+    int exponent = (bits - as_int(M_SQRT1_2_F)) >> 23;
+    double m = as_float(bits - exponent * (1 << 23)), t = (m - 1) / (m + 1), s = t * t;
+    double sum = mad(mad(mad(s, 1.0 / 13, 1.0 / 11), s, 1.0 / 9), s, 1.0 / 7);
+    sum = mad(mad(mad(sum, s, 1.0 / 5), s, 1.0 / 3), s, 1.0);
+    return mad(t * sum, 2 * M_LOG2E, (double)(bits == 0 ? -INFINITY : (float)exponent));
+}
+
+/* For floats, working in double is faster than SLEEF's pairs of floats. For doubles, SLEEF
+ * overflows a little too soon. */
+gentype pow(gentype x, gentype y) {
+    if (__small_power(y))
+        return __multiplied_power(x, __small_power(y));
+#if BITS == 32
+    float result = exp2(y * __wide_log2(as_int(x)));
+    bool is_ordinary = (x >= FLT_MIN && x < INFINITY) || as_int(x) == 0;
+    if (!is_ordinary || result != result)
+        result = __pow(x, y);
+#else
     double result = __pow(x, y);
     if (fabs(result) == INFINITY)
         result = __host_pow(x, y);
+#endif
     return result;
 }
 
@@ -26,16 +57,11 @@ gentype native_powr(gentype x, gentype y) {
     return native_exp2(y * native_log2(x));
 }
 
-/* Repeated squaring stays within 16 ULP for small powers. A float cannot hold every int. */
+/* A float cannot hold every int. */
 gentype pown(gentype x, int n) {
     if (n < -8 || n > 15)
         return pow((double)x, (double)n);
-    uint count = abs(n);
-    gentype base = n < 0 ? 1 / x : x, square = base * base, fourth = square * square;
-    gentype power = count & 1 ? base : 1;
-    power = count & 2 ? power * square : power;
-    power = count & 4 ? power * fourth : power;
-    return count & 8 ? power * (fourth * fourth) : power;
+    return __multiplied_power(x, n);
 }
 
 /* The rounding error of 1/n is magnified by the logarithm, so a first-order term removes it. */
@@ -51,7 +77,7 @@ gentype rootn(gentype x, int n) {
 gentype log1p(gentype x) {
     gentype result = __log1p(x);
     if (x > 0x1p120f)
-        result = log(x);
+        result = __log1p(x * 0x1p-8f) + (gentype)(8 * M_LN2);
     return result;
 }
 
@@ -132,6 +158,22 @@ gentype acosh(gentype x) {
     if (x > 0x1p60f)
         result = log(x) + (gentype)M_LN2;
     return result;
+}
+
+/* Floats use two polynomials, interpolated at Chebyshev nodes: erf(x) / x in the square of x up to
+ * 1, and log2(erfc(x)) in x - 1 from there to 4, where erf rounds to 1. */
+gentype erf(gentype x) {
+#if BITS == 32
+    float s = x * x, t = min(fabs(x), 4.0f) - 1;
+    float near = mad(mad(s, -0.000564805987f, 0.00492176203f), s, -0.0267150542f);
+    near = mad(mad(mad(near, s, 0.112803167f), s, -0.376123438f), s, 1.12837913f) * x;
+    float far = mad(mad(t, -1.91479706e-05f, 0.000323207677f), t, -0.00261048287f);
+    far = mad(mad(mad(far, t, 0.0140410843f), t, -0.0595996577f), t, -1.21648645f);
+    far = __flip_sign(1 - exp2(mad(mad(far, t, -3.80720509f), t, -2.66841717f)), x);
+    return t < 0 ? near : far;
+#else
+    return __erf(x);
+#endif
 }
 
 /* SLEEF loses accuracy where the result is near underflow or overflow. */
