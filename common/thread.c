@@ -70,6 +70,17 @@ void thread_wake(atomic_int *word) {
         futex(word, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
+static void carry_out_wakes(void) {
+    for (unsigned i = 0; i < self.wake_count; i++)
+        futex(self.wakes[i], FUTEX_WAKE_PRIVATE, INT_MAX);
+    self.wake_count = 0;
+}
+
+void thread_join(pthread_t thread) {
+    carry_out_wakes();
+    pthread_join(thread, NULL);
+}
+
 static bool try_lock(struct lock *lock) {
     int expected = UNLOCKED;
     return atomic_compare_exchange_strong(&lock->state, &expected, LOCKED);
@@ -93,8 +104,6 @@ void lock_acquire(struct lock *lock) {
 void lock_release(struct lock *lock) {
     if (atomic_exchange(&lock->state, UNLOCKED) == LOCKED_WITH_SLEEPERS)
         futex(&lock->state, FUTEX_WAKE_PRIVATE, 1);
-    if (--self.locks_held > 0)
-        return;
-    while (self.wake_count > 0)
-        futex(self.wakes[--self.wake_count], FUTEX_WAKE_PRIVATE, INT_MAX);
+    if (--self.locks_held == 0)
+        carry_out_wakes();
 }

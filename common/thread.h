@@ -15,6 +15,9 @@ uint64_t time_now(void);
 /* Starts a thread with every signal blocked. With a null `thread` it is detached. */
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
+/* Waits for a thread to end, having carried out any wake that was put off. */
+void thread_join(pthread_t thread);
+
 /* A started thread calls this first. It takes a name and the default floating-point mode. */
 void thread_adopt(const char *name);
 

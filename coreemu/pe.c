@@ -44,7 +44,7 @@ bool pe_start(struct pe *pe, void (*serve)(struct pe *pe)) {
 void pe_stop(struct pe *pe) {
     if (pe->has_thread) {
         pe_signal(pe);
-        pthread_join(pe->thread, NULL);
+        thread_join(pe->thread);
     }
     free(pe->context.local_memory);
     free(pe->context.scratch);

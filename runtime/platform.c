@@ -6,7 +6,6 @@
 
 #include <pthread.h>
 #include <stdio.h>
-#include <string.h>
 
 struct _cl_platform_id {
     struct object object;
@@ -19,11 +18,8 @@ struct _cl_platform_id *const the_platform = &platform_object;
 static char extensions[1024];
 
 static void join_extensions(void) {
-    const char *own = "cl_khr_icd cl_ext_device_fission";
-    const char *reservation = "cl_manycl_pe_reservation";
-    bool is_listed = strstr(program_language_extensions, reservation) != NULL;
-    snprintf(extensions, sizeof extensions, "%s %s%s%s", own, program_language_extensions,
-             is_listed ? "" : " ", is_listed ? "" : reservation);
+    snprintf(extensions, sizeof extensions, "cl_khr_icd cl_ext_device_fission %s",
+             program_language_extensions);
 }
 
 const char *platform_extensions(void) {
@@ -90,14 +86,15 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     return call_status();
 }
 
-/* The compiler is part of the library, so there is nothing to unload. */
+/* The compiler is part of the library. What can go is its memory of earlier builds. */
 cl_int clUnloadCompiler(void) {
+    program_forget_builds();
     return CL_SUCCESS;
 }
 
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
     begin_call(__func__);
-    if (require_version_1_2())
-        check_handle(platform, &platform_type, "platform");
+    if (require_version_1_2() && check_handle(platform, &platform_type, "platform"))
+        program_forget_builds();
     return call_status();
 }

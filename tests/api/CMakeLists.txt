@@ -1,0 +1,34 @@
+# Runs `program`.c with `argument`, which may be empty. Settings for its environment may follow.
+function(api_test name program argument)
+  if(NOT TARGET test_api_${program})
+    add_executable(test_api_${program} ${program}.c)
+    target_link_libraries(test_api_${program} PRIVATE manycl_test_support)
+  endif()
+  add_test(NAME api/${name} COMMAND test_api_${program} ${argument})
+  set_tests_properties(api/${name} PROPERTIES TIMEOUT 120
+    ENVIRONMENT "MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
+endfunction()
+
+foreach(program handles buffers images events kernels reservations)
+  api_test(${program} ${program} "" MANYCL_LOG=1)
+endforeach()
+api_test(devices devices "" MANYCL_LOG=1 MANYCL_PES=16,48)
+api_test(programs programs "" MANYCL_LOG=1 MANYCL_PES=16,48)
+api_test(version_1_1 version_1_1 "" MANYCL_LOG=1 MANYCL_CL_VERSION=1.1)
+api_test(threads threads "")
+
+foreach(case reserve exclusive mistakes)
+  api_test(settings/${case} settings ${case})
+endforeach()
+foreach(case exit_while_running release_at_exit fork idle)
+  api_test(process/${case} process ${case} TSAN_OPTIONS=die_after_fork=0)
+endforeach()
+
+add_executable(test_api_loading loading.c)
+target_link_libraries(test_api_loading PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(test_api_loading SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+add_test(NAME api/loading COMMAND test_api_loading $<TARGET_FILE:manycl>)
+
+add_test(NAME api/exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLOADER=${OPENCL_LOADER}
+         -DDRIVER=$<TARGET_FILE:manycl> -DSTAND_IN=$<TARGET_FILE:manycl_opencl>
+         -P ${CMAKE_CURRENT_SOURCE_DIR}/Exports.cmake)

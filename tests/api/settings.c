@@ -1,0 +1,62 @@
+/* The MANYCL_ settings that the runtime acts on. They are read once, so each case is a process. */
+#include "tests/support/pe_probe.h"
+
+static uint64_t probe_new_kernel(cl_uint pe_count, cl_uint reservation) {
+    struct fixture cl = open_fixture(pe_count);
+    cl_kernel probe = build_probe(cl.context);
+    if (reservation)
+        SUCCEEDS(clSetKernelPEReservationMANYCL(probe, reservation));
+    uint64_t pes = run_probe(&cl, probe);
+    SUCCEEDS(clReleaseKernel(probe));
+    close_fixture(&cl);
+    return pes;
+}
+
+static void reserve(void) {
+    setenv("MANYCL_RESERVE", "pro=3, probe = 12,probes=5", 1);
+    CHECK_EQUAL(probe_new_kernel(16, 0), 0xfff);
+    CHECK_EQUAL(probe_new_kernel(16, 7), 0x7f);
+    begin_capture();
+    uint64_t pes = probe_new_kernel(8, 0);
+    CHECK_CONTAINS(end_capture(), "manycl: MANYCL_RESERVE asks for 12 PEs for probe");
+    CHECK_EQUAL(pes, 0xff);
+}
+
+static void exclusive(void) {
+    setenv("MANYCL_POLICY", "exclusive", 1);
+    setenv("MANYCL_PES", "20", 1);
+    CHECK_EQUAL(probe_new_kernel(0, 3), 0xfffff);
+}
+
+static void mistakes(void) {
+    static const char *const bad[][3] = {
+        {"MANYCL_PES", "16,4097", "1 to 4096"},
+        {"MANYCL_RESERVE", "probe=3,other", "multiply=48"},
+        {"MANYCL_COALESCE", "-4", "auto, off or a width"},
+        {"MANYCL_POLICY", "fair", "reserve, exclusive"},
+        {"MANYCL_TIER", "gcc\nclang", "auto, tcc, cc"},
+        {"MANYCL_ISA", "sse", "portable"},
+        {"MANYCL_CL_VERSION", "2.0", "1.1, 1.2"},
+        {"MANYCL_LOG", "yes", "0, 1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        setenv(bad[i][0], bad[i][1], 1);
+    begin_capture();
+    cl_uint pe_count = QUERY(cl_uint, clGetDeviceInfo, first_device(), CL_DEVICE_MAX_COMPUTE_UNITS);
+    cl_int status = clFinish(NULL);
+    probe_new_kernel(0, 0);
+    char *rest = (char *)end_capture();
+    CHECK(pe_count == 64 && status == CL_INVALID_COMMAND_QUEUE);
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        const char *line = strsep(&rest, "\n");
+        CHECK_CONTAINS(line, bad[i][0]);
+        CHECK_CONTAINS(line, bad[i][2]);
+    }
+    CHECK(rest && !*rest);
+}
+
+int main(int argc, char **argv) {
+    static const struct named_case cases[] = {
+        {"reserve", reserve}, {"exclusive", exclusive}, {"mistakes", mistakes}};
+    return run_named_case(argc, argv, cases, COUNT_OF(cases));
+}
