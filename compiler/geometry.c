@@ -15,8 +15,9 @@ enum {
     FEWEST_SHARES = 4,
 };
 
-/* Lanes must promise this much of a gain, since the cost model is rough. */
-static const double required_gain = 1.1;
+/* The gain that lanes must promise. The cost model is rough, and is for optimised code: libtcc's
+ * scalar code is several times slower than that, and its lane routines much less so. */
+static const double required_gains[] = {[DIALECT_TCC] = 0.3, [DIALECT_CC] = 1.1};
 
 static uint64_t work_item_count(const struct kernel_launch *launch) {
     return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
@@ -77,10 +78,13 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
         *declined = summary->hazard;
     else if (most < LANE_STEP)
         *declined = "its private arrays are too large to keep for many lanes";
-    else if (!asked && summary->lane_cost * required_gain > summary->scalar_cost)
-        *declined = "lanes would be slower: most of its work is at addresses far apart";
+    else if (!asked && summary->lane_cost * required_gains[dialect] > summary->scalar_cost)
+        *declined = "lanes would be slower, as each work-item walks its own stretch of memory";
     if (*declined)
         return 1;
+    /* Each lane of a walk holds a cache line, and prefetchers follow only so many. */
+    if (summary->has_walk && !asked)
+        most = (uint32_t)smaller_of(most, dialect == DIALECT_CC ? pack_lanes : 2 * LANE_STEP);
     if (dialect == DIALECT_CC)
         most = (uint32_t)smaller_of(most,
                                     (asked ? MOST_PACKS : preferred_packs(summary)) * pack_lanes);

@@ -121,7 +121,8 @@ static enum launch_status run_guarded(struct compilation *compilation) {
 }
 
 static enum launch_status compile(struct compilation *compilation, bool is_compact) {
-    compilation->options = (struct pipeline_options){chosen_lane_library()->has_fma, is_compact,
+    const struct lane_library *lanes = chosen_lane_library();
+    compilation->options = (struct pipeline_options){lanes->has_fma, is_compact, lanes->pack_lanes,
                                                      inspect_pass, compilation};
     /* Constants are folded on the caller's thread, whose rounding mode may be anything. */
     fenv_t host_environment;

@@ -3,6 +3,7 @@
  * A barrier stores its number in the chunk's frame and jumps out; the chunk's next turn jumps back
  * in. A value that lives across one is written to the frame when it is computed. */
 #include "compiler/backend/emitter.h"
+#include "compiler/backend/reach.h"
 
 #include <inttypes.h>
 
@@ -172,6 +173,7 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
         .library = library,
         .lanes = lanes,
         .storage = plan_storage(kernel, lanes, dialect == DIALECT_TCC),
+        .reaches = find_reaches(kernel),
         .definitions = {.arena = arena},
         .body = {.arena = arena},
     };

@@ -155,6 +155,7 @@ static void emit_part(struct emitter *emitter, const struct ir_node *node, unsig
 
 static void emit_record_part(struct emitter *emitter, const struct ir_node *first, unsigned part) {
     bool is_store = first->opcode == IR_STORE;
+    unsigned bits = first->access.size * 8U;
     const char *base = scalar(emitter, first->operands[IR_BASE]), *verb, *address;
     int32_t stride = first->access.stride;
     if (first->operands[IR_VARYING_OFFSET]) {
@@ -171,20 +172,23 @@ static void emit_record_part(struct emitter *emitter, const struct ir_node *firs
     const char *rest = arena_format(emitter->arena, "%s, %u, %s", address,
                                     first->access.field_count, mask_of(emitter, first, part));
     if (is_store)
-        emit_line(emitter, "pack_record %s = {{{0}}};", record);
+        emit_line(emitter, "pack_record_%u %s = {0};", bits, record);
     else
-        emit_line(emitter, "pack_record %s = pack_%s_record(%s);", record, verb, rest);
+        emit_line(emitter, "pack_record_%u %s = pack_%s_record_%u(%s);", bits, record, verb, bits,
+                  rest);
     const struct ir_node *node = first;
     for (unsigned i = 0; i < first->access.field_count; i++, node = node->next) {
+        const char *field = arena_format(emitter->arena, "%s.field[%u]", record, i);
+        const struct ir_node *value = node->operands[IR_VALUE];
         if (is_store)
-            emit_line(emitter, "%s.field[%u] = (pack_u32)%s;", record, i,
-                      pack(emitter, node->operands[IR_VALUE], part));
+            emit_line(emitter, "%s = %s;", field,
+                      reinterpret(emitter, value->type, true, pack(emitter, value, part)));
         else
-            emit_line(emitter, "pack_%s %s = (pack_%s)%s.field[%u];", lane_type(node->type),
-                      pack(emitter, node, part), lane_type(node->type), record, i);
+            emit_line(emitter, "pack_%s %s = %s;", lane_type(node->type), pack(emitter, node, part),
+                      reinterpret(emitter, node->type, false, field));
     }
     if (is_store)
-        emit_line(emitter, "pack_%s_record(%s, %s);", verb, record, rest);
+        emit_line(emitter, "pack_%s_record_%u(%s, %s);", verb, bits, record, rest);
 }
 
 static void emit_record(struct emitter *emitter, const struct ir_node *first) {

@@ -4,14 +4,26 @@
 #include <inttypes.h>
 
 static const char *place(struct emitter *emitter, const struct slot *slot) {
-    if (slot->area == AREA_LOADED)
-        return scalar(emitter, slot->node->operands[IR_BASE]);
     return arena_format(emitter->arena, "%s + %" PRIu64,
                         slot->area == AREA_FRAME ? "frame" : "shared", slot->offset);
 }
 
 static const char *place_of(struct emitter *emitter, const struct ir_node *node) {
-    return place(emitter, emitter->storage.of_node[node->id]);
+    const struct slot *slot = emitter->storage.of_node[node->id];
+    if (slot->area == AREA_LOADED)
+        return scalar(emitter, node->operands[IR_BASE]);
+    return slot->is_view ? slot->name : place(emitter, slot);
+}
+
+/* How many lanes the node must be done for. */
+static const char *lanes_for(struct emitter *emitter, const struct ir_node *node) {
+    const struct ir_node *guard = emitter->reaches[node->id];
+    /* Other C variables do not outlast a barrier. */
+    if (guard &&
+        emitter->storage.barriers_before[guard->id] == emitter->storage.barriers_before[node->id] &&
+        emitter->storage.of_node[guard->id]->area == AREA_NONE)
+        return arena_format(emitter->arena, "reach%" PRIu32, guard->id);
+    return arena_format(emitter->arena, "%u", emitter->lanes);
 }
 
 /* Gives `value` to every lane at `destination`. */
@@ -80,8 +92,8 @@ static void emit_pure(struct emitter *emitter, const struct ir_node *node,
                  operand->is_wide ? place_of(emitter, operand) : scalar_as_lane(emitter, operand));
         text_add(&operands, ", ");
     }
-    emit_line(emitter, "%s(%s, %s%u);", import_routine(emitter, node), destination, operands.data,
-              emitter->lanes);
+    emit_line(emitter, "%s(%s, %s%s);", import_routine(emitter, node), destination, operands.data,
+              lanes_for(emitter, node));
 }
 
 static void emit_load_or_store(struct emitter *emitter, const struct ir_node *node) {
@@ -98,14 +110,18 @@ static void emit_load_or_store(struct emitter *emitter, const struct ir_node *no
         address = arena_format(emitter->arena, "%s, %s, %" PRId32 ", %s", scalar(emitter, base),
                                scalar(emitter, node->operands[IR_UNIFORM_OFFSET]),
                                node->access.stride, lanes_of(emitter, node, IR_VARYING_OFFSET));
+        if (node->access.has_pack_step) {
+            helper = is_store ? HELPER_store_rows_8 : HELPER_load_rows_8;
+            address = arena_format(emitter->arena, "%s, %d", address, node->access.pack_step);
+        }
     } else {
         helper = is_store ? HELPER_store_8 : HELPER_load_8;
         address = arena_format(emitter->arena, "%s, %" PRId32, scalar(emitter, base),
                                node->access.stride);
     }
-    emit_line(emitter, "%s(%s, %s, %s, %u);",
+    emit_line(emitter, "%s(%s, %s, %s, %s);",
               import_helper(emitter, helper + (unsigned)__builtin_ctz(node->access.size)), values,
-              address, mask, emitter->lanes);
+              address, mask, lanes_for(emitter, node));
 }
 
 static void emit_record(struct emitter *emitter, const struct ir_node *first) {
@@ -120,15 +136,39 @@ static void emit_record(struct emitter *emitter, const struct ir_node *first) {
     const char *indices = lanes_of(emitter, first, IR_VARYING_OFFSET);
     const char *mask = lanes_of(emitter, first, IR_MASK);
     emit_line(emitter, "%s(%s%s, %s, %" PRId32 ", %s, %s, %u);",
-              import_helper(emitter, is_store ? HELPER_store_record : HELPER_load_record),
+              import_helper(emitter, (is_store ? HELPER_store_record_32 : HELPER_load_record_32) +
+                                         (first->access.size == 8)),
               fields.data, scalar(emitter, first->operands[IR_BASE]),
               uniform ? scalar(emitter, uniform) : "0", first->access.stride, indices, mask,
               emitter->lanes);
 }
 
+static void emit_load(struct emitter *emitter, const struct ir_node *node) {
+    const struct slot *slot = emitter->storage.of_node[node->id];
+    if (!slot->is_view) {
+        emit_load_or_store(emitter, node);
+        return;
+    }
+    const char *mask = lanes_of(emitter, node, IR_MASK);
+    emit_line(emitter, "char *%s = %s(%s, %s, %s, %u);", slot->name,
+              import_helper(emitter, HELPER_view_32 + (node->access.size == 8)),
+              place(emitter, slot), scalar(emitter, node->operands[IR_BASE]), mask, emitter->lanes);
+}
+
+static void emit_reduction(struct emitter *emitter, const struct ir_node *node) {
+    const char *mask = place_of(emitter, node->operands[0]);
+    if (node->opcode == IR_ALL)
+        emit_line(emitter, "flag %s = %s(%s, %u);", scalar(emitter, node),
+                  import_helper(emitter, HELPER_all), mask, emitter->lanes);
+    else
+        emit_line(emitter, "u32 reach%" PRIu32 " = %s(%s, %u); flag %s = reach%" PRIu32 " != 0;",
+                  node->id, import_helper(emitter, HELPER_reach), mask, emitter->lanes,
+                  scalar(emitter, node), node->id);
+}
+
 static void emit_store(struct emitter *emitter, const struct ir_node *node) {
     const struct ir_node *value = node->operands[IR_VALUE];
-    if (!is_plain_block(node))
+    if (!is_block(node) || node->operands[IR_MASK])
         emit_load_or_store(emitter, node);
     else if (value->is_wide && emitter->storage.of_node[value->id]->area == AREA_STORED)
         emit_pure(emitter, value, scalar(emitter, node->operands[IR_BASE]));
@@ -177,16 +217,12 @@ static void emit_wide(struct emitter *emitter, const struct ir_node *node) {
     case IR_DECLARE: break;
     case IR_GET:
     case IR_SET: emit_variable_access(emitter, node); break;
-    case IR_LOAD: emit_load_or_store(emitter, node); break;
+    case IR_LOAD: emit_load(emitter, node); break;
     case IR_STORE: emit_store(emitter, node); break;
     case IR_ATOMIC: emit_atomic(emitter, node); break;
     case IR_HOST_CALL: emit_host_call(emitter, node); break;
     case IR_ANY:
-    case IR_ALL:
-        emit_line(emitter, "flag %s = %s(%s, %u);", scalar(emitter, node),
-                  import_helper(emitter, node->opcode == IR_ANY ? HELPER_any : HELPER_all),
-                  place_of(emitter, node->operands[0]), emitter->lanes);
-        break;
+    case IR_ALL: emit_reduction(emitter, node); break;
     default: emit_pure(emitter, node, place_of(emitter, node));
     }
 }

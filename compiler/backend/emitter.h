@@ -27,7 +27,8 @@ struct emitter {
     const struct lane_library *library;
     unsigned lanes;
     struct storage storage;
-    uint64_t spare_size; /* bytes that the lane style has taken after the shared area */
+    const struct ir_node **reaches; /* see reach.h */
+    uint64_t spare_size;            /* bytes that the lane style has taken after the shared area */
     struct text definitions, body;
     unsigned indent;
     uint32_t barrier_count; /* of those that end a chunk's turn */

@@ -135,7 +135,7 @@ static void compute_in_variable(struct planner *planner, const uint32_t *ends,
                           *to = &planner->positions[set->id];
     const struct slot *own = planner->storage.of_node[value->id];
     /* After a break in between, the old value may still be read, unless the loop carries it. */
-    if (own->node != value || own->area != AREA_NONE || from->list != to->list ||
+    if (own->node != value || own->area != AREA_NONE || own->is_view || from->list != to->list ||
         (from->breaks != to->breaks && !set->variable->is_carried))
         return;
     if (fits_in_variable(planner, ends, set->variable, value, set))
@@ -146,12 +146,17 @@ static void use_memory_in_place(struct planner *planner, const struct ir_node *a
     const struct position *positions = planner->positions;
     if (access->opcode == IR_LOAD) {
         struct slot *slot = planner->storage.of_node[access->id];
-        if (positions[slot->end].effects == positions[access->id].effects)
+        if (positions[slot->end].effects != positions[access->id].effects)
+            return;
+        if (access->operands[IR_MASK])
+            slot->is_view = true;
+        else
             slot->area = AREA_LOADED;
         return;
     }
     const struct ir_node *value = access->operands[IR_VALUE];
-    if (value->is_wide && ir_has(value, IR_PURE) && positions[value->id].use_count == 1 &&
+    if (!access->operands[IR_MASK] && value->is_wide && ir_has(value, IR_PURE) &&
+        positions[value->id].use_count == 1 &&
         positions[value->id].list == positions[access->id].list &&
         positions[value->id + 1].wide_nodes == positions[access->id].wide_nodes &&
         positions[value->id].effects == positions[access->id].effects)
@@ -165,7 +170,7 @@ static void avoid_copies(struct planner *planner) {
         ends[id] = planner->storage.of_node[id] ? planner->storage.of_node[id]->end : id;
     for (uint32_t id = 0; id < count; id++) {
         const struct ir_node *node = planner->positions[id].node;
-        if ((node->opcode == IR_LOAD || node->opcode == IR_STORE) && is_plain_block(node))
+        if ((node->opcode == IR_LOAD || node->opcode == IR_STORE) && is_block(node))
             use_memory_in_place(planner, node);
         if (node->opcode == IR_GET && node->is_wide &&
             fits_in_variable(planner, ends, node->variable, node, NULL))

@@ -20,6 +20,7 @@ struct slot {
     char name[12];              /* of its C variable */
     uint32_t start, end;
     enum area area;
+    bool is_view; /* a masked load: the lanes stay where they are if they can, else come here */
     uint64_t offset;
     struct slot *next; /* among those with a place in the frame */
 };
@@ -37,10 +38,10 @@ struct storage {
 /* The kernel's nodes must be numbered in order, as the pipeline leaves them. */
 struct storage plan_storage(const struct ir_kernel *kernel, unsigned lanes, bool lanes_in_memory);
 
-/* Whether all lanes are accessed, and lie in memory just as they do in a slot. */
-static inline bool is_plain_block(const struct ir_node *access) {
+/* Whether the lanes lie in memory just as they do in a slot. */
+static inline bool is_block(const struct ir_node *access) {
     return access->access.per_lane && access->access.size >= 4 && !access->access.is_volatile &&
-           access->access.stride == access->access.size && !access->operands[IR_MASK] &&
+           access->access.stride == access->access.size && access->access.field_count == 0 &&
            !access->operands[IR_VARYING_OFFSET] && !access->operands[IR_BASE]->is_wide;
 }
 

@@ -213,6 +213,16 @@ static struct ir_node *fold_unary(struct ir_builder *builder, const struct ir_no
     }
 }
 
+static struct ir_node *fold_fma(struct ir_builder *builder, const struct ir_node *node) {
+    struct ir_node *a = node->operands[0], *b = node->operands[1], *c = node->operands[2];
+    if (a->opcode == IR_NEGATE)
+        return ir_ternary(builder, IR_FMA_LESS_PRODUCT, a->operands[0], b, c);
+    if (b->opcode == IR_NEGATE)
+        return ir_ternary(builder, IR_FMA_LESS_PRODUCT, a, b->operands[0], c);
+    return c->opcode == IR_NEGATE ? ir_ternary(builder, IR_FMA_LESS_ADDEND, a, b, c->operands[0])
+                                  : NULL;
+}
+
 /* Dividing by a power of two is multiplying by its reciprocal, which is exact. */
 static struct ir_node *fold_float(struct ir_builder *builder, const struct ir_node *node) {
     struct ir_node *a = node->operands[0], *b = node->operands[1];
@@ -235,6 +245,8 @@ static struct ir_node *fold_float(struct ir_builder *builder, const struct ir_no
 static struct ir_node *fold_by_kind(struct ir_builder *builder, const struct ir_node *node) {
     if (node->opcode == IR_SELECT)
         return fold_select(builder, node);
+    if (node->opcode == IR_FMA)
+        return fold_fma(builder, node);
     if (!node->operands[1])
         return fold_unary(builder, node);
     if (ir_is_float(node->operands[0]->type))

@@ -128,6 +128,9 @@ enum ir_atomic_kind {
 
 enum { IR_MOST_FIELDS = 4 };
 
+/* Whether each work-item steps through its own elements in a loop: see passes/walks.c. */
+enum ir_walk_kind { IR_DOES_NOT_WALK, IR_WALKS_ALONE, IR_WALKS_IN_RECORDS };
+
 struct ir_access {
     enum address_space space;
     uint8_t size; /* bytes. 1 and 2 go with I32: loads extend with zeros and stores truncate. */
@@ -135,8 +138,12 @@ struct ir_access {
     uint8_t atomic; /* an enum ir_atomic_kind */
     bool per_lane;  /* after coalescing: done for each active lane, not once */
     int32_t stride; /* after coalescing: see ir_access_operand */
+    uint8_t walk;   /* an enum ir_walk_kind */
+    /* With a varying offset: within each pack, the address is known to go up by this much. */
+    bool has_pack_step;
+    int16_t pack_step;
     /* Last of all, loads or stores of one record are put side by side, with the same address, and
-     * numbered. Each is then for the 32 bits at 4 * field from there. */
+     * numbered. Each is then for the element at size * field from there. */
     uint8_t field, field_count;
 };
 

@@ -1,4 +1,5 @@
-/* Atomics, one lane after another. Local memory belongs to one thread, so there they are plain. */
+/* Atomics, one lane after another. Local memory belongs to one thread, so there they are plain.
+ * Lanes that all add to one place in global memory do it as one. */
 #ifndef MANYCL_COMPILER_LANES_PACK_ATOMICS_H
 #define MANYCL_COMPILER_LANES_PACK_ATOMICS_H
 
@@ -54,6 +55,13 @@ enum {
                                                   pack_flag mask) {                                \
         lanes_of_u64 at = {pointers};                                                              \
         lanes_of_u##bits in = {values}, wanted = {expected}, out = {pack_splat_u##bits(0)};        \
+        if (kind == ATOMIC_ADD && !is_local && pack_bits(mask) &&                                  \
+            pack_bits(pack_equal_u64(pointers, pack_splat_u64(at.lane[0]))) == PACK_ALL_BITS) {    \
+            u##bits total = 0;                                                                     \
+            FOR_EACH_ACTIVE(pack_bits(mask), (out.lane[i] = total, total += in.lane[i]))           \
+            total = atomic_once_##bits(kind, 0, (char *)at.lane[0], total, 0);                     \
+            return pack_add_u##bits(out.pack, pack_splat_u##bits(total));                          \
+        }                                                                                          \
         FOR_EACH_ACTIVE(pack_bits(mask),                                                           \
                         out.lane[i] = atomic_once_##bits(kind, is_local, (char *)at.lane[i],       \
                                                          in.lane[i], wanted.lane[i]))              \

@@ -82,6 +82,11 @@ PACK_FUNCTION pack_u64 blend_halves(pack_u64 mask, pack_u64 b, pack_u64 c) {
     ((pack_f64){__builtin_ia32_vfmaddpd256((a).low, (b).low, (c).low),                             \
                 __builtin_ia32_vfmaddpd256((a).high, (b).high, (c).high)})
 
+#define pack_fma_less_addend_f32(a, b, c) pack_fma_f32(a, b, -(c))
+#define pack_fma_less_product_f32(a, b, c) pack_fma_f32(-(a), b, c)
+#define pack_fma_less_addend_f64(a, b, c) pack_fma_f64(a, b, pack_negate_f64(c))
+#define pack_fma_less_product_f64(a, b, c) pack_fma_f64(pack_negate_f64(a), b, c)
+
 #define HIGH_PRODUCT(text, a, b)                                                                   \
     ASM_2(pack_u32, "vpblendd $0xaa,", ASM_2(half_u64, text, a, b) >> 32,                          \
           ASM_2(half_u64, text, (half_u64)(a) >> 32, (half_u64)(b) >> 32))

@@ -87,7 +87,7 @@ PACK_FUNCTION pack_u64 select_by_wide_mask(pack_u64 mask, pack_u64 b, pack_u64 c
 #define pack_negate_u32(a) (0 - (a))
 #define pack_negate_f32(a) (-(a))
 #define pack_negate_u64(a) pack_subtract_u64(pack_splat_u64(0), a)
-#define pack_negate_f64(a) INFIX_64(f64, u64, a, ^, pack_splat_u64(1ULL << 63))
+#define pack_negate_f64(a) ((pack_f64){-(a).low, -(a).high})
 #define pack_absolute_u32(a) pack_maximum_u32(a, 0 - (a))
 #define pack_absolute_f32(a) ((pack_f32)((pack_u32)(a)&0x7fffffff))
 #define pack_absolute_u64(a) pack_maximum_u64(a, pack_negate_u64(a))

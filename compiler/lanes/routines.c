@@ -112,6 +112,8 @@ _Static_assert((int)ATOMIC_XOR == (int)IR_ATOMIC_XOR, "the kinds of atomics must
         FOR_EACH_MASKED(statement)                                                                 \
     }
 
+#define ROW_START (base + (i32)(offset + ((const u32 *)indices)[i] * (u32)scale))
+
 #define MEMORY_ROUTINES(bits, type)                                                                \
     static void lanes_load_##bits(void *out, char *start, i32 any_stride, void *masks,             \
                                   u32 lanes) {                                                     \
@@ -134,6 +136,18 @@ _Static_assert((int)ATOMIC_XOR == (int)IR_ATOMIC_XOR, "the kinds of atomics must
         FOR_EACH_STRIDED(bits, pack_scatter_##bits(READ(type, in), base, offset, stride,           \
                                                    READ(u32, indices), mask))                      \
     }                                                                                              \
+    static void lanes_load_rows_##bits(void *out, char *base, u32 offset, i32 scale,               \
+                                       void *indices, i32 any_stride, void *masks, u32 lanes) {    \
+        if (any_stride == 0 && !masks) {                                                           \
+            FOR_EACH_PACK(WRITE(type, out, pack_splat_##type(*(u##bits##_in_memory *)ROW_START)))  \
+            return;                                                                                \
+        }                                                                                          \
+        FOR_EACH_STRIDED(bits, WRITE(type, out, pack_load_##bits(ROW_START, stride, mask)))        \
+    }                                                                                              \
+    static void lanes_store_rows_##bits(void *in, char *base, u32 offset, i32 scale,               \
+                                        void *indices, i32 any_stride, void *masks, u32 lanes) {   \
+        FOR_EACH_STRIDED(bits, pack_store_##bits(READ(type, in), ROW_START, stride, mask))         \
+    }                                                                                              \
     static void lanes_load_each_##bits(void *out, void *pointers, void *masks, u32 lanes) {        \
         FOR_EACH_MASKED(WRITE(type, out, pack_load_each_##bits(READ(u64, pointers), mask)))        \
     }                                                                                              \
@@ -151,57 +165,76 @@ struct records {
     void *indices;
 };
 
-PACK_FUNCTION void load_records(const struct records *at, u32 count, size_t i, pack_flag mask) {
-    pack_record record =
-        at->indices
-            ? pack_gather_record(at->base, at->offset + READ(u32, at->indices) * (u32)at->stride,
-                                 count, mask)
-            : pack_load_record(at->base + (i64)i * at->stride, at->stride, count, mask);
-    _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++)
-        WRITE(u32, at->fields[f], record.field[f]);
-}
-
-PACK_FUNCTION void store_records(const struct records *at, u32 count, size_t i, pack_flag mask) {
-    pack_record record = {{{0}}};
-    _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++) record.field[f] =
-        READ(u32, at->fields[f]);
-    if (at->indices)
-        pack_scatter_record(record, at->base, at->offset + READ(u32, at->indices) * (u32)at->stride,
-                            count, mask);
-    else
-        pack_store_record(record, at->base + (i64)i * at->stride, at->stride, count, mask);
-}
+#define RECORD_MOVES(bits)                                                                         \
+    PACK_FUNCTION void load_records_##bits(const struct records *at, u32 count, size_t i,          \
+                                           pack_flag mask) {                                       \
+        pack_record_##bits record =                                                                \
+            at->indices ? pack_gather_record_##bits(at->base, RECORD_OFFSETS, count, mask)         \
+                        : pack_load_record_##bits(RECORD_ADDRESS, at->stride, count, mask);        \
+        _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++)                                    \
+            WRITE(u##bits, at->fields[f], record.field[f]);                                        \
+    }                                                                                              \
+    PACK_FUNCTION void store_records_##bits(const struct records *at, u32 count, size_t i,         \
+                                            pack_flag mask) {                                      \
+        pack_record_##bits record = {{pack_splat_u##bits(0)}};                                     \
+        _Pragma("GCC unroll 4") for (u32 f = 0; f < count; f++) record.field[f] =                  \
+            READ(u##bits, at->fields[f]);                                                          \
+        if (at->indices)                                                                           \
+            pack_scatter_record_##bits(record, at->base, RECORD_OFFSETS, count, mask);             \
+        else                                                                                       \
+            pack_store_record_##bits(record, RECORD_ADDRESS, at->stride, count, mask);             \
+    }
+#define RECORD_OFFSETS (at->offset + READ(u32, at->indices) * (u32)at->stride)
+#define RECORD_ADDRESS (at->base + (i64)i * at->stride)
+RECORD_MOVES(32)
+RECORD_MOVES(64)
 
 #define RECORD_LOOP(move, count)                                                                   \
     for (size_t i = 0; i < lanes; i += PACK_LANES)                                                 \
         move(&at, count, i, masks ? READ(flag, masks) : pack_everyone);
-#define RECORD_ROUTINE(verb)                                                                       \
-    static void lanes_##verb##_record(void *a, void *b, void *c, void *d, char *base, u32 offset,  \
-                                      i32 stride, void *indices, void *masks, u32 lanes) {         \
+#define RECORD_ROUTINE(verb, bits)                                                                 \
+    static void lanes_##verb##_record_##bits(void *a, void *b, void *c, void *d, char *base,       \
+                                             u32 offset, i32 stride, void *indices, void *masks,   \
+                                             u32 lanes) {                                          \
         struct records at = {{a, b, c, d}, base, offset, stride, indices};                         \
-        if (d) {                                                                                   \
-            RECORD_LOOP(verb##_records, 4)                                                         \
-        } else if (c) {                                                                            \
-            RECORD_LOOP(verb##_records, 3)                                                         \
+        if ((bits) == 64 || !c) {                                                                  \
+            RECORD_LOOP(verb##_records_##bits, 2)                                                  \
+        } else if (!d) {                                                                           \
+            RECORD_LOOP(verb##_records_##bits, 96 / (bits))                                        \
         } else {                                                                                   \
-            RECORD_LOOP(verb##_records, 2)                                                         \
+            RECORD_LOOP(verb##_records_##bits, 128 / (bits))                                       \
         }                                                                                          \
     }
-RECORD_ROUTINE(load)
-RECORD_ROUTINE(store)
+RECORD_ROUTINE(load, 32)
+RECORD_ROUTINE(load, 64)
+RECORD_ROUTINE(store, 32)
+RECORD_ROUTINE(store, 64)
+
+/* Whether all the lanes are sure to be readable, given that the active ones are, and that there is
+ * one: they lie within one page, or between two that are active. */
+static bool is_readable(const char *address, size_t size, const flag *masks, u32 lanes) {
+    enum { SMALLEST_PAGE = 4096 };
+    return (uintptr_t)address % SMALLEST_PAGE + size <= SMALLEST_PAGE ||
+           (masks[0] && masks[lanes - 1]);
+}
 
 #define ATOMIC_LOOP(bits, kind, is_local)                                                          \
+    for (size_t i = 0; i < lanes; i += PACK_LANES)                                                 \
+        WRITE(u##bits, out,                                                                        \
+              pack_atomic_##bits(kind, is_local, READ(u64, pointers), READ(u##bits, values),       \
+                                 READ(u##bits, expected),                                          \
+                                 masks ? READ(flag, masks) : pack_everyone));
+#define PLAIN_ADD_LOOP(bits)                                                                       \
     for (u32 i = 0; i < lanes; i++) {                                                              \
         if (!masks || ((const flag *)masks)[i])                                                    \
-            ((u##bits *)out)[i] =                                                                  \
-                atomic_once_##bits(kind, is_local, ((char **)pointers)[i], ((u##bits *)values)[i], \
-                                   ((u##bits *)expected)[i]);                                      \
+            ((u##bits *)out)[i] = atomic_once_##bits(ATOMIC_ADD, 1, ((char **)pointers)[i],        \
+                                                     ((u##bits *)values)[i], 0);                   \
     }
 #define SIZED_ROUTINES(bits)                                                                       \
     static void lanes_atomic_##bits(void *out, u32 kind, flag is_local, void *pointers,            \
                                     void *values, void *expected, void *masks, u32 lanes) {        \
         if (kind == ATOMIC_ADD && is_local) {                                                      \
-            ATOMIC_LOOP(bits, ATOMIC_ADD, 1)                                                       \
+            PLAIN_ADD_LOOP(bits)                                                                   \
         } else {                                                                                   \
             ATOMIC_LOOP(bits, kind, is_local)                                                      \
         }                                                                                          \
@@ -209,6 +242,12 @@ RECORD_ROUTINE(store)
     static u##bits lanes_atomic_once_##bits(u32 kind, flag is_local, char *address, u##bits value, \
                                             u##bits expected) {                                    \
         return atomic_once_##bits(kind, is_local, address, value, expected);                       \
+    }                                                                                              \
+    static char *lanes_view_##bits(void *out, char *address, void *masks, u32 lanes) {             \
+        if (is_readable(address, lanes * sizeof(u##bits), masks, lanes))                           \
+            return address;                                                                        \
+        lanes_load_##bits(out, address, sizeof(u##bits), masks, lanes);                            \
+        return out;                                                                                \
     }                                                                                              \
     static void lanes_copy_##bits(void *out, void *in, u32 lanes) {                                \
         FOR_EACH_PACK(WRITE(u##bits, out, READ(u##bits, in)))                                      \
@@ -238,10 +277,15 @@ static void lanes_number(void *out, u32 lanes) {
     FOR_EACH_PACK(WRITE(u32, out, pack_numbers + (u32)i))
 }
 
-static flag lanes_any(void *masks, u32 lanes) {
-    pack_flag some = pack_splat_flag(0);
-    FOR_EACH_PACK(some |= READ(flag, masks))
-    return pack_bits(some) != 0;
+static u32 lanes_reach(void *masks, u32 lanes) {
+    for (; lanes > 0; lanes -= LANE_STEP) {
+        pack_flag some = pack_splat_flag(0);
+        for (size_t part = 0; part < LANE_STEP; part += PACK_LANES)
+            some |= pack_read_flag((const flag *)masks + (lanes - LANE_STEP) + part);
+        if (pack_bits(some))
+            break;
+    }
+    return lanes;
 }
 
 static flag lanes_all(void *masks, u32 lanes) {

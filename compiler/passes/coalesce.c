@@ -11,6 +11,7 @@
 
 /* Up to this many harmless nodes cost less to run than to test for. */
 enum { MOST_UNGUARDED = 12 };
+enum { DEEPEST_CONDITION = 6 };
 
 static void coalesce_list(struct coalescer *coalescer, const struct ir_list *list);
 
@@ -28,12 +29,35 @@ struct ir_node *all_lanes(struct coalescer *coalescer, struct ir_node *old) {
         ir_binary(builder, old->type == IR_POINTER ? IR_OFFSET : IR_ADD, value, steps), old->bound);
 }
 
+/* Sorts the terms of a chain of && or || into the uniform ones and the others. */
+static void gather_conditions(struct coalescer *coalescer, enum ir_opcode opcode,
+                              struct ir_node *old, unsigned depth, struct ir_node *joined[2]) {
+    bool is_varying = shape_of(&coalescer->shapes, old).is_varying;
+    if (is_varying && old->opcode == opcode && depth < DEEPEST_CONDITION) {
+        gather_conditions(coalescer, opcode, old->operands[0], depth + 1, joined);
+        gather_conditions(coalescer, opcode, old->operands[1], depth + 1, joined);
+    } else {
+        joined[is_varying] =
+            ir_binary(&coalescer->builder, opcode, joined[is_varying], new_value(coalescer, old));
+    }
+}
+
+static struct ir_node *join_conditions(struct coalescer *coalescer, const struct ir_node *old) {
+    struct ir_node *neutral = ir_constant(&coalescer->builder, IR_BOOL, old->opcode == IR_AND);
+    struct ir_node *joined[2] = {neutral, neutral};
+    gather_conditions(coalescer, old->opcode, old->operands[0], 1, joined);
+    gather_conditions(coalescer, old->opcode, old->operands[1], 1, joined);
+    return ir_binary(&coalescer->builder, old->opcode, joined[0], joined[1]);
+}
+
 static struct ir_node *coalesce_operation(struct coalescer *coalescer, const struct ir_node *old) {
     if (old->opcode == IR_LANE) {
         coalescer->lane = ir_bounded(ir_build(&coalescer->builder, old), old->bound);
         return ir_constant(&coalescer->builder, IR_I32, 0);
     }
     bool is_varying = shape_of(&coalescer->shapes, old).is_varying;
+    if (is_varying && old->type == IR_BOOL && (old->opcode == IR_AND || old->opcode == IR_OR))
+        return join_conditions(coalescer, old);
     struct ir_node node = *old;
     for (unsigned i = 0; i < ir_opcodes[old->opcode].operand_count; i++)
         node.operands[i] = is_varying ? all_lanes(coalescer, old->operands[i])
@@ -41,15 +65,21 @@ static struct ir_node *coalesce_operation(struct coalescer *coalescer, const str
     return ir_bounded(ir_build(&coalescer->builder, &node), old->bound);
 }
 
-static void coalesce_set(struct coalescer *coalescer, const struct ir_node *old) {
+static void coalesce_set(struct coalescer *coalescer, const struct ir_node *old,
+                         const struct ir_list *list) {
     struct ir_builder *builder = &coalescer->builder;
-    struct ir_node *value = coalescer->shapes.of_variable[old->variable->id].is_varying
+    struct ir_variable *variable = old->variable;
+    struct ir_node *value = coalescer->shapes.of_variable[variable->id].is_varying
                                 ? all_lanes(coalescer, old->operands[0])
                                 : new_value(coalescer, old->operands[0]);
+    /* Lanes that stay will set the variable when they leave, so they may take this value too.
+     * That often spares computing the mask of those that leave. */
+    bool is_set_later =
+        list == coalescer->leaving_arm && !coalescer->shapes.has_default[variable->id];
+    struct ir_node *mask = is_set_later ? coalescer->mask_before_leaving : coalescer->mask;
     if (coalescer->shapes.needs_mask[old->id])
-        value =
-            ir_ternary(builder, IR_SELECT, coalescer->mask, value, ir_get(builder, old->variable));
-    ir_set(builder, old->variable, value);
+        value = ir_ternary(builder, IR_SELECT, mask, value, ir_get(builder, variable));
+    ir_set(builder, variable, value);
 }
 
 static struct ir_node *no_lanes(struct coalescer *coalescer) {
@@ -132,6 +162,9 @@ static void coalesce_masked_if(struct coalescer *coalescer, const struct ir_node
     struct flow flow = coalescer->shapes.flow[old->id];
     struct ir_node *taken = ir_binary(builder, IR_AND, coalescer->mask, condition);
     struct ir_node *others = ir_binary(builder, IR_AND_NOT, coalescer->mask, condition);
+    coalescer->leaving_arm =
+        ir_ends_in_break(&old->body) && !needs_guard(&old->body) ? &old->body : NULL;
+    coalescer->mask_before_leaving = coalescer->mask;
     taken = coalesce_arm(coalescer, &old->body, taken, flow.body_loses_lanes);
     others = coalesce_arm(coalescer, &old->otherwise, others, flow.otherwise_loses_lanes);
     if (flow.body_loses_lanes || flow.otherwise_loses_lanes)
@@ -225,14 +258,15 @@ static void coalesce_break(struct coalescer *coalescer, const struct ir_node *ta
     ir_break(&coalescer->builder, others_wait ? coalescer->skip : coalescer->values[target->id]);
 }
 
-static void coalesce_node(struct coalescer *coalescer, const struct ir_node *old) {
+static void coalesce_node(struct coalescer *coalescer, const struct ir_node *old,
+                          const struct ir_list *list) {
     struct ir_node **value = &coalescer->values[old->id];
     switch (old->opcode) {
     case IR_IF: coalesce_if(coalescer, old); break;
     case IR_BLOCK:
     case IR_LOOP: coalesce_block_or_loop(coalescer, old); break;
     case IR_BREAK: coalesce_break(coalescer, old->target); break;
-    case IR_SET: coalesce_set(coalescer, old); break;
+    case IR_SET: coalesce_set(coalescer, old, list); break;
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC:
@@ -248,7 +282,7 @@ static void coalesce_node(struct coalescer *coalescer, const struct ir_node *old
 static void coalesce_list(struct coalescer *coalescer, const struct ir_list *list) {
     for (const struct ir_node *old = list->first; old; old = old->next) {
         coalescer->builder.position = old->position;
-        coalesce_node(coalescer, old);
+        coalesce_node(coalescer, old, list);
     }
 }
 

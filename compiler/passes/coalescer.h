@@ -15,6 +15,9 @@ struct coalescer {
     struct ir_variable **arrivals; /* by old BLOCK or LOOP: the lanes that have reached its end */
     struct ir_node *lane;
     struct ir_node *mask; /* the active lanes; while code runs, there is at least one */
+    /* In `if (c) { ...; break }`: that arm, and the mask of the whole IF. */
+    const struct ir_list *leaving_arm;
+    struct ir_node *mask_before_leaving;
     struct ir_node *skip; /* where to go when none is left */
     size_t copy_budget;
 };

@@ -1,14 +1,15 @@
 /* Joins accesses to neighbouring fields, such as the components of a vector or a struct's members.
  *
  * Alone, each is a strided access or a gather. Together, bytes and shorts become one wider element,
- * and up to four 32-bit fields become a run that the back ends load or store as one record for
- * each lane, and transpose. Only what the kernel itself accesses is touched. */
+ * and up to 16 bytes of larger fields become a run that the back ends load or store as one record
+ * for each lane, and transpose. Only what the kernel itself accesses is touched. */
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 
 #include <stdlib.h>
 
+enum { RECORD_SIZE = 4 * IR_MOST_FIELDS };
 enum { WINDOW = 96 }; /* nodes to look ahead */
 
 /* An address as something shared plus a constant. */
@@ -47,12 +48,19 @@ static struct place place_of(const struct ir_node *access) {
     return place;
 }
 
+/* The bytes from one lane's element to the next, as far as that is known. Records that overlap are
+ * better taken a field at a time, and a gather by element may well find its lanes contiguous. */
+static unsigned spacing(const struct ir_node *node) {
+    if (node->access.has_pack_step)
+        return (unsigned)abs(node->access.pack_step);
+    return node->access.walk ? RECORD_SIZE : (unsigned)abs(node->access.stride);
+}
+
 static bool is_candidate(const struct ir_node *node) {
     if ((node->opcode != IR_LOAD && node->opcode != IR_STORE) || !node->access.per_lane)
         return false;
-    int32_t stride = node->access.stride;
-    return !node->access.is_volatile && node->access.size <= 4 &&
-           !node->operands[IR_BASE]->is_wide && (stride < 0 ? -stride : stride) > node->access.size;
+    return !node->access.is_volatile && !node->operands[IR_BASE]->is_wide &&
+           spacing(node) > node->access.size;
 }
 
 /* How many elements `other` lies after `access`, or 0 if they are not fields of one record. */
@@ -91,8 +99,8 @@ static void form_group(struct ir_node *access, void *state) {
         else if (blocks_motion(access, node))
             break;
     }
-    unsigned size = access->access.size, stride = (unsigned)abs(access->access.stride);
-    unsigned most = (unsigned)smaller_of(size == 4 ? IR_MOST_FIELDS : 4 / size, stride / size);
+    unsigned size = access->access.size;
+    unsigned most = (unsigned)smaller_of(size >= 4 ? RECORD_SIZE : 4, spacing(access)) / size;
     unsigned first = CENTRE, count = 1;
     for (; count < most && first + count < COUNT_OF(nearby) && nearby[first + count]; count++)
         continue;
@@ -170,7 +178,7 @@ static struct ir_node *replace_member(struct ir_builder *builder, struct ir_node
         field++;
     group->seen++;
     if (group->seen == (node->opcode == IR_LOAD ? 1 : group->count))
-        (node->access.size == 4 ? build_record : build_wider_element)(
+        (node->access.size >= 4 ? build_record : build_wider_element)(
             builder, group, at_start(builder, node, field));
     return group->results[field];
 }

@@ -1,8 +1,10 @@
-/* Two patterns work when work-items run one after another, and not in lockstep:
+/* Three patterns work when work-items run one after another, and not in lockstep:
  *
  * - Waiting. A lane that takes a lock cannot leave the loop in which its neighbours wait for it.
  * - Reading what a neighbour writes, with no barrier between. That is a data race, but programs
- *   tried only on a serial platform have it, and one that is plain to see costs nothing to keep. */
+ *   tried only on a serial platform have it, and one that is plain to see costs nothing to keep.
+ * - Reaching one barrier in different turns of a loop, as a `continue` or `goto` before it allows.
+ */
 #include "compiler/passes/hazards.h"
 
 #include "compiler/ir/fold.h"
@@ -129,6 +131,22 @@ static void compare_accesses(struct finder *finder, const struct ir_list *list, 
     }
 }
 
+/* Lanes that skip a barrier wait at the end of their branch, and so never reach it in a later turn.
+ */
+static void find_skipped_barrier(struct finder *finder, const struct ir_list *list, bool in_loop,
+                                 bool may_skip) {
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        if (node->opcode == IR_BARRIER && may_skip)
+            report(finder, node, "work-items may reach a barrier in different turns of a loop");
+        if (!ir_has(node, IR_NESTS))
+            continue;
+        bool is_loop = node->opcode == IR_LOOP;
+        bool parts = in_loop && !is_loop && finder->shapes->flow[node->id].is_divergent;
+        find_skipped_barrier(finder, &node->body, in_loop || is_loop, may_skip || parts);
+        find_skipped_barrier(finder, &node->otherwise, in_loop, may_skip || parts);
+    }
+}
+
 void find_hazard(const struct ir_kernel *kernel, const struct shapes *shapes,
                  struct kernel_summary *summary) {
     struct finder finder = {shapes, summary, TABLE(kernel, node_count, bool),
@@ -138,4 +156,5 @@ void find_hazard(const struct ir_kernel *kernel, const struct shapes *shapes,
         trace_list(&finder, &kernel->body, false, &(struct behaviour){0});
     }
     compare_accesses(&finder, &kernel->body, false);
+    find_skipped_barrier(&finder, &kernel->body, false, false);
 }

@@ -33,6 +33,10 @@ bool has_private_objects(const struct ir_kernel *kernel);
 /* Gives each access a root pointer and a 32-bit offset. Valid in compact launches only. */
 void split_addresses(struct ir_kernel *kernel);
 
+/* Unrolls loops in which each work-item walks its own stretch of memory, and marks such accesses.
+ * It needs split addresses and numbered nodes. Returns whether simplify must follow. */
+bool unroll_walks(struct ir_kernel *kernel);
+
 /* Wraps the work-item's code in loops over work-groups and chunks of lanes, answers its queries
  * and places its private objects. Fills in the layout. */
 void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geometry,
@@ -47,6 +51,9 @@ void hoist_invariants(struct ir_kernel *kernel);
 
 /* Sets is_wide on nodes and variables. */
 void mark_wide_values(struct ir_kernel *kernel);
+
+/* Sets pack_step on gathers and scatters where it is known. It needs is_wide set. */
+void find_row_steps(struct ir_kernel *kernel, unsigned pack_lanes);
 
 /* Joins accesses to neighbouring fields. It needs is_wide set, and returns whether it changed
  * anything. Only remove_dead_code and mark_wide_values may follow, and then must. */

@@ -45,6 +45,8 @@ void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *o
         split_addresses(kernel);
     after("addresses", kernel, options);
     clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
+    if (unroll_walks(kernel))
+        clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
     summarise_kernel(kernel, summary);
 }
 
@@ -60,6 +62,8 @@ void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options
     after("hoist", kernel, options);
     clean_up(kernel, options, (struct simplify_options){.is_coalesced = true});
     mark_wide_values(kernel);
+    if (geometry->spans_rows)
+        find_row_steps(kernel, options->pack_lanes);
     if (join_fields(kernel)) {
         remove_dead_code(kernel);
         mark_wide_values(kernel);

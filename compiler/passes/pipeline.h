@@ -26,6 +26,7 @@ struct kernel_summary {
     bool reads_local_shape;  /* it asks for a local id, a group id or the local size */
     bool reads_place_in_row; /* it asks for the local id or group id of dimension 0 */
     bool has_loop, has_divergent_loop;
+    bool has_walk;      /* each work-item goes through its own stretch of memory */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */
     uint32_t hazard_line;
     uint64_t private_size;
@@ -46,6 +47,7 @@ struct scratch_layout {
 struct pipeline_options {
     bool has_fma;
     bool is_compact;
+    unsigned pack_lanes;
     /* If set, it is called after each pass. */
     void (*inspect)(const struct ir_kernel *kernel, const char *pass, void *state);
     void *inspect_state;

@@ -35,11 +35,18 @@ static struct shape converted(const struct ir_node *node, int64_t stride) {
     return widens && may_wrap ? varying : linear(node->type, (uint64_t)stride);
 }
 
-/* No operand is varying, and at least one is not uniform. */
-static struct shape combine_strides(const struct shapes *shapes, const struct ir_node *node) {
-    uint64_t a = (uint64_t)shape_of(shapes, node->operands[0]).stride;
-    uint64_t b = (uint64_t)shape_of(shapes, node->operands[1]).stride;
-    uint64_t c = (uint64_t)shape_of(shapes, node->operands[2]).stride;
+struct shape combine_shapes(const struct ir_node *node,
+                            const struct shape operands[IR_MAX_OPERANDS]) {
+    bool has_stride = false;
+    for (unsigned i = 0; i < IR_MAX_OPERANDS; i++) {
+        if (operands[i].is_varying)
+            return varying;
+        has_stride |= operands[i].stride != 0;
+    }
+    if (!has_stride)
+        return (struct shape){0};
+    uint64_t a = (uint64_t)operands[0].stride, b = (uint64_t)operands[1].stride;
+    uint64_t c = (uint64_t)operands[2].stride;
     if (ir_has_immediate(node, IR_MULTIPLY))
         return linear(node->type, a * node->operands[1]->bits);
     if (ir_has_immediate(node, IR_SHIFT_LEFT))
@@ -72,14 +79,15 @@ static struct shape derive_shape(const struct analysis *analysis, const struct i
         return linear(IR_POINTER, 4);
     if (node->opcode == IR_ATOMIC || node->opcode == IR_HOST_CALL)
         return varying;
-    bool has_stride = false;
-    for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++) {
-        struct shape operand = shape_of(shapes, node->operands[i]);
-        if (operand.is_varying)
-            return varying;
-        has_stride |= operand.stride != 0;
-    }
-    return has_stride ? combine_strides(shapes, node) : (struct shape){0};
+    struct shape operands[IR_MAX_OPERANDS] = {{0}};
+    for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
+        operands[i] = shape_of(shapes, node->operands[i]);
+    return combine_shapes(node, operands);
+}
+
+static void analyse_declare(struct analysis *analysis, const struct ir_variable *variable) {
+    analysis->declared_depth[variable->id] = analysis->depth;
+    analysis->shapes.has_default[variable->id] = false;
 }
 
 static void analyse_set(struct analysis *analysis, const struct ir_node *set) {
@@ -89,6 +97,7 @@ static void analyse_set(struct analysis *analysis, const struct ir_node *set) {
     /* Lanes that have left a loop never read what it carries. */
     bool needs_mask = !set->variable->is_carried && analysis->depth > analysis->declared_depth[id];
     analysis->shapes.needs_mask[set->id] = needs_mask;
+    analysis->shapes.has_default[id] |= !needs_mask;
     if (shape->is_varying)
         return;
     if (needs_mask || value.is_varying || (analysis->is_set[id] && value.stride != shape->stride)) {
@@ -139,7 +148,7 @@ static unsigned analyse_list(struct analysis *analysis, const struct ir_list *li
         else if (node->opcode == IR_SET)
             analyse_set(analysis, node);
         else if (node->opcode == IR_DECLARE && node->variable)
-            analysis->declared_depth[node->variable->id] = analysis->depth;
+            analyse_declare(analysis, node->variable);
         else
             analysis->shapes.of_node[node->id] = derive_shape(analysis, node);
     }
@@ -150,7 +159,8 @@ struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes) {
     struct analysis analysis = {
         .shapes = {TABLE(kernel, node_count, struct shape),
                    TABLE(kernel, variable_count, struct shape),
-                   TABLE(kernel, node_count, struct flow), TABLE(kernel, node_count, bool)},
+                   TABLE(kernel, node_count, struct flow), TABLE(kernel, node_count, bool),
+                   TABLE(kernel, variable_count, bool)},
         .has_lanes = has_lanes,
         .has_changed = has_lanes,
         .is_set = TABLE(kernel, variable_count, bool),

@@ -24,10 +24,15 @@ struct shapes {
     struct shape *of_node, *of_variable;
     struct flow *flow; /* by node */
     bool *needs_mask;  /* by SET: lanes that are switched off must keep their value */
+    bool *has_default; /* by variable: some SET of it needs no mask */
 };
 
 /* The kernel must come from simplify. Ids in dimension 0, if still queries, count as linear. */
 struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes);
+
+/* The shape of an operation or load, from those of its operands. */
+struct shape combine_shapes(const struct ir_node *node,
+                            const struct shape operands[IR_MAX_OPERANDS]);
 
 static inline struct shape shape_of(const struct shapes *shapes, const struct ir_node *node) {
     return !node || ir_is_constant(node) ? (struct shape){0} : shapes->of_node[node->id];

@@ -51,6 +51,9 @@ static double scalar_cost(const struct ir_node *node) {
 static double access_cost(const struct surveyor *surveyor, const struct ir_node *node) {
     struct shape base = shape_of(&surveyor->shapes, node->operands[IR_BASE]);
     struct shape offset = shape_of(&surveyor->shapes, node->operands[IR_VARYING_OFFSET]);
+    /* Alone, a walk enjoys prefetching and whole cache lines. */
+    if (node->access.walk)
+        return node->access.walk == IR_WALKS_ALONE ? 3 : 0.3;
     if (base.is_varying || offset.is_varying)
         return 1.5;
     bool is_contiguous = node->access.space == SPACE_PRIVATE ||
@@ -81,6 +84,7 @@ static void note_features(struct surveyor *surveyor, const struct ir_node *node)
     summary->node_count++;
     summary->has_barrier |= node->opcode == IR_BARRIER;
     summary->uses_local_memory |= ir_has(node, IR_ACCESSES) && node->access.space == SPACE_LOCAL;
+    summary->has_walk |= ir_has(node, IR_ACCESSES) && node->access.walk;
     if (node->opcode == IR_QUERY) {
         bool is_place = node->query.kind == IR_LOCAL_ID || node->query.kind == IR_GROUP_ID;
         summary->reads_local_shape |= is_place || node->query.kind == IR_LOCAL_SIZE;

@@ -1,0 +1,173 @@
+/* Loops in which each work-item walks its own stretch of memory, as in a row-by-row dot product.
+ *
+ * Across lanes each load is a gather. But one work-item's next few elements lie side by side, so if
+ * the loop is counted, a copy that takes four turns at once goes before it, and join_fields then
+ * loads them as one record. Otherwise the loads are marked, and the cost model may decline. */
+#include "compiler/ir/fold.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/rewrite.h"
+#include "compiler/passes/shapes.h"
+
+enum { LARGEST_BODY = 120, DEEPEST_OFFSET = 10 };
+
+struct walk_finder {
+    struct shapes shapes;
+    int64_t *steps; /* by variable: the constant added to it in each turn, or 0 */
+    const struct ir_node *loop;
+    unsigned turns; /* to take at once: enough to fill a record; 0 if nothing walks */
+    struct ir_node **copies;
+    bool has_unrolled;
+};
+
+static bool is_invariant(const struct walk_finder *finder, const struct ir_node *node,
+                         unsigned depth) {
+    if (ir_is_constant(node) || node->id < finder->loop->id)
+        return true;
+    if (!ir_has(node, IR_PURE) || depth == DEEPEST_OFFSET)
+        return false;
+    for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
+        if (!is_invariant(finder, node->operands[i], depth + 1))
+            return false;
+    return true;
+}
+
+/* Adds to `advance` how much `factor * node` grows in a turn. False if that is not constant. */
+static bool add_advance(const struct walk_finder *finder, const struct ir_node *node,
+                        uint32_t factor, uint32_t *advance, unsigned depth) {
+    if (is_invariant(finder, node, depth))
+        return true;
+    const struct ir_node *a = node->operands[0], *b = node->operands[1];
+    if (node->opcode == IR_GET) {
+        *advance += factor * (uint32_t)finder->steps[node->variable->id];
+        return finder->steps[node->variable->id] != 0;
+    }
+    if (depth++ == DEEPEST_OFFSET)
+        return false;
+    if (ir_has_immediate(node, IR_MULTIPLY))
+        return add_advance(finder, a, factor * (uint32_t)b->bits, advance, depth);
+    if (ir_has_immediate(node, IR_SHIFT_LEFT))
+        return add_advance(finder, a, factor << b->bits, advance, depth);
+    if (node->opcode == IR_CONVERT && a->type == IR_I64)
+        return add_advance(finder, a, factor, advance, depth);
+    return node->opcode == IR_ADD && add_advance(finder, a, factor, advance, depth) &&
+           add_advance(finder, b, factor, advance, depth);
+}
+
+static void mark_walk(struct ir_node *node, void *state) {
+    struct walk_finder *finder = state;
+    const struct ir_node *offset = node->operands[IR_VARYING_OFFSET];
+    if (!offset || node->opcode == IR_ATOMIC || node->access.space == SPACE_PRIVATE)
+        return;
+    struct shape shape = shape_of(&finder->shapes, offset);
+    uint32_t advance = 0;
+    if ((!shape.is_varying && shape.stride <= node->access.size && shape.stride >= 0) ||
+        !add_advance(finder, offset, 1, &advance, 0) || advance != node->access.size)
+        return;
+    node->access.walk = IR_WALKS_ALONE;
+    finder->turns = (unsigned)larger_of(finder->turns, node->access.size == 8 ? 2 : IR_MOST_FIELDS);
+}
+
+static void find_steps(struct walk_finder *finder) {
+    for (const struct ir_node *node = finder->loop->body.first; node; node = node->next) {
+        const struct ir_node *value = node->operands[0];
+        if (node->opcode == IR_SET && ir_has_immediate(value, IR_ADD) &&
+            value->operands[0]->opcode == IR_GET && value->operands[0]->variable == node->variable)
+            finder->steps[node->variable->id] = ir_signed_value(value->operands[1]);
+    }
+}
+
+/* The loop's one IF, if it is `if (!(counter < limit)) break` and all else is straight-line. */
+static struct ir_node *counted_exit(const struct walk_finder *finder) {
+    struct ir_node *exit = NULL;
+    size_t size = 0;
+    for (struct ir_node *node = finder->loop->body.first; node; node = node->next, size++) {
+        bool has_no_effect = ir_has(node, IR_PURE) || node->opcode == IR_GET;
+        if (node->opcode == IR_IF && !exit)
+            exit = node;
+        else if (exit ? ir_has(node, IR_NESTS) || node->opcode == IR_BARRIER ||
+                            node->opcode == IR_BREAK || node->opcode == IR_DECLARE
+                      : !has_no_effect)
+            return NULL;
+    }
+    if (!exit || size > LARGEST_BODY || !ir_ends_in_break(&exit->body) || exit->otherwise.first ||
+        exit->operands[0]->opcode != IR_NOT)
+        return NULL;
+    const struct ir_node *test = exit->operands[0]->operands[0], *counter = test->operands[0];
+    bool is_counted = (test->opcode == IR_LESS || test->opcode == IR_LESS_UNSIGNED) &&
+                      counter->opcode == IR_GET && counter->id > finder->loop->id &&
+                      finder->steps[counter->variable->id] == 1 &&
+                      is_invariant(finder, test->operands[1], 0);
+    return is_counted ? exit : NULL;
+}
+
+static struct ir_node *copy_of(const struct walk_finder *finder, struct ir_node *node) {
+    return !node || ir_is_constant(node) || node->id < finder->loop->id ? node
+                                                                        : finder->copies[node->id];
+}
+
+static void copy_turn(struct walk_finder *finder, struct ir_builder *builder,
+                      const struct ir_node *exit, struct ir_node *leaving) {
+    for (const struct ir_node *old = finder->loop->body.first; old; old = old->next) {
+        builder->position = old->position;
+        if (old != exit) {
+            struct ir_node node = *old;
+            for (unsigned i = 0; i < IR_MAX_OPERANDS; i++)
+                node.operands[i] = copy_of(finder, old->operands[i]);
+            if (ir_has(old, IR_ACCESSES) && old->access.walk)
+                node.access.walk = IR_WALKS_IN_RECORDS;
+            finder->copies[old->id] = ir_build(builder, &node);
+        } else if (leaving) {
+            struct ir_node *test = exit->operands[0]->operands[0];
+            struct ir_node *left =
+                ir_binary(builder, IR_SUBTRACT, copy_of(finder, test->operands[1]),
+                          copy_of(finder, test->operands[0]));
+            struct ir_node *too_few = ir_immediate(builder, IR_LESS_UNSIGNED, left, finder->turns);
+            ir_break_if(builder,
+                        ir_binary(builder, IR_OR, copy_of(finder, exit->operands[0]), too_few),
+                        leaving);
+        }
+    }
+}
+
+static void mark_remainder(struct ir_node *node, void *state) {
+    (void)state;
+    if (ir_has(node, IR_ACCESSES) && node->access.walk)
+        node->access.walk = IR_WALKS_IN_RECORDS;
+}
+
+static void find_loop(struct ir_node *node, void *found) {
+    *(bool *)found |= node->opcode == IR_LOOP;
+}
+
+static struct ir_node *examine_loop(struct ir_builder *builder, struct ir_node *loop, void *state) {
+    struct walk_finder *finder = state;
+    bool has_inner_loop = false;
+    if (loop->opcode == IR_LOOP)
+        ir_walk(&loop->body, find_loop, &has_inner_loop);
+    if (loop->opcode != IR_LOOP || has_inner_loop)
+        return loop;
+    finder->loop = loop;
+    finder->turns = 0;
+    find_steps(finder);
+    ir_walk(&loop->body, mark_walk, finder);
+    const struct ir_node *exit = finder->turns ? counted_exit(finder) : NULL;
+    if (!exit)
+        return loop;
+    struct ir_node *unrolled = ir_statement(builder, IR_LOOP);
+    builder->list = &unrolled->body;
+    for (unsigned turn = 0; turn < finder->turns; turn++)
+        copy_turn(finder, builder, exit, turn == 0 ? unrolled : NULL);
+    ir_walk(&loop->body, mark_remainder, NULL);
+    finder->has_unrolled = true;
+    return loop;
+}
+
+bool unroll_walks(struct ir_kernel *kernel) {
+    struct walk_finder finder = {
+        .shapes = find_shapes(kernel, true),
+        .steps = TABLE(kernel, variable_count, int64_t),
+        .copies = TABLE(kernel, node_count, struct ir_node *),
+    };
+    rewrite_list(kernel, &kernel->body, examine_loop, &finder);
+    return finder.has_unrolled;
+}
