@@ -55,11 +55,13 @@ static struct build_result make_linked(const struct build *build, cl_uint index)
 static bool is_chosen(const struct build *build, cl_uint index) {
     if (build->inputs)
         return inputs_for(build, index)[0] != NULL;
+    /* A build for a device also serves its sub-devices, and they may stand in for it. */
+    cl_program program = build->program;
     for (cl_uint i = 0; i < build->device_count; i++)
-        if (build->devices[i] == build->program->devices[index] ||
-            program_build_for(build->program, build->devices[i]) == &build->program->builds[index])
+        if (program_build_for(program, build->devices[i]) == &program->builds[index])
             return true;
-    return build->device_count == 0;
+    return build->device_count == 0 || device_index(build->devices, build->device_count,
+                                                    program->devices[index]) < build->device_count;
 }
 
 static bool begin_building(const struct build *build) {

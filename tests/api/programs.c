@@ -58,6 +58,25 @@ static void each_device_has_its_own_build(void) {
     SUCCEEDS(clReleaseProgram(program));
 }
 
+static void a_build_serves_sub_devices(void) {
+    const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, 8, 0};
+    cl_device_id family[3] = {devices[0]};
+    SUCCEEDS(clCreateSubDevices(devices[0], halves, 2, &family[1], NULL));
+    cl_context outer = context;
+    context = make_context(2, family);
+    cl_program program = make_program(context, source);
+    SUCCEEDS(build_for(family[0], program, "-DANSWER=3"));
+    CHECK_EQUAL(
+        QUERY(cl_build_status, clGetProgramBuildInfo, program, family[1], CL_PROGRAM_BUILD_STATUS),
+        CL_BUILD_SUCCESS);
+    CHECK(run_on(family[1], program) == 3 && run_on(family[2], program) == 3);
+    SUCCEEDS(clReleaseProgram(program));
+    SUCCEEDS(clReleaseContext(context));
+    SUCCEEDS(clReleaseDevice(family[1]));
+    SUCCEEDS(clReleaseDevice(family[2]));
+    context = outer;
+}
+
 static cl_program load(const unsigned char *binary, size_t size) {
     return clCreateProgramWithBinary(context, 1, &devices[1], &size, &binary, NULL, &last_status);
 }
@@ -128,6 +147,7 @@ int main(void) {
     context = make_context(2, devices);
     a_failed_build_has_a_log_and_can_be_repeated();
     each_device_has_its_own_build();
+    a_build_serves_sub_devices();
     binaries_move_between_devices_unless_damaged();
     objects_and_libraries_link();
     SUCCEEDS(clReleaseContext(context));
