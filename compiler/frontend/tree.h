@@ -23,6 +23,7 @@ enum expression_kind {
     EXPRESSION_ASSIGN,      /* left = right */
     EXPRESSION_UPDATE,      /* evaluates `list`, reads left, then stores the formula right in it */
     EXPRESSION_OPERAND,     /* in that formula: the old value for `bits` 0, else list[bits - 1] */
+    EXPRESSION_STATEMENTS,  /* runs `body`, from GNU's ({ ... }) */
     EXPRESSION_CALL,        /* `function` of `list` */
     EXPRESSION_BUILTIN,     /* `overload` of `list`, through `function` unless it is a primitive */
     EXPRESSION_PRINTF,      /* of `list` */
@@ -63,6 +64,7 @@ struct expression {
         uint64_t bits, offset;
         struct variable *variable;
         const uint8_t *components;
+        const struct statement *body;
         const struct builtin_overload *overload;
     };
 };
@@ -115,15 +117,28 @@ struct variable {
     size_t relocation_count;
 };
 
-/* A named label, a case or a default. */
+/* A named label, a case or a default.
+ *
+ * A jump's *common list* is the innermost list of statements that holds both it and its label. For
+ * a case it is the body of the switch. */
 struct label {
     const char *name;
     struct location at;
     struct function *function;
-    uint32_t number;    /* from 1, in source order within the function; 0 until it is defined */
-    uint64_t value;     /* of a case */
-    size_t first_goto;  /* the position of the first that names it, or 0 */
-    struct label *next; /* among the cases of its switch, or the named labels of its function */
+    uint32_t number;       /* from 1, in source order within the function; 0 until it is defined */
+    uint32_t origin_depth; /* of the outermost common list of the jumps to it */
+    uint64_t value;        /* of a case */
+    struct label *next;    /* among the cases of its switch, or the named labels of its function */
+
+    /* For the parser: positions among the tokens. */
+    size_t position, *early_gotos, early_goto_count;
+};
+
+/* A goto that needs its common list to run again, from the item that holds the label. */
+struct back_jump {
+    const struct label *label;
+    size_t item; /* the index of the one that holds the goto */
+    struct back_jump *next;
 };
 
 enum statement_kind {
@@ -142,15 +157,19 @@ enum statement_kind {
 
 struct statement {
     enum statement_kind kind;
-    bool tests_last, has_continue;   /* of a loop */
-    bool has_labels;                 /* a list with labels directly in it */
+    bool tests_last, has_continue; /* of a loop */
+    bool has_labels;               /* a list with labels directly in it */
+    bool seeks_labels;             /* a list whose jumps cannot all be breaks: see lower/lists.c */
+    uint32_t depth;                /* of the list that it is in, or that it is */
     uint32_t first_label, end_label; /* the numbers of all the labels within it */
+    uint32_t first_goto, end_goto;   /* likewise */
     struct location at;
     struct statement *next, *body, *otherwise;
     struct expression *expression, *step; /* a condition is a bool; either may be NULL */
     struct variable *variable;
     struct label *label; /* the one that it is or goes to, or the default of a switch */
     struct label *cases;
+    struct back_jump *back_jumps;
 };
 
 struct call_site {
@@ -182,9 +201,9 @@ struct function {
     struct call_site *calls;
     size_t call_count;
     struct footprint footprint; /* without its calls */
-    uint32_t label_count, return_count;
-    bool has_goto;
-    bool seeks_labels; /* some jump cannot be a break: see lower/statements.c */
+    struct label **labels;      /* by number, less one */
+    uint32_t label_count, goto_count, return_count;
+    bool seeks_labels; /* some list in it does */
 };
 
 enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION, SYMBOL_TYPE, SYMBOL_ENUMERATOR, SYMBOL_TAG };

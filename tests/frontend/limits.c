@@ -26,6 +26,8 @@ static const struct pattern {
     {IN_KERNEL, "if (x == #) *p = @; else ", ";", "", "}", 20000, NULL},
     {IN_KERNEL "switch (x) {", "case #: *p = @; break;", "", "", "}}", 20000, NULL},
     {IN_KERNEL "switch (x) {", "case #:", "*p = 1;", "", "}}", 20000, NULL},
+    {IN_KERNEL, "l#: if (p[#]) goto l#;", "", "", "}", 20000, NULL},
+    {IN_KERNEL, "l@: if (p[#]) goto l#;", "l0:;", "", "}", 20000, NULL},
     {"constant int table[] = {", "-#,", "", "", "};", 20000, NULL},
     {"", "\n#define M# M@\n", "constant int M0 = 1;", "", "", 20000, NULL},
     {IN_KERNEL "*p = ", "(x + ", "x", ")", ";}", 250, NULL},

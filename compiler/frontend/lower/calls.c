@@ -62,14 +62,14 @@ static void place_local_variables(struct lowering *lowering, struct frame *frame
 
 /* Whether control can leave only at the end, with the result made in the caller's own list. */
 static bool runs_to_its_end(const struct function *function) {
-    if (function->has_goto || function->seeks_labels || function->body->has_labels)
+    if (function->goto_count || function->body->has_labels)
         return false;
     if (!function->return_count)
         return is_void(function->type->target);
     const struct statement *last = function->body->body;
-    while (last->next)
+    while (last && last->next)
         last = last->next;
-    return function->return_count == 1 && last->kind == STATEMENT_RETURN;
+    return function->return_count == 1 && last && last->kind == STATEMENT_RETURN;
 }
 
 /* Inlines the body, once the parameters are bound. */

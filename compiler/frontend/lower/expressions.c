@@ -126,6 +126,9 @@ static struct value lower_unchained(struct lowering *lowering,
     case EXPRESSION_ASSIGN: return lower_assignment(lowering, expression);
     case EXPRESSION_UPDATE: return lower_update(lowering, expression);
     case EXPRESSION_OPERAND: return lowering->operands[expression->bits];
+    case EXPRESSION_STATEMENTS:
+        lower_statement(lowering, expression->body);
+        return (struct value){0};
     case EXPRESSION_CALL:
         return (struct value){lower_call(lowering, expression).values,
                               is_void(type) ? 0 : type->width};

@@ -33,7 +33,7 @@ struct frame {
     struct place result;  /* with no type if the result is handed over in `returned` */
     struct value returned;
     struct ir_variable *sought; /* if the function seeks labels: the number of one, or 0 */
-    struct ir_node *restart;    /* then the block that a goto breaks from */
+    struct active_list *list;   /* the innermost that has labels */
 };
 
 struct lowering {
@@ -60,6 +60,18 @@ static inline struct ir_list *build_in(struct lowering *lowering, struct ir_list
     struct ir_list *before = lowering->builder.list;
     lowering->builder.list = list;
     return before;
+}
+
+/* Opens a BLOCK or LOOP, and goes on inside it. */
+static inline struct ir_node *enter(struct lowering *lowering, enum ir_opcode opcode) {
+    struct ir_node *node = ir_statement(&lowering->builder, opcode);
+    build_in(lowering, &node->body);
+    return node;
+}
+
+/* Likewise for an IF. Returns the list to go back to. */
+static inline struct ir_list *enter_if(struct lowering *lowering, struct ir_node *condition) {
+    return build_in(lowering, &ir_if(&lowering->builder, condition)->body);
 }
 
 /* Code from a built-in keeps the position of the call. */
@@ -104,8 +116,8 @@ struct place lower_place(struct lowering *lowering, const struct expression *exp
 void lower_into(struct lowering *lowering, const struct place *target,
                 const struct expression *expression);
 struct place new_storage(struct lowering *lowering, const struct variable *variable);
-/* Gives a private variable its storage, unless it has that already. */
-const struct place *declare_private(struct lowering *lowering, const struct variable *variable);
+/* Gives a private variable its storage ahead of its declaration, which may be jumped over. */
+void declare_early(struct lowering *lowering, const struct variable *variable);
 void initialise_private(struct lowering *lowering, const struct variable *variable);
 
 /* expressions.c */
@@ -120,7 +132,19 @@ struct place lower_call(struct lowering *lowering, const struct expression *call
 struct value lower_builtin(struct lowering *lowering, const struct expression *call);
 struct value lower_printf(struct lowering *lowering, const struct expression *call);
 
-/* statements.c: the body of the frame's function. */
+/* statements.c */
+void lower_statement(struct lowering *lowering, const struct statement *statement);
+/* The body of the frame's function. */
 void lower_body(struct lowering *lowering);
+
+/* lists.c */
+void lower_list(struct lowering *lowering, const struct statement *list);
+void lower_switch_body(struct lowering *lowering, const struct statement *selection);
+void lower_goto(struct lowering *lowering, const struct label *label);
+/* Whether a jump from outside can lead to a label within a statement. */
+bool can_be_entered(const struct lowering *lowering, const struct statement *statement);
+/* BOOLs: whether no label is being sought, and whether one within the statement is. */
+struct ir_node *is_running(struct lowering *lowering);
+struct ir_node *is_seeking_in(struct lowering *lowering, const struct statement *statement);
 
 #endif

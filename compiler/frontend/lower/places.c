@@ -7,11 +7,20 @@ struct place new_storage(struct lowering *lowering, const struct variable *varia
     return new_temporary(lowering, variable->name, variable->type);
 }
 
-const struct place *declare_private(struct lowering *lowering, const struct variable *variable) {
+static const struct place *declare_private(struct lowering *lowering,
+                                           const struct variable *variable) {
     struct place *place = &lowering->frame->variables[variable->index];
     if (!place->type)
         *place = new_storage(lowering, variable);
     return place;
+}
+
+void declare_early(struct lowering *lowering, const struct variable *variable) {
+    if (variable->space != SPACE_PRIVATE || lowering->frame->variables[variable->index].type)
+        return;
+    const struct place *place = declare_private(lowering, variable);
+    if (place->variables)
+        copy_place(lowering, place, NULL);
 }
 
 void initialise_private(struct lowering *lowering, const struct variable *variable) {

@@ -74,7 +74,9 @@ static struct expression *parse_parenthesized(struct parser *parser) {
         return parse_call(parser, parser->token - 2);
     }
     parser->token++;
-    struct expression *expression = parse_expression(parser);
+    struct expression *expression = peek(parser, TOKEN_OPEN_BRACE)
+                                        ? parse_statement_expression(parser)
+                                        : parse_expression(parser);
     expect_token(parser, TOKEN_CLOSE_PAREN);
     return expression;
 }

@@ -7,6 +7,10 @@ bool peek(const struct parser *parser, enum token_kind kind) {
     return parser->token->kind == kind;
 }
 
+size_t token_position(const struct parser *parser) {
+    return (size_t)(parser->token - parser->first);
+}
+
 bool accept_token(struct parser *parser, enum token_kind kind) {
     bool matches = peek(parser, kind);
     parser->token += matches;

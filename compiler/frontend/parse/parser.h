@@ -7,8 +7,10 @@
 
 /* A list of statements that is being read. */
 struct open_list {
+    struct open_list *outer;
     struct statement *list, **end;
-    size_t start;          /* the position of its first token */
+    size_t start, item_start; /* the positions of its first token, and of its current item's */
+    size_t item_count;
     unsigned label_groups; /* runs of labels directly in it */
     bool ends_in_label;
 };
@@ -17,6 +19,7 @@ struct open_list {
 struct enclosure {
     struct open_list *list;
     struct statement *loop, *selection; /* the innermost loop, and the innermost switch */
+    bool is_expression;                 /* it is within ({ ... }) */
 };
 
 struct parser {
@@ -54,6 +57,7 @@ struct declarator {
 
 /* parser.c */
 bool peek(const struct parser *parser, enum token_kind kind);
+size_t token_position(const struct parser *parser);
 bool accept_token(struct parser *parser, enum token_kind kind);
 const struct token *expect_token(struct parser *parser, enum token_kind kind);
 _Noreturn void fail_expected(struct parser *parser, const char *what);
@@ -118,5 +122,16 @@ struct statement *new_statement(struct parser *parser, enum statement_kind kind,
 void add_statement(struct parser *parser, struct statement *statement);
 /* Braces and what is in them, in the current scope. */
 struct statement *parse_body(struct parser *parser);
+/* The braces of ({ ... }). */
+struct expression *parse_statement_expression(struct parser *parser);
+
+/* labels.c */
+bool starts_label(const struct parser *parser);
+void add_label(struct parser *parser);
+/* The name after `goto`. */
+struct label *parse_goto_label(struct parser *parser);
+/* Once a switch is read: puts its cases in order of value, and reports duplicates. */
+void sort_cases(struct parser *parser, struct statement *selection);
+void require_seeking(struct parser *parser, struct statement *list);
 
 #endif

@@ -1,7 +1,5 @@
-/* Statements (C99 6.8). This also finds out whether every jump of a function can be a break. */
+/* Statements (C99 6.8). */
 #include "compiler/frontend/parse/parser.h"
-
-#include <stdlib.h>
 
 /* Each run of labels in a list nests the IR one level deeper, unless the labels are sought. */
 enum { MOST_NESTED_LABELS = 128 };
@@ -14,6 +12,9 @@ struct statement *new_statement(struct parser *parser, enum statement_kind kind,
     statement->kind = kind;
     statement->at = at;
     statement->first_label = statement->end_label = parser->function->label_count + 1;
+    statement->first_goto = statement->end_goto = parser->function->goto_count;
+    const struct open_list *open = parser->enclosure.list;
+    statement->depth = (open ? open->list->depth : 0) + (kind == STATEMENT_LIST);
     struct footprint *footprint = &parser->function->footprint;
     footprint->operations++;
     footprint->depth = larger_of(footprint->depth, parser->checker.nesting + 1);
@@ -22,32 +23,35 @@ struct statement *new_statement(struct parser *parser, enum statement_kind kind,
 
 static struct statement *finish(struct parser *parser, struct statement *statement) {
     statement->end_label = parser->function->label_count + 1;
+    statement->end_goto = parser->function->goto_count;
     return statement;
 }
 
 void add_statement(struct parser *parser, struct statement *statement) {
     struct open_list *open = parser->enclosure.list;
-    *open->end = statement;
+    *open->end = finish(parser, statement);
     open->end = &statement->next;
+    open->item_count++;
+    open->item_start = token_position(parser);
     bool is_label = statement->kind == STATEMENT_LABEL;
     open->list->has_labels |= is_label;
     open->label_groups += is_label && !open->ends_in_label;
     open->ends_in_label = is_label;
-    parser->function->seeks_labels |= open->label_groups > MOST_NESTED_LABELS;
-}
-
-static size_t position(const struct parser *parser) {
-    return (size_t)(parser->token - parser->first);
+    if (open->label_groups > MOST_NESTED_LABELS)
+        require_seeking(parser, open->list);
 }
 
 /* Makes a list of the statements that `fill` adds. */
 static struct statement *parse_list(struct parser *parser, struct statement *list,
                                     void (*fill)(struct parser *parser)) {
-    struct open_list open = {.list = list, .end = &list->body, .start = position(parser)};
-    struct open_list *outer = parser->enclosure.list;
+    struct open_list open = {.outer = parser->enclosure.list,
+                             .list = list,
+                             .end = &list->body,
+                             .start = token_position(parser),
+                             .item_start = token_position(parser)};
     parser->enclosure.list = &open;
     fill(parser);
-    parser->enclosure.list = outer;
+    parser->enclosure.list = open.outer;
     return finish(parser, list);
 }
 
@@ -61,66 +65,6 @@ static struct statement *parse_scoped_list(struct parser *parser, struct stateme
     parse_list(parser, list, fill);
     close_scope(parser);
     return list;
-}
-
-static struct label *new_label(struct parser *parser, struct location at, struct label **chain) {
-    struct label *label = ARENA_NEW(parser->checker.arena, struct label);
-    label->at = at;
-    label->function = parser->function;
-    label->next = *chain;
-    return *chain = label;
-}
-
-static struct label *named_label(struct parser *parser) {
-    const struct token *token = expect_token(parser, TOKEN_IDENTIFIER);
-    struct name *name = token->name;
-    if (!name->label || name->label->function != parser->function) {
-        name->label = new_label(parser, token->at, &parser->named_labels);
-        name->label->name = name->text;
-    }
-    return name->label;
-}
-
-static struct label *parse_named_label(struct parser *parser) {
-    struct label *label = named_label(parser);
-    if (label->number)
-        fail(parser->checker.diagnostics, parser->token[-1].at, "the label '%s' is already defined",
-             label->name);
-    /* A goto from outside this list jumps into it. */
-    if (label->first_goto && label->first_goto < parser->enclosure.list->start)
-        parser->function->seeks_labels = true;
-    return label;
-}
-
-static struct label *parse_case_label(struct parser *parser) {
-    struct diagnostics *diagnostics = parser->checker.diagnostics;
-    struct statement *selection = parser->enclosure.selection;
-    const struct token *word = parser->token++;
-    if (!selection)
-        fail(diagnostics, word->at, "'%s' is not in a switch", token_text(word));
-    parser->function->seeks_labels |= parser->enclosure.list->list != selection->body;
-    if (word->kind == TOKEN_DEFAULT && selection->label)
-        fail(diagnostics, word->at, "the switch already has a default");
-    if (word->kind == TOKEN_DEFAULT)
-        return new_label(parser, word->at, &selection->label);
-    uint64_t value = (uint64_t)parse_integer_constant(parser);
-    struct label *label = new_label(parser, word->at, &selection->cases);
-    label->value = size_of_type(selection->expression->type) == 8 ? value : (uint32_t)value;
-    return label;
-}
-
-static bool starts_label(const struct parser *parser) {
-    return peek(parser, TOKEN_CASE) || peek(parser, TOKEN_DEFAULT) ||
-           (peek(parser, TOKEN_IDENTIFIER) && parser->token[1].kind == TOKEN_COLON);
-}
-
-static void add_label(struct parser *parser) {
-    struct statement *statement = new_statement(parser, STATEMENT_LABEL, parser->token->at);
-    statement->label =
-        peek(parser, TOKEN_IDENTIFIER) ? parse_named_label(parser) : parse_case_label(parser);
-    statement->label->number = ++parser->function->label_count;
-    expect_token(parser, TOKEN_COLON);
-    add_statement(parser, finish(parser, statement));
 }
 
 static void add_labelled_statement(struct parser *parser) {
@@ -160,6 +104,35 @@ static void add_block_items(struct parser *parser) {
 
 struct statement *parse_body(struct parser *parser) {
     return parse_list(parser, new_list(parser), add_block_items);
+}
+
+/* The last statement gives the value, if it is an expression. Only a return may jump out. */
+struct expression *parse_statement_expression(struct parser *parser) {
+    struct checker *checker = &parser->checker;
+    struct location at = parser->token->at;
+    if (!parser->enclosure.list)
+        fail(checker->diagnostics, at, "statements can only be in a function");
+    struct footprint *footprint = &parser->function->footprint;
+    uint64_t outer_depth = footprint->depth;
+    struct enclosure outer = parser->enclosure;
+    footprint->depth = 0;
+    parser->enclosure = (struct enclosure){.list = outer.list, .is_expression = true};
+    struct statement *body = parse_scoped_list(parser, new_list(parser), add_block_items);
+    parser->enclosure = outer;
+
+    struct expression *statements =
+        new_expression(checker, EXPRESSION_STATEMENTS, scalar_of(ELEMENT_VOID), at, NULL, NULL);
+    statements->body = body;
+    statements->depth = (uint32_t)(footprint->depth - checker->nesting);
+    footprint->depth = larger_of(footprint->depth, outer_depth);
+    struct statement *last = body->body;
+    while (last && last->next)
+        last = last->next;
+    if (!last || last->kind != STATEMENT_EXPRESSION || !last->expression)
+        return statements;
+    struct expression *value = last->expression;
+    last->expression = NULL;
+    return check_comma(checker, statements, value, at);
 }
 
 static struct expression *parse_condition(struct parser *parser) {
@@ -237,30 +210,6 @@ static void add_for(struct parser *parser) {
     add_statement(parser, loop);
 }
 
-static int compare_cases(const void *first, const void *second) {
-    const struct label *a = *(struct label *const *)first, *b = *(struct label *const *)second;
-    if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
-    return (a->number > b->number) - (a->number < b->number);
-}
-
-/* Puts the cases in order of value, which brings any duplicates together. */
-static void sort_cases(struct parser *parser, struct statement *selection) {
-    struct label **cases = NULL;
-    size_t count = 0;
-    for (struct label *label = selection->cases; label; label = label->next)
-        ARENA_PUSH(parser->checker.compilation->scratch, cases, count, label);
-    if (!count)
-        return;
-    qsort(cases, count, sizeof *cases, compare_cases);
-    selection->cases = cases[0];
-    for (size_t i = 0; i < count; i++) {
-        cases[i]->next = i + 1 < count ? cases[i + 1] : NULL;
-        if (i && cases[i]->value == cases[i - 1]->value)
-            report(parser->checker.diagnostics, cases[i]->at, "the switch already has this case");
-    }
-}
-
 static struct statement *parse_switch(struct parser *parser) {
     struct checker *checker = &parser->checker;
     struct statement *selection = new_statement(parser, STATEMENT_SWITCH, parser->token++->at);
@@ -280,14 +229,6 @@ static struct statement *parse_switch(struct parser *parser) {
     parser->enclosure.selection = outer;
     sort_cases(parser, selection);
     return finish(parser, selection);
-}
-
-static void parse_goto_label(struct parser *parser, struct statement *statement) {
-    struct label *label = statement->label = named_label(parser);
-    parser->function->has_goto = true;
-    parser->function->seeks_labels |= label->number != 0;
-    if (!label->first_goto)
-        label->first_goto = position(parser);
 }
 
 static void parse_returned_value(struct parser *parser, struct statement *statement) {
@@ -310,7 +251,7 @@ static struct statement *parse_jump(struct parser *parser, enum statement_kind k
     const struct token *word = parser->token++;
     struct statement *statement = new_statement(parser, kind, word->at);
     if (kind == STATEMENT_GOTO)
-        parse_goto_label(parser, statement);
+        statement->label = parse_goto_label(parser);
     else if (kind == STATEMENT_RETURN)
         parse_returned_value(parser, statement);
     else if (enclosure->loop)

@@ -25,6 +25,8 @@ void g(void)
 
 void h(void)
 {
+    for (;;) ({ break; });  // error: not in a loop
+    ({ goto out; });        // error: cannot hold a goto
     return 1;               // error: cannot return a value
 }
 // ----

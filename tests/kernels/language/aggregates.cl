@@ -11,7 +11,7 @@ arg_in: 1 int 1
 #define CHECK(condition) (failed = (condition) ? failed : __LINE__)
 
 typedef struct { char tag; float2 point; short list[3]; } item;
-typedef struct { int head; item items[40]; } large;
+typedef struct { int head; item items[12]; int padding[1000]; } large;
 typedef struct __attribute__((packed)) { char c; int i; long l; } packed;
 typedef union { struct { float x, y; }; float both[2]; } __attribute__((aligned(16))) pair;
 
@@ -41,7 +41,7 @@ kernel void k(global int *out, int one)
 
     large whole = {100};
     whole.items[id] = c;
-    CHECK(spoil(whole, id) == 103 && whole.items[id].tag == 2 && spoil(whole, 39) == 101);
+    CHECK(spoil(whole, id) == 103 && whole.items[id].tag == 2 && spoil(whole, (id + 1) % 12) == 101);
 
     packed tight[2] = {{1, 2, 3}, {4, 5, 6}};
     CHECK(sizeof tight == 26 && tight[id & 1].l == 3 + 3 * (id & 1));

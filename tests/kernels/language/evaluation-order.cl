@@ -31,6 +31,9 @@ kernel void k(global int *out, int one)
     values[i++]++;
     CHECK(i == 2 && values[0] == 5 && values[1] == 1 && values[2] == 0);
     CHECK(sizeof(i++) == 4 && i == 2 && (i++, i++, i) == 4);
+    CHECK((odd && ({ int twice = 2 * i; for (; i; i--) twice++; twice; }) == 12) == odd);
+    ({ switch (odd) { case 0: i = 0; } });
+    CHECK(i == 0);
     count = 10;
     count += bump(&count);
     CHECK(count == 22);

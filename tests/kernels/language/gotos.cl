@@ -57,6 +57,26 @@ int inward(int n)
     return trail;
 }
 
+int across(int n)
+{
+    int trail = 0;
+    if (n & 1) {
+        trail = 1;
+        goto other;
+    } else {
+    other:
+        trail += 10;
+    }
+first:
+    trail += 100;
+second:
+    if (++n % 4 == 1)
+        goto first;
+    if (n % 4 == 2)
+        goto second;
+    return trail;
+}
+
 int unrolled(int n)
 {
     int total = 0, rounds = (n + 3) / 4;
@@ -76,6 +96,7 @@ kernel void k(global int *out, int one)
     CHECK(forward(id) == (id < 8 ? id : -1));
     CHECK(backward(id) == id * (id + 1));
     CHECK(inward(id) == (id % 3 == 0 ? 12 : id % 3 == 1 ? 22 : 32));
+    CHECK(across(id) == (id % 4 ? 110 : 210) + id % 2);
     CHECK(unrolled(id + one) == id + 1);
     out[id] = failed;
 }
