@@ -2,7 +2,15 @@
 #
 # Debian's libtcc.a is not position-independent: it reaches stdout, stderr and environ as if they
 # were in the same executable. It also calls exit when memory runs out. So we link a copy whose
-# imports are renamed to hidden ones of ours, in compiler/backend/tcc_imports.c.
+# imports are renamed to hidden ones of ours, in compiler/backend/tcc_imports.c. Its internal
+# functions, with names such as `next` and `load`, are made local.
+
+function(run_or_fail)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Could not prepare libtcc: ${ARGN}")
+  endif()
+endfunction()
 
 find_path(LIBTCC_INCLUDE_DIR libtcc.h REQUIRED)
 find_library(LIBTCC_LIBRARY NAMES libtcc.a tcc REQUIRED)
@@ -15,14 +23,13 @@ if(LIBTCC_LIBRARY MATCHES "\\.a$")
   foreach(symbol stdout stderr environ exit sem_wait sem_post)
     list(APPEND renames --redefine-sym ${symbol}=manycl_tcc_${symbol})
   endforeach()
-  set(renamed ${CMAKE_CURRENT_BINARY_DIR}/libtcc_renamed.a)
-  execute_process(COMMAND ${CMAKE_OBJCOPY} ${renames} ${LIBTCC_LIBRARY} ${renamed}
-                  RESULT_VARIABLE failed)
-  if(failed)
-    message(FATAL_ERROR "${CMAKE_OBJCOPY} could not copy ${LIBTCC_LIBRARY}")
-  endif()
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/libtcc_copy)
+  run_or_fail(${CMAKE_LINKER} -r --whole-archive ${LIBTCC_LIBRARY} -o ${copy}.o)
+  run_or_fail(${CMAKE_OBJCOPY} ${renames} --wildcard --keep-global-symbol=tcc_* ${copy}.o)
+  file(REMOVE ${copy}.a)
+  run_or_fail(${CMAKE_AR} rcs ${copy}.a ${copy}.o)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${LIBTCC_LIBRARY})
-  target_link_libraries(manycl_libtcc INTERFACE ${renamed} m)
+  target_link_libraries(manycl_libtcc INTERFACE ${copy}.a m)
 else()
   target_link_libraries(manycl_libtcc INTERFACE ${LIBTCC_LIBRARY})
 endif()

@@ -23,9 +23,12 @@ endfunction()
 manycl_instruction_set(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   manycl_instruction_set(avx2 -mavx2 -mfma -mbmi -mbmi2)
+  manycl_instruction_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mbmi -mbmi2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  manycl_instruction_set(neon)
 endif()
 
-set(here ${CMAKE_CURRENT_SOURCE_DIR})
-manycl_embed(manycl_lanes lane_definitions ${here}/../ir/scalar.h ${here}/pack_types.h
-             ${here}/pack_generic.h ${here}/pack_avx2.h ${here}/pack_memory.h
-             ${here}/pack_records.h ${here}/pack_atomics.h)
+set(definitions ../ir/scalar.h pack_types.h pack_generic.h pack_x86.h pack_avx2.h pack_avx512.h
+                pack_neon.h pack_memory.h pack_records.h pack_atomics.h)
+list(TRANSFORM definitions PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+manycl_embed(manycl_lanes lane_definitions ${definitions})

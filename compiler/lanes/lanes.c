@@ -1,8 +1,19 @@
 #include "compiler/lanes/lanes.h"
 
-extern const struct lane_library lanes_portable, lanes_avx2;
+extern const struct lane_library lanes_portable, lanes_avx2, lanes_avx512, lanes_neon;
 
 const struct lane_library *lane_library_find(enum isa_setting isa) {
+#ifdef HAS_AVX512
+    /* Only on request: it has not been run on hardware that has it. */
+    if (isa == ISA_AVX512 && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl"))
+        return &lanes_avx512;
+#endif
+#ifdef HAS_NEON
+    if (isa == ISA_AUTO || isa == ISA_NEON)
+        return &lanes_neon;
+#endif
 #ifdef HAS_AVX2
     if ((isa == ISA_AUTO || isa == ISA_AVX2) && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))

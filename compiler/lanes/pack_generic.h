@@ -193,11 +193,22 @@ PACK_FUNCTION u32 bits_by_lane(pack_flag mask) {
 #define pack_put_32(address, a) pack_write_u32(address, a)
 #define pack_put_64(address, a) pack_write_u64(address, a)
 
-/* The same for only some lanes, and lanes at any offsets: see pack_memory.h. */
-#define pack_fetch_some(bits, address, mask)                                                       \
-    collect_##bits(address, pack_numbers *((bits) / 8), pack_bits(mask))
-#define pack_put_some(bits, address, a, mask)                                                      \
-    spread_##bits(address, pack_numbers *((bits) / 8), a, pack_bits(mask))
-#define pack_collect(bits, base, offsets, mask) collect_##bits(base, offsets, pack_bits(mask))
+/* The same for only some lanes, and lanes at any offsets: by default one lane at a time, with the
+ * functions of pack_memory.h. Not every instruction set has masked moves for every size. */
+#define pack_fetch_some(bits, address, mask) FETCH_SOME_##bits(address, mask)
+#define pack_put_some(bits, address, a, mask) PUT_SOME_##bits(address, a, mask)
+#define pack_collect(bits, base, offsets, mask) COLLECT_##bits(base, offsets, mask)
+#define FETCH_SOME_8(address, mask) COLLECT_8(address, pack_numbers, mask)
+#define PUT_SOME_8(address, a, mask) spread_8(address, pack_numbers, a, pack_bits(mask))
+#define COLLECT_8(base, offsets, mask) collect_8(base, offsets, pack_bits(mask))
+#define FETCH_SOME_16(address, mask) COLLECT_16(address, pack_numbers * 2, mask)
+#define PUT_SOME_16(address, a, mask) spread_16(address, pack_numbers * 2, a, pack_bits(mask))
+#define COLLECT_16(base, offsets, mask) collect_16(base, offsets, pack_bits(mask))
+#define FETCH_SOME_32(address, mask) COLLECT_32(address, pack_numbers * 4, mask)
+#define PUT_SOME_32(address, a, mask) spread_32(address, pack_numbers * 4, a, pack_bits(mask))
+#define COLLECT_32(base, offsets, mask) collect_32(base, offsets, pack_bits(mask))
+#define FETCH_SOME_64(address, mask) COLLECT_64(address, pack_numbers * 8, mask)
+#define PUT_SOME_64(address, a, mask) spread_64(address, pack_numbers * 8, a, pack_bits(mask))
+#define COLLECT_64(base, offsets, mask) collect_64(base, offsets, pack_bits(mask))
 
 #endif

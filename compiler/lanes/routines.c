@@ -14,7 +14,11 @@
 
 #include "compiler/lanes/pack_generic.h"
 
+#include "compiler/lanes/pack_x86.h"
+
 #include "compiler/lanes/pack_avx2.h"
+#include "compiler/lanes/pack_avx512.h"
+#include "compiler/lanes/pack_neon.h"
 
 #include "compiler/lanes/pack_memory.h"
 
