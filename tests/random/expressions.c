@@ -29,6 +29,9 @@ static const struct operation {
     {INTEGER | SCALAR, "($t)((uint)$i * $k - (uint)$i)"},
     {INTEGER | SCALAR, "($t)((ulong)$i * (ulong)$i)"},
     {INTEGER | SCALAR, "($t)((short)$i * (char)$i - $k)"},
+    {INTEGER | SCALAR, "($t)($x)"},
+    {INTEGER | SCALAR, "($t)((uint)($x) + 0x7fffffc0u)"},
+    {INTEGER | SCALAR, "($t)((uint)($x) - 40u)"},
     {INTEGER | VECTOR, "as_$t(as_$u($e) * as_$u($e) - as_$u($e))"},
     {INTEGER, "($e & $e)"},
     {INTEGER, "($e | $e)"},
@@ -139,10 +142,21 @@ static const struct variable *pick_variable(struct generator *generator, unsigne
 
 /* Linear, strided, reversed, uniform or gathered. Eight more elements may follow it. */
 static void write_index(struct generator *generator, unsigned depth) {
-    static const char *const indices[] = {
-        "$k",      "small + $k",       "(uint)$i % 4000",   "id",
-        "id + $k", "id * 3 + small",   "id * 4 + $k",       "1000 - id",
-        "id / 2",  "get_global_id(0)", "(uchar)(id + 200)", "(id + $k) & 127"};
+    static const char *const indices[] = {"$k",
+                                          "small + $k",
+                                          "(uint)$i % 4000",
+                                          "id",
+                                          "id + $k",
+                                          "id * 3 + small",
+                                          "id * 4 + $k",
+                                          "1000 - id",
+                                          "id / 2",
+                                          "get_global_id(1) % 8 * 64 + get_global_id(0)",
+                                          "(uint)(id - 3) + 3u",
+                                          "(char)id + 128",
+                                          "get_global_id(0)",
+                                          "(uchar)(id + 200)",
+                                          "(id + $k) & 127"};
     enum { UNIFORM_INDICES = 3 };
     unsigned choice =
         pick(generator, generator->wants_uniform ? UNIFORM_INDICES : COUNT_OF(indices));
@@ -156,13 +170,24 @@ static void write_index(struct generator *generator, unsigned depth) {
 
 static void write_condition(struct generator *generator, unsigned depth) {
     static const char *const conditions[] = {
-        "($e < $e)",    "($e >= $e)",        "($e != $e)",
-        "($e == $e)",   "($c && $c)",        "($c || $c)",
-        "(!$c)",        "(($i & 3) != 0)",   "($i & 1)",
-        "(small < $k)", "(id < $k * 9)",     "(id % $k == 0)",
-        "(id > small)", "(id / 32 % 2 > 0)", "(id > 0 && ints[id - 1] > 0)",
+        "($e < $e)",
+        "($e >= $e)",
+        "($e != $e)",
+        "($e == $e)",
+        "($c && $c)",
+        "($c || $c)",
+        "(!$c)",
+        "((int)($x) - 30 < small)",
+        "(($i & 3) != 0)",
+        "($i & 1)",
+        "(small < $k)",
+        "(id < $k * 9)",
+        "(id % $k == 0)",
+        "(id > small)",
+        "(id / 32 % 2 > 0)",
+        "(id > 0 && ints[id - 1] > 0)",
     };
-    enum { UNIFORM_CONDITIONS = 10, FIRST_SIMPLE = 7 };
+    enum { UNIFORM_CONDITIONS = 11, FIRST_SIMPLE = 8 };
     unsigned first = depth >= MAX_EXPRESSION_DEPTH ? FIRST_SIMPLE : 0;
     unsigned end = generator->wants_uniform ? UNIFORM_CONDITIONS : COUNT_OF(conditions);
     struct type type = {pick_scalar(generator), 1};

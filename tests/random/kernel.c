@@ -65,6 +65,8 @@ static void write_header(struct generator *generator, const struct geometry *geo
 /* Declares what every function sees. */
 static void begin_function(struct generator *generator, const struct geometry *geometry,
                            bool has_barriers) {
+    static const char *const neighbours[] = {"place", "place > 0 ? place - 1 : 0",
+                                             "GROUP_SIZE - 1 - place"};
     generator->variable_count = 0;
     generator->target_count = 1;
     generator->is_divergent = !has_barriers && (generator->function || one_in(generator, 2));
@@ -76,6 +78,8 @@ static void begin_function(struct generator *generator, const struct geometry *g
         struct variable *tile = add_variable(generator, (struct type){UINT, 1}, "tile");
         tile->length = geometry->group_size;
         tile->is_read_only = true;
+        for (size_t i = 0; i < COUNT_OF(neighbours); i++)
+            add_variable(generator, tile->type, "tile[%s]", neighbours[i])->is_read_only = true;
     }
     add_variable(generator, (struct type){ULONG, 1}, "hash")->is_private = true;
     fputs("    ulong hash = 1;\n", generator->output);

@@ -192,6 +192,20 @@ static void write_loop(struct generator *generator) {
     generator->variable_count -= form > 1;
 }
 
+/* The work-items share a range between them, so the counter is linear while it lasts. */
+static void write_strided_loop(struct generator *generator) {
+    unsigned name = generator->next_name++;
+    write_line(generator, plain_int,
+               "for (%s w%u = id; w%u < $k * 40 + small; w%u += ITEMS + 128) {",
+               one_in(generator, 2) ? "int" : "size_t", name, name, name);
+    add_variable(generator, plain_int, "ints[w%u]", name)->is_read_only = true;
+    add_variable(generator, (struct type){UCHAR, 1}, "bytes[3 * w%u + 1]", name)->is_read_only =
+        true;
+    write_body(generator, (struct target){.kind = TARGET_LOOP, .is_divergent = true});
+    generator->variable_count -= 2;
+    write_line(generator, plain_int, "}");
+}
+
 static void write_switch(struct generator *generator) {
     struct target target = {.kind = TARGET_SWITCH, .is_divergent = choose_divergence(generator)};
     unsigned cases = 2 + pick(generator, 3), default_case = pick(generator, cases + 2);
@@ -324,7 +338,7 @@ static const struct statement_kind {
     {write_exchange, 8, false, false},     {write_if, 7, true, false},
     {write_switch, 2, true, false},        {write_forward_goto, 1, true, false},
     {write_loop, 7, true, true},           {write_backward_goto, 1, true, true},
-    {write_goto_into_loop, 1, true, true},
+    {write_goto_into_loop, 1, true, true}, {write_strided_loop, 2, true, true},
 };
 
 static const struct statement_kind *pick_kind(struct generator *generator) {
