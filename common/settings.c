@@ -70,8 +70,8 @@ static unsigned split_reservation(struct span item, struct span *name) {
 
 static bool read_pe_counts(const char *text) {
     unsigned counts[MAX_DEVICES] = {0}, devices = 0;
-    while (text) {
-        unsigned count = count_in(next_item(&text), MAX_PES);
+    for (const char *rest = text; rest;) {
+        unsigned count = count_in(next_item(&rest), MAX_PES);
         if (count == 0 || devices == MAX_DEVICES)
             return false;
         counts[devices++] = count;
@@ -83,9 +83,11 @@ static bool read_pe_counts(const char *text) {
 
 static bool read_reservations(const char *text) {
     struct span name;
-    for (const char *rest = text; rest;)
+    const char *rest = text;
+    do {
         if (split_reservation(next_item(&rest), &name) == 0)
             return false;
+    } while (rest);
     reservations = strdup(text);
     return reservations != NULL;
 }

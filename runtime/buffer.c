@@ -62,25 +62,25 @@ static cl_int transfer_stretch(const char *call, const struct request *request,
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                           size_t size, void *ptr, cl_uint wait_count, const cl_event *wait_list,
+                           size_t size, void *ptr, cl_uint num_events, const cl_event *wait_list,
                            cl_event *event) {
     struct request request = {
-        CL_COMMAND_READ_BUFFER, queue, wait_count, wait_list, event, blocking};
+        CL_COMMAND_READ_BUFFER, queue, num_events, wait_list, event, blocking};
     return transfer_stretch(__func__, &request, HOST_READS, buffer, offset, size, ptr);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                            size_t size, const void *ptr, cl_uint wait_count,
+                            size_t size, const void *ptr, cl_uint num_events,
                             const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_WRITE_BUFFER, queue, wait_count, wait_list, event, blocking};
+        CL_COMMAND_WRITE_BUFFER, queue, num_events, wait_list, event, blocking};
     return transfer_stretch(__func__, &request, HOST_WRITES, buffer, offset, size, ptr);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
-                           size_t src_offset, size_t dst_offset, size_t size, cl_uint wait_count,
+                           size_t src_offset, size_t dst_offset, size_t size, cl_uint num_events,
                            const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_COPY_BUFFER, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_COPY_BUFFER, queue, num_events, wait_list, event, false};
     struct place source, target;
     if (!begin_request(__func__, &request) ||
         !find_stretch(&request, src_buffer, src_offset, size, "src_buffer", &source) ||
@@ -90,9 +90,9 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
-                           size_t pattern_size, size_t offset, size_t size, cl_uint wait_count,
+                           size_t pattern_size, size_t offset, size_t size, cl_uint num_events,
                            const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_FILL_BUFFER, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_FILL_BUFFER, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) || !require_version_1_2() ||
         !check_buffer(queue, buffer, "buffer") ||
         !REQUIRE(pattern, CL_INVALID_VALUE, "pattern is null") ||
@@ -182,10 +182,10 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                const size_t *buffer_origin, const size_t *host_origin,
                                const size_t *region, size_t buffer_row_pitch,
                                size_t buffer_slice_pitch, size_t host_row_pitch,
-                               size_t host_slice_pitch, void *ptr, cl_uint wait_count,
+                               size_t host_slice_pitch, void *ptr, cl_uint num_events,
                                const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_READ_BUFFER_RECT, queue, wait_count, wait_list, event, blocking};
+        CL_COMMAND_READ_BUFFER_RECT, queue, num_events, wait_list, event, blocking};
     struct rectangle inside = {"buffer", buffer_origin, buffer_row_pitch, buffer_slice_pitch};
     struct rectangle outside = {"host", host_origin, host_row_pitch, host_slice_pitch};
     return transfer_rectangle(__func__, &request, HOST_READS, buffer, inside, outside, region, ptr);
@@ -195,10 +195,10 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 const size_t *buffer_origin, const size_t *host_origin,
                                 const size_t *region, size_t buffer_row_pitch,
                                 size_t buffer_slice_pitch, size_t host_row_pitch,
-                                size_t host_slice_pitch, const void *ptr, cl_uint wait_count,
+                                size_t host_slice_pitch, const void *ptr, cl_uint num_events,
                                 const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_WRITE_BUFFER_RECT, queue, wait_count, wait_list, event, blocking};
+        CL_COMMAND_WRITE_BUFFER_RECT, queue, num_events, wait_list, event, blocking};
     struct rectangle inside = {"buffer", buffer_origin, buffer_row_pitch, buffer_slice_pitch};
     struct rectangle outside = {"host", host_origin, host_row_pitch, host_slice_pitch};
     return transfer_rectangle(__func__, &request, HOST_WRITES, buffer, inside, outside, region,
@@ -208,10 +208,10 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
                                const size_t *src_origin, const size_t *dst_origin,
                                const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
-                               size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint wait_count,
+                               size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint num_events,
                                const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_COPY_BUFFER_RECT, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_COPY_BUFFER_RECT, queue, num_events, wait_list, event, false};
     struct rectangle from = {"src", src_origin, src_row_pitch, src_slice_pitch};
     struct rectangle to = {"dst", dst_origin, dst_row_pitch, dst_slice_pitch};
     struct extent extent;

@@ -18,15 +18,15 @@ enum {
 struct _cl_device_id {
     struct object object;
     cl_device_id root, parent; /* a root is its own root, and has no parent */
+    struct pe_set pes;         /* numbered as in the root; fixed while the root is in use */
     atomic_uint pe_count;
-    struct pe_set pes; /* numbered as in the root; fixed while the root is in use */
+    atomic_uint users; /* of a root: see device_use */
 
     /* Of a sub-device: the properties that made it, with their terminator. */
     cl_device_partition_property *partition;
     size_t partition_length;
 
-    /* Of a root. The array and scheduler exist while it is in use; the graph's lock guards them. */
-    atomic_uint users;
+    /* Of a root that is in use. The graph's lock guards the scheduler. */
     struct array *array;
     struct scheduler *scheduler;
 };

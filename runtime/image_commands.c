@@ -65,19 +65,19 @@ static cl_int transfer_image(const char *call, const struct request *request,
 
 cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                           const size_t *origin, const size_t *region, size_t row_pitch,
-                          size_t slice_pitch, void *ptr, cl_uint wait_count,
+                          size_t slice_pitch, void *ptr, cl_uint num_events,
                           const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_READ_IMAGE, queue, wait_count, wait_list, event, blocking};
+    struct request request = {CL_COMMAND_READ_IMAGE, queue, num_events, wait_list, event, blocking};
     struct box host = {ptr, row_pitch, slice_pitch};
     return transfer_image(__func__, &request, HOST_READS, image, origin, region, host);
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                            const size_t *origin, const size_t *region, size_t row_pitch,
-                           size_t slice_pitch, const void *ptr, cl_uint wait_count,
+                           size_t slice_pitch, const void *ptr, cl_uint num_events,
                            const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_WRITE_IMAGE, queue, wait_count, wait_list, event, blocking};
+        CL_COMMAND_WRITE_IMAGE, queue, num_events, wait_list, event, blocking};
     struct box host = {(char *)ptr, row_pitch, slice_pitch};
     return transfer_image(__func__, &request, HOST_WRITES, image, origin, region, host);
 }
@@ -89,8 +89,8 @@ static bool have_same_format(cl_mem a, cl_mem b) {
 
 cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_image,
                           const size_t *src_origin, const size_t *dst_origin, const size_t *region,
-                          cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_COPY_IMAGE, queue, wait_count, wait_list, event, false};
+                          cl_uint num_events, const cl_event *wait_list, cl_event *event) {
+    struct request request = {CL_COMMAND_COPY_IMAGE, queue, num_events, wait_list, event, false};
     struct place source, target;
     struct extent extent;
     if (!begin_request(__func__, &request) ||
@@ -123,26 +123,26 @@ static cl_int copy_with_buffer(const char *call, const struct request *request, 
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer,
                                   const size_t *src_origin, const size_t *region, size_t dst_offset,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+                                  cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_COPY_IMAGE_TO_BUFFER, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_COPY_IMAGE_TO_BUFFER, queue, num_events, wait_list, event, false};
     return copy_with_buffer(__func__, &request, src_image, src_origin, region, dst_buffer,
                             dst_offset);
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_image,
                                   size_t src_offset, const size_t *dst_origin, const size_t *region,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+                                  cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_COPY_BUFFER_TO_IMAGE, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_COPY_BUFFER_TO_IMAGE, queue, num_events, wait_list, event, false};
     return copy_with_buffer(__func__, &request, dst_image, dst_origin, region, src_buffer,
                             src_offset);
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *fill_color,
-                          const size_t *origin, const size_t *region, cl_uint wait_count,
+                          const size_t *origin, const size_t *region, cl_uint num_events,
                           const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_FILL_IMAGE, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_FILL_IMAGE, queue, num_events, wait_list, event, false};
     struct place target;
     struct extent extent;
     if (!begin_request(__func__, &request) || !require_version_1_2() ||

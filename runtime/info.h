@@ -17,7 +17,7 @@ cl_int answer_bytes(const struct query *query, const void *bytes, size_t size);
 cl_int answer_string(const struct query *query, const char *text);
 cl_int answer_unknown(const struct query *query);
 
-#define ANSWER(query, type, value) answer_bytes(query, (type[]){value}, sizeof(type))
+#define ANSWER(query, type, value) answer_bytes(query, &(type){(value)}, sizeof(type))
 
 /* Refuses the query if OpenCL 1.2 added it and MANYCL_CL_VERSION is 1.1. */
 bool check_query_version(const struct query *query);

@@ -153,7 +153,7 @@ uint64_t kernel_lay_out_local_memory(cl_kernel kernel, const struct kernel_signa
     return used;
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_index, cl_kernel_arg_info param_name,
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
                           size_t param_value_size, void *param_value,
                           size_t *param_value_size_ret) {
     static const cl_kernel_arg_address_qualifier spaces[] = {
@@ -170,11 +170,11 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_index, cl_kernel_arg_inf
     begin_call(__func__);
     const struct query *query =
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
-    if (!check_index(kernel, arg_index) || !require_version_1_2() ||
+    if (!check_index(kernel, arg_indx) || !require_version_1_2() ||
         !REQUIRE(kernel->signature->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
                  "kernel was built without -cl-kernel-arg-info"))
         return call_status();
-    const struct kernel_parameter *parameter = &kernel->signature->parameters[arg_index];
+    const struct kernel_parameter *parameter = &kernel->signature->parameters[arg_indx];
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return ANSWER(query, cl_uint, spaces[parameter->space]);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: return ANSWER(query, cl_uint, accesses[parameter->access]);

@@ -36,9 +36,9 @@ static void *map(const struct request *request, cl_mem memory, cl_map_flags flag
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                         cl_map_flags map_flags, size_t offset, size_t size, cl_uint wait_count,
+                         cl_map_flags map_flags, size_t offset, size_t size, cl_uint num_events,
                          const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
-    struct request request = {CL_COMMAND_MAP_BUFFER, queue, wait_count, wait_list, event, blocking};
+    struct request request = {CL_COMMAND_MAP_BUFFER, queue, num_events, wait_list, event, blocking};
     bool valid = begin_request(__func__, &request) && check_buffer(queue, buffer, "buffer") &&
                  check_buffer_range(buffer, offset, size, "buffer");
     return call_result(valid ? map(&request, buffer, map_flags, buffer->data + offset) : NULL,
@@ -47,9 +47,9 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                         cl_map_flags map_flags, const size_t *origin, const size_t *region,
-                        size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint wait_count,
+                        size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint num_events,
                         const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
-    struct request request = {CL_COMMAND_MAP_IMAGE, queue, wait_count, wait_list, event, blocking};
+    struct request request = {CL_COMMAND_MAP_IMAGE, queue, num_events, wait_list, event, blocking};
     struct place place;
     struct extent extent;
     if (!begin_request(__func__, &request) ||
@@ -65,9 +65,9 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapped_ptr,
-                               cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+                               cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_UNMAP_MEM_OBJECT, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_UNMAP_MEM_OBJECT, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) || !check_memory(queue, memobj, "memobj"))
         return call_status();
     cl_event command = create_holding(&request, 1, &memobj);
@@ -82,9 +82,9 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapp
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects,
                                   const cl_mem *mem_objects, cl_mem_migration_flags flags,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+                                  cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, num_events, wait_list, event, false};
     cl_mem_migration_flags known =
         CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     bool valid =

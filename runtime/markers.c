@@ -11,16 +11,16 @@ static cl_int enqueue_marker(const struct request *request) {
     return command_enqueue(request, command);
 }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint num_events,
                                    const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_MARKER, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_MARKER, queue, num_events, wait_list, event, false};
     bool valid = begin_request(__func__, &request) && require_version_1_2();
     return valid ? enqueue_marker(&request) : call_status();
 }
 
-cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count,
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint num_events,
                                     const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_BARRIER, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_BARRIER, queue, num_events, wait_list, event, false};
     bool valid = begin_request(__func__, &request) && require_version_1_2();
     return valid ? enqueue_marker(&request) : call_status();
 }

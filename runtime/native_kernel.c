@@ -46,9 +46,9 @@ static bool check_buffers(cl_command_queue queue, const char *args, size_t size,
 
 cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func)(void *),
                              void *args, size_t cb_args, cl_uint num_mem_objects,
-                             const cl_mem *mem_list, const void **args_mem_loc, cl_uint wait_count,
+                             const cl_mem *mem_list, const void **args_mem_loc, cl_uint num_events,
                              const cl_event *wait_list, cl_event *event) {
-    struct request request = {CL_COMMAND_NATIVE_KERNEL, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_NATIVE_KERNEL, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) ||
         !REQUIRE(user_func, CL_INVALID_VALUE, "user_func is null") ||
         !REQUIRE((cb_args > 0) == (args != NULL), CL_INVALID_VALUE,

@@ -198,17 +198,17 @@ static cl_int enqueue_ndrange(const char *call, const struct request *request, c
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
-                              const size_t *local_work_size, cl_uint wait_count,
+                              const size_t *local_work_size, cl_uint num_events,
                               const cl_event *wait_list, cl_event *event) {
     struct request request = {
-        CL_COMMAND_NDRANGE_KERNEL, queue, wait_count, wait_list, event, false};
+        CL_COMMAND_NDRANGE_KERNEL, queue, num_events, wait_list, event, false};
     struct range range = {work_dim, global_work_offset, global_work_size, local_work_size};
     return enqueue_ndrange(__func__, &request, kernel, range);
 }
 
-cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_events,
                      const cl_event *wait_list, cl_event *event) {
     static const size_t one = 1;
-    struct request request = {CL_COMMAND_TASK, queue, wait_count, wait_list, event, false};
+    struct request request = {CL_COMMAND_TASK, queue, num_events, wait_list, event, false};
     return enqueue_ndrange(__func__, &request, kernel, (struct range){1, NULL, &one, &one});
 }
