@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_INLINED_ACCESSES = 96 };
+
 void emit_line(struct emitter *emitter, const char *format, ...) {
     static const char spaces[] = "                                ";
     text_append(&emitter->body, spaces, smaller_of(2 * emitter->indent, sizeof spaces - 1));
@@ -182,6 +184,8 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
 
     uint64_t frames = layout->private_size + emitter.storage.shared_size + emitter.spare_size;
     struct text output = {.arena = arena};
+    if (emitter.bulky_accesses > MOST_INLINED_ACCESSES)
+        text_add(&output, "#define PACK_SHARE_BULKY_CODE\n");
     text_add(&output, dialect == DIALECT_TCC ? plain_types : lane_definitions);
     text_append(&output, emitter.definitions.data, emitter.definitions.length);
     print_imports(&emitter, &output);

@@ -134,6 +134,9 @@ static void emit_value(struct emitter *emitter, const struct ir_node *node, unsi
 }
 
 static void emit_part(struct emitter *emitter, const struct ir_node *node, unsigned part) {
+    emitter->bulky_accesses +=
+        ir_has(node, IR_ACCESSES) &&
+        (node->operands[IR_VARYING_OFFSET] || node->access.stride != node->access.size);
     switch (node->opcode) {
     case IR_DECLARE:
         emit_line(emitter, "pack_%s %s;", lane_type(node->variable->type),
@@ -156,6 +159,7 @@ static void emit_part(struct emitter *emitter, const struct ir_node *node, unsig
 static void emit_record_part(struct emitter *emitter, const struct ir_node *first, unsigned part) {
     bool is_store = first->opcode == IR_STORE;
     unsigned bits = first->access.size * 8U;
+    emitter->bulky_accesses++;
     const char *base = scalar(emitter, first->operands[IR_BASE]), *verb, *address;
     int32_t stride = first->access.stride;
     if (first->operands[IR_VARYING_OFFSET]) {

@@ -34,6 +34,7 @@ struct emitter {
     uint32_t barrier_count; /* of those that end a chunk's turn */
     struct import *imports;
     size_t import_count;
+    size_t bulky_accesses; /* of packs, other than contiguous ones */
     bool has_pack_form[FORM_COUNT];
 };
 

@@ -50,9 +50,9 @@ enum {
                                                              __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)); \
         return old;                                                                                \
     }                                                                                              \
-    PACK_FUNCTION pack_u##bits pack_atomic_##bits(u32 kind, flag is_local, pack_u64 pointers,      \
-                                                  pack_u##bits values, pack_u##bits expected,      \
-                                                  pack_flag mask) {                                \
+    PACK_BULKY_FUNCTION pack_u##bits pack_atomic_##bits(u32 kind, flag is_local,                   \
+                                                        pack_u64 pointers, pack_u##bits values,    \
+                                                        pack_u##bits expected, pack_flag mask) {   \
         lanes_of_u64 at = {pointers};                                                              \
         lanes_of_u##bits in = {values}, wanted = {expected}, out = {pack_splat_u##bits(0)};        \
         if (kind == ATOMIC_ADD && !is_local && pack_bits(mask) &&                                  \

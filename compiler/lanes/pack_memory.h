@@ -17,25 +17,27 @@
 /* One lane at a time, from a base and offsets or from a pointer each. */
 #define PACK_LANE_ACCESSES(bits, type)                                                             \
     typedef u##bits u##bits##_in_memory __attribute__((aligned(1), may_alias));                    \
-    PACK_FUNCTION pack_##type collect_##bits(char *base, pack_u32 offsets, u32 active) {           \
+    PACK_BULKY_FUNCTION pack_##type collect_##bits(char *base, pack_u32 offsets, u32 active) {     \
         lanes_of_u32 at = {offsets};                                                               \
         lanes_of_##type out = {pack_splat_##type(0)};                                              \
         FOR_EACH_ACTIVE(active, out.lane[i] = *(u##bits##_in_memory *)(base + (i32)at.lane[i]))    \
         return out.pack;                                                                           \
     }                                                                                              \
-    PACK_FUNCTION void spread_##bits(char *base, pack_u32 offsets, pack_##type a, u32 active) {    \
+    PACK_BULKY_FUNCTION void spread_##bits(char *base, pack_u32 offsets, pack_##type a,            \
+                                           u32 active) {                                           \
         lanes_of_u32 at = {offsets};                                                               \
         lanes_of_##type in = {a};                                                                  \
         FOR_EACH_ACTIVE(active,                                                                    \
                         *(u##bits##_in_memory *)(base + (i32)at.lane[i]) = (u##bits)in.lane[i])    \
     }                                                                                              \
-    PACK_FUNCTION pack_##type pack_load_each_##bits(pack_u64 pointers, pack_flag mask) {           \
+    PACK_BULKY_FUNCTION pack_##type pack_load_each_##bits(pack_u64 pointers, pack_flag mask) {     \
         lanes_of_u64 at = {pointers};                                                              \
         lanes_of_##type out = {pack_splat_##type(0)};                                              \
         FOR_EACH_ACTIVE(pack_bits(mask), out.lane[i] = *(u##bits##_in_memory *)at.lane[i])         \
         return out.pack;                                                                           \
     }                                                                                              \
-    PACK_FUNCTION void pack_store_each_##bits(pack_##type a, pack_u64 pointers, pack_flag mask) {  \
+    PACK_BULKY_FUNCTION void pack_store_each_##bits(pack_##type a, pack_u64 pointers,              \
+                                                    pack_flag mask) {                              \
         lanes_of_u64 at = {pointers};                                                              \
         lanes_of_##type in = {a};                                                                  \
         FOR_EACH_ACTIVE(pack_bits(mask), *(u##bits##_in_memory *)at.lane[i] = (u##bits)in.lane[i]) \
@@ -68,8 +70,8 @@ PACK_FUNCTION flag has_step(pack_u32 indices, u32 step) {
 /* Lane i is at base + (offset + indices[i] * stride). Indices that the compiler could not follow
  * are still often consecutive or all the same, which is far cheaper to test for than a gather. */
 #define PACK_INDEXED_ACCESSES(bits, type)                                                          \
-    PACK_FUNCTION pack_##type pack_gather_##bits(char *base, u32 offset, i32 stride,               \
-                                                 pack_u32 indices, pack_flag mask) {               \
+    PACK_BULKY_FUNCTION pack_##type pack_gather_##bits(char *base, u32 offset, i32 stride,         \
+                                                       pack_u32 indices, pack_flag mask) {         \
         char *first = base + (i32)(offset + indices[0] * (u32)stride);                             \
         if (stride == (bits) / 8 && has_step(indices, 1))                                          \
             return pack_load_##bits(first, stride, mask);                                          \
@@ -77,8 +79,8 @@ PACK_FUNCTION flag has_step(pack_u32 indices, u32 step) {
             return pack_splat_##type(*(u##bits##_in_memory *)first);                               \
         return pack_collect(bits, base, offset + indices * (u32)stride, mask);                     \
     }                                                                                              \
-    PACK_FUNCTION void pack_scatter_##bits(pack_##type a, char *base, u32 offset, i32 stride,      \
-                                           pack_u32 indices, pack_flag mask) {                     \
+    PACK_BULKY_FUNCTION void pack_scatter_##bits(pack_##type a, char *base, u32 offset,            \
+                                                 i32 stride, pack_u32 indices, pack_flag mask) {   \
         if (stride == (bits) / 8 && has_step(indices, 1))                                          \
             pack_store_##bits(a, base + (i32)(offset + indices[0] * (u32)stride), stride, mask);   \
         else                                                                                       \

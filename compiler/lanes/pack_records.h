@@ -96,8 +96,8 @@ PACK_FUNCTION void store_all_pairs(pack_record_32 record, char *address) {
 }
 #endif
 
-PACK_FUNCTION pack_record_32 pack_gather_record_32(char *base, pack_u32 offsets, u32 count,
-                                                   pack_flag mask) {
+PACK_BULKY_FUNCTION pack_record_32 pack_gather_record_32(char *base, pack_u32 offsets, u32 count,
+                                                         pack_flag mask) {
 #ifdef PACK_AVX2
     if (pack_bits(mask) == PACK_ALL_BITS)
         return load_all_records(base, offsets, count);
@@ -108,8 +108,8 @@ PACK_FUNCTION pack_record_32 pack_gather_record_32(char *base, pack_u32 offsets,
     return record;
 }
 
-PACK_FUNCTION void pack_scatter_record_32(pack_record_32 record, char *base, pack_u32 offsets,
-                                          u32 count, pack_flag mask) {
+PACK_BULKY_FUNCTION void pack_scatter_record_32(pack_record_32 record, char *base, pack_u32 offsets,
+                                                u32 count, pack_flag mask) {
 #ifdef PACK_AVX2
     if (pack_bits(mask) == PACK_ALL_BITS) {
         store_all_records(record, base, offsets, count);
@@ -147,8 +147,8 @@ PACK_FUNCTION void pack_store_record_32(pack_record_32 record, char *address, i3
     pack_scatter_record_32(record, address, pack_numbers * (u32)stride, count, mask);
 }
 
-PACK_FUNCTION pack_record_64 pack_gather_record_64(char *base, pack_u32 offsets, u32 count,
-                                                   pack_flag mask) {
+PACK_BULKY_FUNCTION pack_record_64 pack_gather_record_64(char *base, pack_u32 offsets, u32 count,
+                                                         pack_flag mask) {
     (void)count;
 #ifdef PACK_AVX2
     if (pack_bits(mask) == PACK_ALL_BITS) {
@@ -161,8 +161,8 @@ PACK_FUNCTION pack_record_64 pack_gather_record_64(char *base, pack_u32 offsets,
         {pack_collect(64, base, offsets, mask), pack_collect(64, base + 8, offsets, mask)}};
 }
 
-PACK_FUNCTION void pack_scatter_record_64(pack_record_64 record, char *base, pack_u32 offsets,
-                                          u32 count, pack_flag mask) {
+PACK_BULKY_FUNCTION void pack_scatter_record_64(pack_record_64 record, char *base, pack_u32 offsets,
+                                                u32 count, pack_flag mask) {
     (void)count;
 #ifdef PACK_AVX2
     if (pack_bits(mask) == PACK_ALL_BITS) {

@@ -21,6 +21,12 @@
 #endif
 
 #define PACK_FUNCTION SCALAR_FUNCTION
+/* For what expands to many instructions. Inlined hundreds of times, it takes minutes to compile. */
+#ifdef PACK_SHARE_BULKY_CODE
+#define PACK_BULKY_FUNCTION static __attribute__((noinline, unused))
+#else
+#define PACK_BULKY_FUNCTION PACK_FUNCTION
+#endif
 #define PACK_ALL_BITS ((1U << PACK_LANES) - 1)
 #define PACK_VECTOR(name, element, count)                                                          \
     typedef element name __attribute__((vector_size((count) * sizeof(element))));                  \

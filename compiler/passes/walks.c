@@ -1,8 +1,9 @@
 /* Loops in which each work-item walks its own stretch of memory, as in a row-by-row dot product.
  *
  * Across lanes each load is a gather. But one work-item's next few elements lie side by side, so if
- * the loop is counted, a copy that takes four turns at once goes before it, and join_fields then
- * loads them as one record. Otherwise the loads are marked, and the cost model may decline. */
+ * the loop is counted and all lanes turn alike, a copy that takes four turns at once goes before
+ * it, and join_fields then loads them as one record. Otherwise the loads are marked, and the cost
+ * model may decline. */
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
@@ -150,7 +151,9 @@ static struct ir_node *examine_loop(struct ir_builder *builder, struct ir_node *
     finder->turns = 0;
     find_steps(finder);
     ir_walk(&loop->body, mark_walk, finder);
-    const struct ir_node *exit = finder->turns ? counted_exit(finder) : NULL;
+    /* Records are only fast with all lanes on. */
+    bool is_worth_it = finder->turns && !finder->shapes.flow[loop->id].is_divergent;
+    const struct ir_node *exit = is_worth_it ? counted_exit(finder) : NULL;
     if (!exit)
         return loop;
     struct ir_node *unrolled = ir_statement(builder, IR_LOOP);
