@@ -104,6 +104,7 @@ static void CL_CALLBACK use_queue_and_block(cl_event event, cl_int status, void 
     complete(enqueue_work(cl.queue, NULL));
     callback_count++;
     await_count(&latch, 1);
+    callback_count++;
 }
 
 /* The device has a single PE. */
@@ -114,6 +115,7 @@ static void a_blocking_callback_stalls_no_pe(void) {
     await_count(&callback_count, 1);
     complete(enqueue_work(cl.queue, work));
     latch = 1;
+    await_count(&callback_count, 2);
     complete(work);
 }
 
