@@ -15,7 +15,7 @@ enum expression_kind {
     EXPRESSION_SWIZZLE,     /* `components` of the place left */
 
     /* Values. */
-    EXPRESSION_CONSTANT,    /* a scalar with these `bits`, as the IR holds them */
+    EXPRESSION_CONSTANT,    /* a scalar with these `bits`, cut to its IR type */
     EXPRESSION_READ,        /* the value in the place left */
     EXPRESSION_ADDRESS,     /* of the place left */
     EXPRESSION_VECTOR,      /* the components of the `list`, then zeros */
@@ -218,7 +218,7 @@ struct symbol {
     const struct type *type;
     struct variable *variable;
     struct function *function;
-    uint64_t bits; /* of an enumerator */
+    uint64_t bits; /* of an enumerator, extended to 64 */
 };
 
 #endif

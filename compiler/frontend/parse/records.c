@@ -31,11 +31,14 @@ static enum token_kind keyword_of(const struct type *type) {
 }
 
 /* Reads up to the braces, if there are any. */
-static const struct type *parse_tag(struct parser *parser, struct attributes *attributes) {
+static struct symbol *parse_tag(struct parser *parser, struct attributes *attributes) {
     enum token_kind keyword = parser->token++->kind;
     parse_attributes(parser, attributes);
-    if (peek(parser, TOKEN_OPEN_BRACE))
-        return new_tagged_type(parser, keyword, NULL);
+    if (peek(parser, TOKEN_OPEN_BRACE)) {
+        struct symbol *unnamed = ARENA_NEW(parser->checker.compilation->scratch, struct symbol);
+        unnamed->type = new_tagged_type(parser, keyword, NULL);
+        return unnamed;
+    }
     const struct token *tag = expect_token(parser, TOKEN_IDENTIFIER);
     struct symbol *symbol = tag->name->tag;
     bool declares = peek(parser, TOKEN_OPEN_BRACE) || peek(parser, TOKEN_SEMICOLON);
@@ -46,7 +49,7 @@ static const struct type *parse_tag(struct parser *parser, struct attributes *at
     if (keyword_of(symbol->type) != keyword)
         fail(parser->checker.diagnostics, tag->at, "'%s' is the tag of another kind of type",
              tag->name->text);
-    return symbol->type;
+    return symbol;
 }
 
 static void add_member(struct parser *parser, struct draft *draft,
@@ -125,7 +128,7 @@ const struct type *parse_record(struct parser *parser) {
     struct checker *checker = &parser->checker;
     struct location at = parser->token->at;
     struct attributes attributes = {0};
-    const struct type *type = parse_tag(parser, &attributes);
+    const struct type *type = parse_tag(parser, &attributes)->type;
     if (!accept_token(parser, TOKEN_OPEN_BRACE))
         return type;
     struct draft draft = {.record = type->record};
@@ -142,30 +145,45 @@ const struct type *parse_record(struct parser *parser) {
     return type;
 }
 
-static int64_t parse_enumerator(struct parser *parser, int64_t value) {
+/* C99 has only int. As in GNU C, a value that needs a wider type gets one. */
+static enum element_kind enumerator_element(int64_t value, bool is_huge) {
+    if (is_huge)
+        return ELEMENT_ULONG;
+    if (value < INT32_MIN || value > UINT32_MAX)
+        return ELEMENT_LONG;
+    return value > INT32_MAX ? ELEMENT_UINT : ELEMENT_INT;
+}
+
+static const struct symbol *parse_enumerator(struct parser *parser, const struct symbol *previous) {
+    struct checker *checker = &parser->checker;
     const struct token *name = expect_token(parser, TOKEN_IDENTIFIER);
     parse_attributes(parser, &(struct attributes){0});
-    if (accept_token(parser, TOKEN_ASSIGN))
-        value = parse_integer_constant(parser);
-    if (value < INT32_MIN || value > UINT32_MAX)
-        fail(parser->checker.diagnostics, name->at, "'%s' does not fit in 32 bits",
-             name->name->text);
+    int64_t value = previous ? (int64_t)(previous->bits + 1) : 0;
+    bool is_unsigned = previous && !is_signed(previous->type);
+    if (accept_token(parser, TOKEN_ASSIGN)) {
+        struct expression *expression = parse_assignment(parser);
+        value = require_integer(checker, expression);
+        is_unsigned = !is_signed(expression->type);
+    }
+    enum element_kind element = enumerator_element(value, is_unsigned && value < 0);
     struct symbol *symbol = declare_symbol(parser, SYMBOL_ENUMERATOR, name->name, name->at);
-    symbol->type = scalar_of(value > INT32_MAX ? ELEMENT_UINT : ELEMENT_INT);
-    symbol->bits = (uint32_t)value;
-    return value;
+    symbol->type = scalar_of(element == ELEMENT_LONG && is_unsigned ? ELEMENT_ULONG : element);
+    symbol->bits = (uint64_t)value;
+    return symbol;
 }
 
 const struct type *parse_enumeration(struct parser *parser) {
     struct attributes ignored = {0};
-    const struct type *type = parse_tag(parser, &ignored);
+    struct symbol *tag = parse_tag(parser, &ignored);
     if (!accept_token(parser, TOKEN_OPEN_BRACE))
-        return type;
-    int64_t next = 0;
-    do
-        next = parse_enumerator(parser, next) + 1;
-    while (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE));
+        return tag->type;
+    struct type *type = copy_type(parser->checker.arena, tag->type);
+    const struct symbol *enumerator = NULL;
+    do {
+        enumerator = parse_enumerator(parser, enumerator);
+        type->element = larger_of(type->element, enumerator->type->element);
+    } while (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE));
     expect_token(parser, TOKEN_CLOSE_BRACE);
     parse_attributes(parser, &ignored);
-    return type;
+    return tag->type = type;
 }

@@ -8,7 +8,6 @@ typedef short long odd;           // error: do not make a type
 constant int few[2] = {1, 2, 3};  // error: too many values
 constant int far[2] = {[2] = 1};  // error: no such element
 constant int back[-1] = {0};      // error: negative
-enum { HUGE = 1L << 40 };         // error: does not fit
 typedef int __attribute__((aligned(3))) skewed; // error: power of two
 _Static_assert(sizeof(int) == 2, "narrow"); // error: static assertion failed: narrow
 
