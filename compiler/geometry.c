@@ -16,8 +16,8 @@ enum {
 };
 
 /* The gain that lanes must promise. The cost model is rough, and is for optimised code: libtcc's
- * scalar code is several times slower than that, and its lane routines much less so. */
-static const double required_gains[] = {[DIALECT_TCC] = 0.3, [DIALECT_CC] = 1.1};
+ * scalar code loses more against that than its lane routines do. */
+static const double required_gains[] = {[DIALECT_TCC] = 0.65, [DIALECT_CC] = 1.1};
 
 static uint64_t work_item_count(const struct kernel_launch *launch) {
     return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];

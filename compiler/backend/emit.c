@@ -127,7 +127,7 @@ static void emit_operation(struct emitter *emitter, const struct ir_node *node) 
     const struct slot *slot = node->opcode == IR_SET
                                   ? emitter->storage.of_variable[node->variable->id]
                                   : emitter->storage.of_node[node->id];
-    if (slot && slot->area == AREA_FRAME)
+    if (slot && slot->area == AREA_FRAME && (node->opcode == IR_SET || slot->node == node))
         transfer(emitter, slot, true);
 }
 

@@ -48,9 +48,16 @@ static const char *float_constant(struct emitter *emitter, const struct ir_node 
     return arena_format(emitter->arena, "%s(0x%" PRIx64 "ULL)", from_bits, node->bits);
 }
 
+static const char *expression(struct emitter *emitter, const struct ir_node *node);
+
 const char *scalar(struct emitter *emitter, const struct ir_node *node) {
-    if (!ir_is_constant(node))
-        return emitter->storage.of_node[node->id]->name;
+    if (!ir_is_constant(node)) {
+        const struct slot *slot = emitter->storage.of_node[node->id];
+        if (slot->area != AREA_INLINE)
+            return slot->name;
+        return arena_format(emitter->arena, "((%s)(%s))", scalar_type(node->type),
+                            expression(emitter, node));
+    }
     if (ir_is_float(node->type))
         return float_constant(emitter, node);
     if (node->type == IR_POINTER)
@@ -64,25 +71,18 @@ const char *scalar_as_lane(struct emitter *emitter, const struct ir_node *node) 
     return node->type == IR_POINTER ? arena_format(emitter->arena, "(u64)%s", value) : value;
 }
 
-static bool is_name_character(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
-}
-
 /* The form's expression, with the operands in place of a, b and c. */
-static const char *fill_in(struct emitter *emitter, const char *expression,
+static const char *fill_in(struct emitter *emitter, const char *pattern,
                            const struct ir_node *node) {
     struct text text = {.arena = emitter->arena};
-    const char *copied = expression, *at = expression;
-    for (; *at; at++) {
-        if (*at < 'a' || *at > 'c' || is_name_character(at[1]) ||
-            (at > expression && is_name_character(at[-1])))
-            continue;
+    for (const char *copied = pattern;;) {
+        const char *at = ir_next_operand(pattern, copied);
         text_append(&text, copied, (size_t)(at - copied));
+        if (!*at)
+            return text.data;
         text_add(&text, scalar(emitter, node->operands[*at - 'a']));
         copied = at + 1;
     }
-    text_append(&text, copied, (size_t)(at - copied));
-    return text.data;
 }
 
 static const char *arithmetic(struct emitter *emitter, const struct ir_node *node) {
@@ -177,6 +177,9 @@ static const char *expression(struct emitter *emitter, const struct ir_node *nod
 
 void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
     const struct ir_node *value = node->operands[IR_VALUE];
+    const struct slot *slot = emitter->storage.of_node[node->id];
+    if (slot && (slot->area == AREA_INLINE || slot->node != node))
+        return;
     switch (node->opcode) {
     case IR_DECLARE:
         emit_line(emitter, "%s %s;", scalar_type(node->variable->type), variable(emitter, node));

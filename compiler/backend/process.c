@@ -18,6 +18,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* glibc's clone under its other name. Sanitizers hook the usual one and treat it as a fork, which
+ * with shared memory corrupts their state in the parent. */
+int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...);
+
 enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024 };
 
 struct errand {
@@ -71,10 +75,10 @@ static bool run_errand(struct errand *errand, char *stack) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, errand);
+    pid_t child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, errand);
     /* Emulators allow only the usual exit signal. */
     if (child < 0 && errno == EINVAL)
-        child = clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, errand);
+        child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, errand);
     int status = 1;
     bool has_ended = child > 0 && waitpid(child, &status, __WALL) == child;
     pthread_sigmask(SIG_SETMASK, &before, NULL);

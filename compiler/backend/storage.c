@@ -3,20 +3,21 @@
  */
 #include "compiler/backend/storage.h"
 
+#include "compiler/ir/forms.h"
 #include "compiler/passes/rewrite.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { CACHE_LINE = 64, SIZE_CLASSES = 3 };
+enum { CACHE_LINE = 64, SIZE_CLASSES = 3, DEEPEST_EXPRESSION = 8 };
 
 /* What is known of each position. The counts are of the nodes before it. */
 struct position {
     const struct ir_node *node;
     const struct ir_list *list;
     uint32_t last_inside; /* of a construct */
-    uint32_t effects, breaks, wide_nodes;
-    uint32_t use_count;
+    uint32_t effects, sets, breaks, wide_nodes;
+    uint32_t use_count, inline_depth;
     const struct ir_node *earlier_access; /* the GET or SET of the same variable before it */
 };
 
@@ -36,6 +37,7 @@ static uint32_t note_positions(struct planner *planner, const struct ir_list *li
         here->node = node;
         here->list = list;
         next->effects = here->effects + ir_has(node, IR_EFFECT);
+        next->sets = here->sets + (node->opcode == IR_SET || ir_has(node, IR_NESTS));
         next->breaks = here->breaks + (node->opcode == IR_BREAK);
         next->wide_nodes = here->wide_nodes + (node->is_wide || ir_has(node, IR_NESTS));
         if (node->opcode == IR_RESUMABLE)
@@ -142,6 +144,45 @@ static void compute_in_variable(struct planner *planner, const uint32_t *ends,
         share_slot(planner, value, planner->storage.of_variable[set->variable->id]);
 }
 
+/* Whether `value` could just as well be computed where `user` is. */
+static bool nothing_changes(const struct planner *planner, const struct ir_node *value,
+                            const struct ir_node *user) {
+    const struct position *from = &planner->positions[value->id],
+                          *to = &planner->positions[user->id];
+    return from->list == to->list && from->effects == to->effects && from->sets == to->sets;
+}
+
+static bool repeats_operands(const struct ir_node *node) {
+    const struct ir_form *form = ir_form_of(node);
+    if (!form || form->style != FORM_STYLE_PLAIN)
+        return false;
+    unsigned mentions = 0;
+    for (const char *at = ir_next_operand(form->expression, form->expression); *at;
+         at = ir_next_operand(form->expression, at + 1))
+        mentions++;
+    return mentions > ir_opcodes[node->opcode].operand_count;
+}
+
+/* libtcc keeps every variable in memory, but an expression in registers. */
+static void inline_operands(struct planner *planner, const struct ir_node *user) {
+    if (user->is_wide || user->opcode == IR_RESUMABLE || repeats_operands(user))
+        return;
+    uint32_t *depth = &planner->positions[user->id].inline_depth;
+    for (unsigned i = 0; i < ir_opcodes[user->opcode].operand_count; i++) {
+        const struct ir_node *value = user->operands[i];
+        if (!value || ir_is_constant(value) || value->is_wide)
+            continue;
+        const struct position *position = &planner->positions[value->id];
+        bool is_simple =
+            ir_form_of(value) || (value->opcode == IR_LOAD && !value->access.is_volatile);
+        if (!is_simple || position->use_count != 1 ||
+            position->inline_depth == DEEPEST_EXPRESSION || !nothing_changes(planner, value, user))
+            continue;
+        planner->storage.of_node[value->id]->area = AREA_INLINE;
+        *depth = (uint32_t)larger_of(*depth, position->inline_depth + 1);
+    }
+}
+
 static void use_memory_in_place(struct planner *planner, const struct ir_node *access) {
     const struct position *positions = planner->positions;
     if (access->opcode == IR_LOAD) {
@@ -157,9 +198,8 @@ static void use_memory_in_place(struct planner *planner, const struct ir_node *a
     const struct ir_node *value = access->operands[IR_VALUE];
     if (!access->operands[IR_MASK] && value->is_wide && ir_has(value, IR_PURE) &&
         positions[value->id].use_count == 1 &&
-        positions[value->id].list == positions[access->id].list &&
         positions[value->id + 1].wide_nodes == positions[access->id].wide_nodes &&
-        positions[value->id].effects == positions[access->id].effects)
+        nothing_changes(planner, value, access))
         planner->storage.of_node[value->id]->area = AREA_STORED;
 }
 
@@ -172,7 +212,9 @@ static void avoid_copies(struct planner *planner) {
         const struct ir_node *node = planner->positions[id].node;
         if ((node->opcode == IR_LOAD || node->opcode == IR_STORE) && is_block(node))
             use_memory_in_place(planner, node);
-        if (node->opcode == IR_GET && node->is_wide &&
+        inline_operands(planner, node);
+        /* A pointer must stay put for as long as lanes loaded in place through it are used. */
+        if (node->opcode == IR_GET && (node->is_wide || node->type != IR_POINTER) &&
             fits_in_variable(planner, ends, node->variable, node, NULL))
             share_slot(planner, node, planner->storage.of_variable[node->variable->id]);
     }

@@ -8,6 +8,7 @@
 
 enum area {
     AREA_NONE,   /* a C variable only */
+    AREA_INLINE, /* a scalar that is written out where it is used */
     AREA_SHARED, /* one for the PE */
     AREA_FRAME,  /* one for each chunk of the work-group */
     AREA_LOADED, /* the lanes stay in the memory that they were loaded from */

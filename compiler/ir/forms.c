@@ -44,6 +44,17 @@ const struct ir_form *ir_form_of(const struct ir_node *node) {
     return row ? &ir_forms[row - 1] : NULL;
 }
 
+static bool is_name_character(char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+}
+
+const char *ir_next_operand(const char *expression, const char *at) {
+    while (*at && (*at < 'a' || *at > 'c' || is_name_character(at[1]) ||
+                   (at > expression && is_name_character(at[-1]))))
+        at++;
+    return at;
+}
+
 #define DECODE_flag(bits) ((flag)(bits))
 #define DECODE_u32(bits) ((u32)(bits))
 #define DECODE_u64(bits) (bits)

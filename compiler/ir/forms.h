@@ -30,6 +30,9 @@ extern const struct ir_form ir_forms[FORM_COUNT];
 /* NULL if the node is not an arithmetic operation, or its types do not suit its opcode. */
 const struct ir_form *ir_form_of(const struct ir_node *node);
 
+/* The next a, b or c in an expression from `at` on, or else the expression's end. */
+const char *ir_next_operand(const char *expression, const char *at);
+
 /* Computes a form that has an expression. Values are bits, extended with zeros. */
 uint64_t ir_evaluate(const struct ir_form *form, const uint64_t operands[3]);
 
