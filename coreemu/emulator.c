@@ -51,10 +51,15 @@ static void dismiss_standby(struct array_launch *launch) {
     list_remove(&launch->understaffed);
 }
 
-static void set_to_work(struct pe *pe) {
+static void enlist(struct pe *pe) {
     pe->is_working = true;
     pe->rank = pe->launch->worker_count++;
-    host.elastic_workers += !pe->launch->reserved;
+    pe->followers[0] = pe->followers[1] = NULL;
+}
+
+static void set_to_work(struct pe *pe) {
+    enlist(pe);
+    host.elastic_workers++;
     pe_signal(pe);
 }
 
@@ -184,6 +189,8 @@ static void record_shift(const struct shift *shift) {
 }
 
 static void serve_launch(struct pe *pe) {
+    for (size_t i = 0; i < COUNT_OF(pe->followers) && pe->followers[i]; i++)
+        pe_signal(pe->followers[i]);
     struct shift shift = shift_begin(pe);
     struct array_launch *launch = shift.launch;
     work(&shift);
@@ -264,8 +271,13 @@ static enum array_outcome run_reserved(struct array *array, struct array_launch 
     for (unsigned i = 0; i < launch->width; i++) {
         struct pe *pe = &array->pes[pes[i]];
         pe->launch = launch;
-        set_to_work(pe);
+        enlist(pe);
+        /* They wake each other, as a tree. Woken from here, they would take this thread's core
+         * while it holds the lock. */
+        if (i > 0)
+            array->pes[pes[(i - 1) / 2]].followers[(i - 1) % 2] = pe;
     }
+    pe_signal(&array->pes[pes[0]]);
     return ARRAY_RUNNING;
 }
 

@@ -17,6 +17,7 @@ struct pe {
     bool is_working, has_thread;
     struct array_launch *launch; /* that it works on or stands by for */
     unsigned rank;               /* among the launch's workers, which says where it starts */
+    struct pe *followers[2]; /* that it signals before it starts on a reserved launch, or NULL */
     struct link standby;
     pthread_t thread;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    PIECE_SIZE = 256 << 10,    /* what a thread takes at a time */
+    PIECES_PER_THREAD = 2,     /* few, since memmove is at its best on large stretches */
     SIZE_PER_HELPER = 1 << 20, /* less does not repay waking one */
     TILE_SIZE = 4096,
 };
@@ -69,18 +69,21 @@ static bool is_packed(struct box box, struct extent extent) {
            (extent.slices == 1 || box.slice_pitch == extent.width * extent.rows);
 }
 
-static void move(struct movement *movement) {
+/* Pieces are multiples of `unit`. */
+static void move(struct movement *movement, size_t unit) {
     size_t total = extent_size(movement->extent);
     if (is_packed(movement->target, movement->extent) &&
         is_packed(movement->source, movement->extent))
         movement->extent = line_extent(total);
     unsigned helpers =
         (unsigned)smaller_of(total / SIZE_PER_HELPER, array_driver->useful_width() - 1);
+    size_t piece_count = helpers ? (helpers + 1) * PIECES_PER_THREAD : 1;
+    movement->piece_size = round_up(divide_rounding_up(total, piece_count), unit);
     workers_share(move_pieces, movement, helpers);
 }
 
 void box_copy(struct box target, struct box source, struct extent extent) {
-    move(&(struct movement){target, source, extent, .piece_size = PIECE_SIZE});
+    move(&(struct movement){.target = target, .source = source, .extent = extent}, TILE_SIZE);
 }
 
 void box_fill(struct box target, const void *pattern, size_t pattern_size, struct extent extent) {
@@ -89,6 +92,5 @@ void box_fill(struct box target, const void *pattern, size_t pattern_size, struc
     memcpy(tile, pattern, pattern_size);
     for (size_t filled = pattern_size; filled < tile_size; filled *= 2)
         memcpy(tile + filled, tile, smaller_of(filled, tile_size - filled));
-    size_t piece_size = round_up(PIECE_SIZE, pattern_size);
-    move(&(struct movement){target, target, extent, tile, tile_size, piece_size, 0});
+    move(&(struct movement){target, target, extent, tile, .tile_size = tile_size}, tile_size);
 }

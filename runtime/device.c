@@ -8,6 +8,9 @@
 
 _Static_assert((int)MAX_PES <= (int)PE_SET_CAPACITY, "a PE set holds the largest array");
 
+/* Each running kernel needs a thread. More kernels at once than this gain nothing on the host. */
+enum { ELASTIC_LIMIT = 64 };
+
 const struct array_driver *const array_driver = &emulated_array;
 
 static struct _cl_device_id roots[MAX_DEVICES];
@@ -62,7 +65,8 @@ static bool start_array(cl_device_id root) {
     bool is_exclusive = settings_get()->policy == POLICY_EXCLUSIVE;
     if (!root->scheduler)
         root->scheduler =
-            scheduler_create(root->pe_count, is_exclusive ? SCHEDULE_EXCLUSIVE : SCHEDULE_RESERVE);
+            scheduler_create(root->pe_count, is_exclusive ? SCHEDULE_EXCLUSIVE : SCHEDULE_RESERVE,
+                             (unsigned)larger_of(ELASTIC_LIMIT, array_driver->useful_width()));
     if (!root->array)
         root->array = array_driver->start(root->pe_count);
     return REQUIRE(root->scheduler && root->array, CL_OUT_OF_HOST_MEMORY,

@@ -15,7 +15,7 @@ struct seat {
 };
 
 struct scheduler {
-    unsigned pe_count;
+    unsigned pe_count, elastic_limit;
     enum scheduler_policy policy;
     uint64_t next_ticket;
     unsigned free_count, lent_count, recalled_count;
@@ -41,13 +41,15 @@ static struct job *head_at(const struct link *link) {
     return CONTAINER_OF(link, struct job, heads);
 }
 
-struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy) {
+struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy,
+                                   unsigned elastic_limit) {
     struct scheduler *scheduler =
         malloc(sizeof *scheduler + pe_count * (sizeof(struct seat) + sizeof(pe_id)));
     if (!scheduler)
         return NULL;
     scheduler->pe_count = pe_count;
     scheduler->policy = policy;
+    scheduler->elastic_limit = elastic_limit;
     scheduler_reset(scheduler);
     return scheduler;
 }
@@ -61,6 +63,7 @@ void scheduler_reset(struct scheduler *scheduler) {
     *scheduler = (struct scheduler){
         .pe_count = pe_count,
         .policy = scheduler->policy,
+        .elastic_limit = scheduler->elastic_limit,
         .free_count = pe_count,
         .lines = EMPTY_LIST(scheduler->lines),
         .borrowers = EMPTY_LIST(scheduler->borrowers),
@@ -299,6 +302,9 @@ static bool serve_reservation(struct scheduler *scheduler, struct job *job,
 
 static bool serve_elastic(struct scheduler *scheduler, struct job *job, const struct pe_set *open,
                           struct decision *decision) {
+    if (scheduler->borrower_count >= scheduler->elastic_limit &&
+        pe_set_count_common(job->allowed, &scheduler->lent, 1) > 0)
+        return false;
     struct pe_set unwanted;
     if (job->has_started) { /* or it would take back what it has just yielded */
         pe_set_difference(&unwanted, open, &scheduler->wanted);

@@ -47,8 +47,10 @@ struct decision {
 
 struct scheduler;
 
-/* Returns NULL when memory runs out. No other call allocates. */
-struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy);
+/* While `elastic_limit` elastic jobs run, another starts only if none is on its allowed PEs.
+ * Returns NULL when memory runs out. No other call allocates. */
+struct scheduler *scheduler_create(unsigned pe_count, enum scheduler_policy policy,
+                                   unsigned elastic_limit);
 void scheduler_destroy(struct scheduler *scheduler);
 
 /* Forgets every job. */

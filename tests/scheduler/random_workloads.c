@@ -155,7 +155,7 @@ static uint64_t simulate(uint64_t seed, unsigned pe_count, enum scheduler_policy
     world.random = seed;
     world.pe_count = pe_count;
     world.policy = policy;
-    world.scheduler = scheduler_create(pe_count, policy);
+    world.scheduler = scheduler_create(pe_count, policy, seed % 3 ? pe_count : 2);
     CHECK(world.scheduler);
     invent_sets();
     for (unsigned i = 0; i < TASK_COUNT + RIVAL_COUNT; i++) {

@@ -2,12 +2,14 @@
 #include "scheduler/scheduler.h"
 #include "tests/check.h"
 
+enum { ELASTIC_LIMIT = 3 };
+
 static struct scheduler *scheduler;
 static struct pe_set all;
 
 static void begin(unsigned pe_count, enum scheduler_policy policy) {
     scheduler_destroy(scheduler);
-    scheduler = scheduler_create(pe_count, policy);
+    scheduler = scheduler_create(pe_count, policy, ELASTIC_LIMIT);
     CHECK(scheduler);
     pe_set_fill(&all, pe_count);
 }
@@ -75,6 +77,21 @@ static void elastic_jobs_share_and_give_way(void) {
     CHECK(a.held == 6 && c.held == 6);
 }
 
+static void only_so_many_elastic_jobs_run_on_the_same_pes(void) {
+    begin(12, SCHEDULE_RESERVE);
+    struct job jobs[ELASTIC_LIMIT + 1], apart;
+    for (unsigned i = 0; i <= ELASTIC_LIMIT; i++)
+        submit(&jobs[i], &all, 1, false);
+    struct pe_set last;
+    pe_set_clear(&last, 12);
+    pe_set_add(&last, 11);
+    submit(&apart, &last, 1, false);
+    CHECK(jobs[ELASTIC_LIMIT].held == 0 && apart.held == 1);
+    finish(&apart);
+    finish(&jobs[0]);
+    CHECK_EQUAL(jobs[ELASTIC_LIMIT].held, 1);
+}
+
 static void a_job_that_yields_unasked_gets_no_more(void) {
     begin(2, SCHEDULE_RESERVE);
     struct job job;
@@ -117,6 +134,7 @@ int main(void) {
     reservations_that_fit_run_together();
     small_jobs_pass_a_large_one_only_so_often();
     elastic_jobs_share_and_give_way();
+    only_so_many_elastic_jobs_run_on_the_same_pes();
     a_job_that_yields_unasked_gets_no_more();
     a_long_line_does_not_hold_up_other_pes();
     the_exclusive_policy_ignores_reservations();
