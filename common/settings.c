@@ -98,6 +98,19 @@ static bool read_coalesce_width(const char *text) {
     return settings.coalesce_width != 0 || span_is(value, "auto");
 }
 
+static bool read_dumps(const char *text) {
+    bool ir = false, c = false;
+    for (const char *rest = text; rest;) {
+        struct span item = next_item(&rest);
+        if (!span_is(item, "ir") && !span_is(item, "c"))
+            return false;
+        *(span_is(item, "ir") ? &ir : &c) = true;
+    }
+    settings.dumps_ir = ir;
+    settings.dumps_c = c;
+    return true;
+}
+
 static void choose_policy(unsigned index) {
     settings.policy = (enum policy_setting)index;
 }
@@ -128,6 +141,7 @@ static const struct setting {
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
      .read = read_reservations},
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
+    {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
     {"MANYCL_POLICY", "reserve, exclusive", .choose = choose_policy},
     {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
     {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .choose = choose_isa},

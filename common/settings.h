@@ -18,6 +18,7 @@ struct settings {
     enum tier_setting tier;          /* MANYCL_TIER */
     enum isa_setting isa;            /* MANYCL_ISA */
     unsigned cl_version;             /* MANYCL_CL_VERSION: 110 or 120 */
+    bool dumps_ir, dumps_c;          /* MANYCL_DUMP */
     bool log;                        /* MANYCL_LOG */
 };
 

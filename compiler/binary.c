@@ -15,7 +15,12 @@ enum {
     UNIT_HEADER_SIZE = 3 * NUMBER_SIZE,
 };
 
-enum { SINGLE_PRECISION_CONSTANTS = 1, HAS_ARGUMENT_INFO = 2, ALL_FLAGS = 3 };
+enum {
+    SINGLE_PRECISION_CONSTANTS = 1,
+    HAS_ARGUMENT_INFO = 2,
+    FLUSHES_DENORMALS = 4,
+    ALL_FLAGS = 7
+};
 
 /* The CRC-32 of zlib and Ethernet. */
 static uint32_t checksum(const unsigned char *bytes, size_t size) {
@@ -60,7 +65,8 @@ void program_save(const struct program *program, unsigned char *binary) {
         put_number(&next, unit->options.version);
         put_number(&next,
                    (unit->options.single_precision_constants ? SINGLE_PRECISION_CONSTANTS : 0) |
-                       (unit->options.has_argument_info ? HAS_ARGUMENT_INFO : 0));
+                       (unit->options.has_argument_info ? HAS_ARGUMENT_INFO : 0) |
+                       (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0));
         put_number(&next, unit->saved_size);
         next = mempcpy(next, unit->saved_tokens, unit->saved_size);
     }
@@ -75,8 +81,10 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120) || flags > ALL_FLAGS ||
         size > (size_t)(end - *cursor))
         return false;
-    *unit = (struct saved_unit){
-        {version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO}, *cursor, size};
+    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
+                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS},
+                                *cursor,
+                                size};
     *cursor += size;
     return true;
 }

@@ -58,11 +58,15 @@ static uint32_t power_of_two_within(uint64_t limit) {
 
 /* Several packs hide the latency of a loop's chain of operations, while registers last. */
 static uint32_t preferred_packs(const struct kernel_summary *summary) {
-    if (summary->node_count > 1500 || summary->hot_operations > 200)
+    if (summary->node_count > 1500 || summary->hot_operations > 200 ||
+        summary->hot_strided_accesses > 12)
         return 1;
     if (summary->hot_carried_values == 0)
-        return summary->hot_operations > 24 ? 2 : 4;
-    if (summary->hot_operations <= 4 && !summary->has_divergent_loop)
+        return 4;
+    /* A divergent loop runs until its slowest lane is done. */
+    if (summary->hot_loop_diverges)
+        return summary->hot_carried_values <= 8 ? 2 : 1;
+    if (summary->hot_operations <= 6 && summary->hot_carried_values == 1)
         return MOST_PACKS;
     return summary->hot_carried_values <= 3 ? 4 : summary->hot_carried_values <= 8 ? 2 : 1;
 }

@@ -106,6 +106,7 @@ struct kernel_signature {
     size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
     size_t private_size;           /* bytes of one work-item's private arrays and structs */
     bool has_argument_info;        /* built with -cl-kernel-arg-info */
+    bool flushes_denormals;        /* compiled with -cl-denorms-are-zero */
     bool prints;                   /* it may call printf */
 };
 

@@ -7,8 +7,6 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Paths without masks cost compile time, which matters most before the first launch. */
 static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
@@ -17,23 +15,19 @@ static const char *const dialect_names[] = {"libtcc", "the system compiler"};
 enum { COMPILE_FAILED = ARENA_EXHAUSTED + 1, MEMORY_LIMIT = 1500 << 20 };
 
 static const struct lane_library *library;
-static bool dumps_ir, dumps_c;
 
-static void read_environment(void) {
+static void choose_library(void) {
     library = lane_library_find(settings_get()->isa);
     if (!library) {
         library = lane_library_find(ISA_AUTO);
         log_warn("MANYCL_ISA names an instruction set that this host lacks; using %s",
                  library->name);
     }
-    const char *dump = getenv("MANYCL_DUMP");
-    dumps_ir = dump && strstr(dump, "ir");
-    dumps_c = dump && strchr(dump, 'c');
 }
 
 const struct lane_library *chosen_lane_library(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_environment);
+    pthread_once(&once, choose_library);
     return library;
 }
 
@@ -51,7 +45,7 @@ struct compilation {
 
 static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void *state) {
     struct compilation *compilation = state;
-    if (dumps_ir) {
+    if (settings_get()->dumps_ir) {
         struct text text = {.arena = kernel->arena};
         ir_print(kernel, &text);
         fprintf(stderr, "after %s: %s\n", pass, text.data);
@@ -81,6 +75,10 @@ static void explain_width(const struct compilation *compilation, enum dialect di
 static bool run_compilation(struct compilation *compilation) {
     struct ir_kernel *kernel =
         program_lower_kernel(compilation->program, compilation->kernel_index, &compilation->arena);
+    /* What the passes fold must come out as it would at run time. */
+    kernel->flushes_denormals =
+        program_kernel(compilation->program, compilation->kernel_index)->flushes_denormals;
+    ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
     pipeline_prepare(kernel, &compilation->options, &compilation->summary);
     struct kernel_variant *variant = compilation->variant;
     if (!variant)
@@ -92,7 +90,7 @@ static bool run_compilation(struct compilation *compilation) {
     pipeline_specialise(kernel, &compilation->options, geometry, copy_budgets[dialect], &layout);
     struct generated_code generated =
         emit_kernel(kernel, dialect, library, geometry->lanes, &layout);
-    if (dumps_c)
+    if (settings_get()->dumps_c)
         fputs(generated.text, stderr);
 
     struct machine_code *result = &variant->machine_code[dialect];

@@ -146,6 +146,16 @@ static void emit_list(struct emitter *emitter, const struct ir_list *list) {
     }
 }
 
+static void emit_body(struct emitter *emitter, const struct ir_kernel *kernel) {
+    const char *flush =
+        kernel->flushes_denormals ? import_helper(emitter, HELPER_flush_denormals) : NULL;
+    if (flush)
+        emit_line(emitter, "  %s(1);", flush);
+    emit_nested(emitter, &kernel->body);
+    if (flush)
+        emit_line(emitter, "  %s(0);", flush);
+}
+
 static void print_imports(const struct emitter *emitter, struct text *output) {
     if (emitter->dialect == DIALECT_CC)
         text_format(output, "void (*" IMPORTS_NAME "[%zu])(void);\n", emitter->import_count + 1);
@@ -180,7 +190,7 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
         .body = {.arena = arena},
     };
     emitter.barrier_count = emitter.storage.barriers_before[kernel->node_count];
-    emit_nested(&emitter, &kernel->body);
+    emit_body(&emitter, kernel);
 
     uint64_t frames = layout->private_size + emitter.storage.shared_size + emitter.spare_size;
     struct text output = {.arena = arena};

@@ -13,7 +13,7 @@
 /* The options that still matter after preprocessing. */
 struct language_options {
     unsigned version; /* 100, 110 or 120 */
-    bool single_precision_constants, has_argument_info;
+    bool single_precision_constants, has_argument_info, flushes_denormals;
 };
 
 struct preprocessor_options {

@@ -273,6 +273,22 @@ static void lanes_fence(void) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+/* Where there is no such mode, denormals are kept, as the specification allows. */
+static void lanes_flush_denormals(flag is_on) {
+#if defined(__SSE2__)
+    enum { FLUSH_RESULTS_AND_OPERANDS = 0x8040 };
+    u32 others = __builtin_ia32_stmxcsr() & ~(u32)FLUSH_RESULTS_AND_OPERANDS;
+    __builtin_ia32_ldmxcsr(others | is_on * FLUSH_RESULTS_AND_OPERANDS);
+#elif defined(__aarch64__)
+    enum { FLUSH = 1 << 24 };
+    u64 control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"((control & ~(u64)FLUSH) | is_on * FLUSH));
+#else
+    (void)is_on;
+#endif
+}
+
 static void lanes_call(void *function, void *launch, void *requests, void *masks, u32 lanes) {
     FOR_EACH_MASKED(pack_call(function, launch, READ(u64, requests), mask))
 }

@@ -36,6 +36,8 @@ struct kernel_summary {
     /* Of the costliest loop, or of the kernel if it has none: operations on varying values, and
      * the 32-bit varying values that it carries from turn to turn. */
     unsigned hot_operations, hot_carried_values;
+    unsigned hot_strided_accesses;
+    bool hot_loop_diverges;
 };
 
 /* The start of the PE's scratch holds private objects. Back ends put their own data after them. */

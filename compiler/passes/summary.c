@@ -19,12 +19,13 @@ struct surveyor {
 /* How often the code being surveyed runs. */
 struct weight {
     double scalar, lanes;
+    bool diverges;
 };
 
 /* One loop's own nodes, without those of the loops in it. */
 struct region {
     double cost;
-    unsigned operations, carried_values;
+    unsigned operations, carried_values, strided_accesses;
 };
 
 static double scalar_cost(const struct ir_node *node) {
@@ -108,6 +109,7 @@ static void survey_loop(struct surveyor *surveyor, const struct ir_node *loop,
         weight.scalar *= assumed_turns;
         weight.lanes *= assumed_turns * (is_divergent ? divergence_waste : 1);
     }
+    weight.diverges = is_divergent;
     survey_region(surveyor, &loop->body, weight);
 }
 
@@ -123,6 +125,10 @@ static void survey_list(struct surveyor *surveyor, const struct ir_list *list, s
             else if (node->variable->is_carried)
                 region->carried_values += ir_type_size(node->type) / 4;
         }
+        if (ir_has(node, IR_ACCESSES) && node->access.space == SPACE_GLOBAL)
+            region->strided_accesses +=
+                shape_of(&surveyor->shapes, node->operands[IR_VARYING_OFFSET]).stride >
+                node->access.size;
         if (node->opcode == IR_LOOP) {
             survey_loop(surveyor, node, weight);
         } else if (ir_has(node, IR_NESTS)) {
@@ -142,12 +148,14 @@ static void survey_region(struct surveyor *surveyor, const struct ir_list *list,
     surveyor->hottest = region.cost;
     surveyor->summary->hot_operations = region.operations;
     surveyor->summary->hot_carried_values = region.carried_values;
+    surveyor->summary->hot_strided_accesses = region.strided_accesses;
+    surveyor->summary->hot_loop_diverges = weight.diverges;
 }
 
 void summarise_kernel(const struct ir_kernel *kernel, struct kernel_summary *summary) {
     *summary = (struct kernel_summary){0};
     struct surveyor surveyor = {find_shapes(kernel, true), summary,
                                 TABLE(kernel, object_count, bool), 0};
-    survey_region(&surveyor, &kernel->body, (struct weight){1, 1});
+    survey_region(&surveyor, &kernel->body, (struct weight){1, 1, false});
     find_hazard(kernel, &surveyor.shapes, summary);
 }
