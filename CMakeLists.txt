@@ -12,7 +12,7 @@ include(cmake/Conventions.cmake)
 include(CTest)
 
 # In dependency order: a folder uses only those before it.
-foreach(folder common scheduler coreemu compiler runtime samples)
+foreach(folder common scheduler coreemu compiler runtime samples bench)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
