@@ -191,6 +191,17 @@ struct lane_mapping choose_mapping(const struct kernel_summary *summary,
     return mapping;
 }
 
+const char *explain_width(struct arena *arena, const struct lane_mapping *mapping,
+                          enum dialect dialect, const struct kernel_summary *summary) {
+    const char *declined = mapping->declined[dialect];
+    if (!declined)
+        return arena_format(arena, "coalesced: %u work-items run as one",
+                            mapping->geometries[dialect].width);
+    if (declined == summary->hazard)
+        return arena_format(arena, "not coalesced: %s (line %u)", declined, summary->hazard_line);
+    return arena_format(arena, "not coalesced: %s", declined);
+}
+
 bool same_code(const struct lane_mapping *a, const struct lane_mapping *b) {
     _Static_assert(sizeof(struct geometry) == 6 * sizeof(uint32_t) + 4,
                    "padding would be compared");

@@ -22,6 +22,10 @@ struct lane_mapping choose_mapping(const struct kernel_summary *summary,
                                    const struct launch_request *request,
                                    const struct kernel_launch *launch);
 
+/* "coalesced: ..." or "not coalesced: ...". */
+const char *explain_width(struct arena *arena, const struct lane_mapping *mapping,
+                          enum dialect dialect, const struct kernel_summary *summary);
+
 bool same_code(const struct lane_mapping *a, const struct lane_mapping *b);
 
 #endif

@@ -1,11 +1,11 @@
 /* Finds or makes the variant for a launch. Finding one takes no lock. */
-#include "common/log.h"
 #include "compiler/program_internal.h"
 #include "compiler/variant.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What the system compiler takes, in nanoseconds: measured with GCC 12, and only a rough guide. */
 enum { COMPILE_BASE_COST = 60000000, COMPILE_COST_PER_NODE = 150000 };
@@ -50,12 +50,8 @@ static struct kernel_variant *find_variant(struct variant_set *set,
 static enum launch_status compile_first_code(struct kernel_variant *variant, char *problem) {
     enum tier_setting tier = settings_get()->tier;
     variant->stage = tier == TIER_AUTO ? STAGE_NEW : STAGE_FINAL;
-    if (tier == TIER_CC) {
-        if (compile_variant(variant, COMPILE_WITH_SYSTEM, problem) == LAUNCH_READY)
-            return LAUNCH_READY;
-        log_explain("kernel %s is not optimised: %s",
-                    program_kernel(variant->program, variant->kernel_index)->name, problem);
-    }
+    if (tier == TIER_CC && compile_variant(variant, COMPILE_WITH_SYSTEM, problem) == LAUNCH_READY)
+        return LAUNCH_READY;
     return compile_variant(variant, COMPILE_WITH_TCC, problem);
 }
 
@@ -91,10 +87,15 @@ static enum launch_status ensure_summary(struct variant_set *set,
         return LAUNCH_READY;
     enum launch_status status = LAUNCH_READY;
     pthread_mutex_lock(&set->lock);
-    if (!set->is_summarised[is_compact])
-        status = summarise(request->program, request->kernel_index, is_compact,
-                           &set->summaries[is_compact], plan->problem);
-    set->is_summarised[is_compact] = status == LAUNCH_READY;
+    if (!set->is_summarised[is_compact]) {
+        struct compilation compilation = {.program = request->program,
+                                          .kernel_index = request->kernel_index,
+                                          .is_compact = is_compact};
+        status = compilation_run(&compilation);
+        memcpy(plan->problem, compilation.problem, PROBLEM_SIZE);
+        set->summaries[is_compact] = compilation.summary;
+        set->is_summarised[is_compact] = status == LAUNCH_READY;
+    }
     pthread_mutex_unlock(&set->lock);
     return status;
 }

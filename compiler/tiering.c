@@ -1,7 +1,6 @@
 /* The optimising tier. A variant that has run for a moment is looked for in the disk cache. One
  * that has run for as long as compiling it would take is compiled: at worst that doubles its cost,
  * and it usually repays it many times. One background thread does both, and ends when idle. */
-#include "common/log.h"
 #include "common/thread.h"
 #include "compiler/backend/disk_cache.h"
 #include "compiler/variant.h"
@@ -53,9 +52,8 @@ static void optimise(struct kernel_variant *variant) {
     if (variant->stage == STAGE_PROBING) {
         bool is_cached = compile_variant(variant, COMPILE_FROM_CACHE, problem) == LAUNCH_READY;
         variant->stage = is_cached ? STAGE_FINAL : STAGE_PROBED;
-    } else if (compile_variant(variant, COMPILE_WITH_SYSTEM, problem) != LAUNCH_READY) {
-        log_explain("kernel %s is not optimised: %s",
-                    program_kernel(variant->program, variant->kernel_index)->name, problem);
+    } else {
+        compile_variant(variant, COMPILE_WITH_SYSTEM, problem);
     }
 }
 

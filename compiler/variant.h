@@ -3,7 +3,7 @@
 #ifndef MANYCL_COMPILER_VARIANT_H
 #define MANYCL_COMPILER_VARIANT_H
 
-#include "compiler/backend/machine_code.h"
+#include "compiler/compilation.h"
 #include "compiler/geometry.h"
 
 /* How far the optimising tier has got with a variant. */
@@ -22,13 +22,6 @@ struct kernel_variant {
     _Atomic enum tier_stage stage;
     struct kernel_variant *next_queued;
 };
-
-/* The lane library of this process. */
-const struct lane_library *chosen_lane_library(void);
-
-/* Runs the passes that hold for any geometry, to learn about the kernel. */
-enum launch_status summarise(const struct program *program, size_t kernel_index, bool is_compact,
-                             struct kernel_summary *summary, char problem[PROBLEM_SIZE]);
 
 enum compile_effort { COMPILE_WITH_TCC, COMPILE_FROM_CACHE, COMPILE_WITH_SYSTEM };
 

@@ -11,6 +11,10 @@ enum dialect {
     DIALECT_CC,  /* vector extensions, with the lane operations inlined */
 };
 
+static inline const char *dialect_name(enum dialect dialect) {
+    return dialect == DIALECT_TCC ? "libtcc" : "the system compiler";
+}
+
 /* The code defines a kernel_entry of this name. */
 #define ENTRY_NAME "manycl_entry"
 /* Under DIALECT_CC it also defines an array of this name, to be filled with its imports. */

@@ -13,6 +13,8 @@ struct machine_code {
 
 enum { PROBLEM_SIZE = 200 };
 
+bool find_system_compiler(char *path, size_t size);
+
 /* Each returns false if it fails, and says why in `problem`. */
 
 bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,

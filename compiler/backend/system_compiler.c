@@ -21,10 +21,10 @@ static const char common_flags[] =
     "-fno-stack-protector -fno-asynchronous-unwind-tables -fPIC -shared -nostartfiles -s "
     "-x c - -o /proc/self/fd/3 -lm";
 
-static bool find_compiler(char path[PATH_MAX]) {
+bool find_system_compiler(char *path, size_t size) {
     static const char *const names[] = {"cc", "gcc", "clang"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (find_program(names[i], path, PATH_MAX))
+        if (find_program(names[i], path, size))
             return true;
     return false;
 }
@@ -43,7 +43,7 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
                                  char problem[PROBLEM_SIZE]) {
     struct bytes object = {0};
     char compiler[PATH_MAX], *arguments[MOST_ARGUMENTS] = {compiler}, *rest = NULL;
-    if (!find_compiler(compiler)) {
+    if (!find_system_compiler(compiler, sizeof compiler)) {
         snprintf(problem, PROBLEM_SIZE, "there is no cc, gcc or clang on the PATH");
         return object;
     }

@@ -23,8 +23,9 @@ struct geometry {
 /* What choosing a geometry needs to know of a kernel. */
 struct kernel_summary {
     bool has_barrier, uses_local_memory;
-    bool reads_local_shape;  /* it asks for a local id, a group id or the local size */
-    bool reads_place_in_row; /* it asks for the local id or group id of dimension 0 */
+    bool reads_local_shape;     /* it asks for a local id, a group id or the local size */
+    bool reads_place_in_row;    /* it asks for the local id or group id of dimension 0 */
+    unsigned highest_dimension; /* that it asks about */
     bool has_loop, has_divergent_loop;
     bool has_walk;      /* each work-item goes through its own stretch of memory */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */

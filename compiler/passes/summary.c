@@ -88,6 +88,8 @@ static void note_features(struct surveyor *surveyor, const struct ir_node *node)
     summary->has_walk |= ir_has(node, IR_ACCESSES) && node->access.walk;
     if (node->opcode == IR_QUERY) {
         bool is_place = node->query.kind == IR_LOCAL_ID || node->query.kind == IR_GROUP_ID;
+        summary->highest_dimension =
+            (unsigned)larger_of(summary->highest_dimension, node->query.dimension);
         summary->reads_local_shape |= is_place || node->query.kind == IR_LOCAL_SIZE;
         summary->reads_place_in_row |= is_place && node->query.dimension == 0;
     }

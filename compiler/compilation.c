@@ -1,0 +1,91 @@
+#include "compiler/compilation.h"
+
+#include "common/log.h"
+#include "compiler/program_internal.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <stdio.h>
+
+/* Paths without masks cost compile time, which matters most before the first launch. */
+static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
+
+enum { COMPILE_FAILED = ARENA_EXHAUSTED + 1, MEMORY_LIMIT = 1500 << 20 };
+
+static const struct lane_library *chosen;
+
+static void choose_library(void) {
+    chosen = lane_library_find(settings_get()->isa);
+    if (chosen)
+        return;
+    chosen = lane_library_find(ISA_AUTO);
+    log_warn("MANYCL_ISA names an instruction set that this host lacks; using %s", chosen->name);
+}
+
+const struct lane_library *chosen_lane_library(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_library);
+    return chosen;
+}
+
+static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void *state) {
+    struct compilation *compilation = state;
+    if (settings_get()->dumps_ir) {
+        struct text text = {.arena = kernel->arena};
+        ir_print(kernel, &text);
+        fprintf(stderr, "after %s: %s\n", pass, text.data);
+    }
+    const char *fault = ir_validate(kernel);
+    if (!fault)
+        return;
+    snprintf(compilation->problem, PROBLEM_SIZE, "internal error after %s: %s", pass, fault);
+    longjmp(*kernel->arena->escape, COMPILE_FAILED);
+}
+
+static bool run_stages(struct compilation *compilation, struct arena *arena) {
+    const struct lane_library *library = chosen_lane_library();
+    struct pipeline_options options = {library->has_fma, compilation->is_compact,
+                                       library->pack_lanes, inspect_pass, compilation};
+    struct ir_kernel *kernel =
+        program_lower_kernel(compilation->program, compilation->kernel_index, arena);
+    /* What the passes fold must come out as it would at run time. */
+    kernel->flushes_denormals =
+        program_kernel(compilation->program, compilation->kernel_index)->flushes_denormals;
+    ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
+    pipeline_prepare(kernel, &options, &compilation->summary);
+    const struct geometry *geometry = compilation->geometry;
+    if (!geometry)
+        return true;
+
+    struct scratch_layout layout;
+    pipeline_specialise(kernel, &options, geometry, copy_budgets[compilation->dialect], &layout);
+    struct generated_code generated =
+        emit_kernel(kernel, compilation->dialect, library, geometry->lanes, &layout);
+    if (settings_get()->dumps_c)
+        fputs(generated.text, stderr);
+    return compilation->finish(compilation, kernel, &generated);
+}
+
+/* The one place that the work unwinds to. */
+static enum launch_status run_guarded(struct compilation *compilation, struct arena *arena) {
+    switch (setjmp(*arena->escape)) {
+    case 0: return run_stages(compilation, arena) ? LAUNCH_READY : LAUNCH_OVER_LIMIT;
+    case ARENA_EXHAUSTED:
+        snprintf(compilation->problem, PROBLEM_SIZE, "the compiler ran out of memory");
+        return LAUNCH_OUT_OF_MEMORY;
+    default: return LAUNCH_OVER_LIMIT;
+    }
+}
+
+enum launch_status compilation_run(struct compilation *compilation) {
+    jmp_buf escape;
+    struct arena arena = {.escape = &escape, .limit = MEMORY_LIMIT};
+    /* Constants are folded on the caller's thread, whose rounding mode may be anything. */
+    fenv_t host_environment;
+    fegetenv(&host_environment);
+    fesetenv(FE_DFL_ENV);
+    enum launch_status status = run_guarded(compilation, &arena);
+    fesetenv(&host_environment);
+    arena_release(&arena);
+    return status;
+}

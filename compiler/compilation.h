@@ -1,0 +1,29 @@
+/* One run of the code generator on one kernel: lower, passes, emit. Any thread may call. */
+#ifndef MANYCL_COMPILER_COMPILATION_H
+#define MANYCL_COMPILER_COMPILATION_H
+
+#include "compiler/backend/machine_code.h"
+#include "compiler/launch.h"
+
+struct compilation {
+    const struct program *program;
+    size_t kernel_index;
+    bool is_compact;
+    const struct geometry *geometry; /* NULL if only the summary is wanted */
+    enum dialect dialect;
+    /* Takes what it needs from the results, which are freed afterwards. Returns false if it fails,
+     * with the problem set. It may allocate in the kernel's arena. */
+    bool (*finish)(struct compilation *compilation, const struct ir_kernel *kernel,
+                   const struct generated_code *generated);
+    void *state;
+
+    struct kernel_summary summary;
+    char problem[PROBLEM_SIZE];
+};
+
+enum launch_status compilation_run(struct compilation *compilation);
+
+/* The lane library of this process. */
+const struct lane_library *chosen_lane_library(void);
+
+#endif

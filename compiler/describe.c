@@ -1,0 +1,168 @@
+#include "compiler/describe.h"
+
+#include "compiler/backend/disk_cache.h"
+#include "compiler/compilation.h"
+#include "compiler/geometry.h"
+#include "compiler/passes/rewrite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ASSUMED_GROUPS = 256, ASSUMED_PES = 64 };
+
+struct describer {
+    enum description what;
+    struct lane_mapping mapping;
+    struct kernel_launch launch;
+    char *result;
+};
+
+struct finding {
+    struct source_position position;
+    const char *text;
+};
+
+struct report {
+    struct arena *arena;
+    struct finding *findings;
+    size_t count;
+};
+
+static const char *explain_access(struct arena *arena, const struct ir_node *node) {
+    const struct ir_access *access = &node->access;
+    if (!access->per_lane)
+        return "uniform: all lanes have one address, so it is done once";
+    if (node->opcode == IR_ATOMIC)
+        return "lane by lane, as atomics always are";
+    if (node->operands[IR_BASE]->is_wide)
+        return "lane by lane: the pointer itself differs between work-items";
+    if (access->field_count)
+        return arena_format(arena,
+                            "as records: %u neighbouring fields move together and are transposed",
+                            access->field_count);
+    if (node->operands[IR_VARYING_OFFSET])
+        return access->walk ? "gathered: each work-item walks its own stretch of memory"
+               : access->has_pack_step
+                   ? "by rows: the lanes span several rows of the work-group"
+                   : "gathered: the index is not the id times a constant plus something uniform";
+    if (access->stride == access->size)
+        return "contiguous: neighbouring work-items have neighbouring elements";
+    if (access->stride == 0)
+        return "lane by lane: all work-items store to one address";
+    return arena_format(arena, "strided: neighbouring work-items are %d bytes apart",
+                        access->stride);
+}
+
+static void note_access(struct ir_node *node, void *state) {
+    static const char *const spaces[] = {"private", "global", "constant", "local"};
+    struct report *report = state;
+    uint64_t offset;
+    const struct ir_object *object =
+        ir_has(node, IR_ACCESSES) ? constant_place(node->operands[IR_BASE], &offset) : NULL;
+    if (!ir_has(node, IR_ACCESSES) ||
+        (object && (object->kind == IR_ARGUMENT_BLOCK || object->kind == IR_PE_CONTEXT)))
+        return;
+    struct finding finding = {node->position,
+                              arena_format(report->arena, "%s %s, %s", spaces[node->access.space],
+                                           ir_opcodes[node->opcode].name,
+                                           explain_access(report->arena, node))};
+    ARENA_PUSH(report->arena, report->findings, report->count, finding);
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const struct finding *a = left, *b = right;
+    int order = strcmp(a->position.file, b->position.file);
+    if (order == 0 && a->position.line != b->position.line)
+        order = a->position.line < b->position.line ? -1 : 1;
+    if (order == 0 && a->position.column != b->position.column)
+        order = a->position.column < b->position.column ? -1 : 1;
+    return order ? order : strcmp(a->text, b->text);
+}
+
+/* Unrolling and paths without masks copy an access, so equal findings are given once. */
+static void report_accesses(const struct ir_kernel *kernel, struct text *text) {
+    struct report report = {.arena = kernel->arena};
+    ir_walk(&kernel->body, note_access, &report);
+    if (report.count > 0)
+        qsort(report.findings, report.count, sizeof *report.findings, compare_findings);
+    for (size_t i = 0; i < report.count; i++) {
+        const struct finding *finding = &report.findings[i];
+        if (i == 0 || compare_findings(finding - 1, finding) != 0)
+            text_format(text, "  %s:%u:%u: %s\n", finding->position.file, finding->position.line,
+                        finding->position.column, finding->text);
+    }
+}
+
+static bool write_description(struct compilation *compilation, const struct ir_kernel *kernel,
+                              const struct generated_code *generated) {
+    struct describer *describer = compilation->state;
+    struct text text = {.arena = kernel->arena};
+    const uint64_t *local = describer->launch.local_size;
+    if (describer->what == DESCRIBE_C) {
+        text_add(&text, generated->text);
+    } else if (describer->what == DESCRIBE_IR) {
+        ir_print(kernel, &text);
+    } else {
+        text_format(&text, "kernel %s, in work-groups of %u x %u x %u\n", kernel->name,
+                    (unsigned)local[0], (unsigned)local[1], (unsigned)local[2]);
+        for (enum dialect dialect = DIALECT_TCC; dialect <= DIALECT_CC; dialect++)
+            text_format(
+                &text, "  with %s it is %s\n", dialect_name(dialect),
+                explain_width(kernel->arena, &describer->mapping, dialect, &compilation->summary));
+        if (compilation->geometry->width > 1)
+            report_accesses(kernel, &text);
+    }
+    describer->result = strdup(text.data);
+    return true;
+}
+
+static void assume_launch(const struct kernel_summary *summary, const size_t *local_size,
+                          struct kernel_launch *launch) {
+    static const size_t usual_sizes[3][3] = {{256, 1, 1}, {32, 8, 1}, {32, 4, 2}};
+    if (!local_size[0])
+        local_size = usual_sizes[summary->highest_dimension];
+    for (unsigned d = 0; d < 3; d++) {
+        bool is_used = d <= summary->highest_dimension || local_size[d] > 1;
+        launch->dimensions = is_used ? d + 1 : launch->dimensions;
+        launch->local_size[d] = local_size[d];
+        launch->group_count[d] = is_used ? ASSUMED_GROUPS : 1;
+        launch->global_size[d] = launch->group_count[d] * local_size[d];
+    }
+}
+
+char *describe_kernel(struct program *executable, size_t kernel_index, const size_t *local_size,
+                      enum description what) {
+    struct describer describer = {.what = what};
+    struct compilation compilation = {.program = executable,
+                                      .kernel_index = kernel_index,
+                                      .is_compact = true,
+                                      .finish = write_description,
+                                      .state = &describer};
+    if (compilation_run(&compilation) != LAUNCH_READY)
+        return NULL;
+    assume_launch(&compilation.summary,
+                  local_size ? local_size
+                             : program_kernel(executable, kernel_index)->required_group_size,
+                  &describer.launch);
+    struct launch_request request = {executable, kernel_index, 0, ASSUMED_PES, false};
+    describer.mapping =
+        choose_mapping(&compilation.summary, chosen_lane_library(), &request, &describer.launch);
+    /* The report is about the code that a hot kernel ends up with, if that has lanes. */
+    bool is_optimised = what == DESCRIBE_REPORT && !describer.mapping.declined[DIALECT_CC];
+    compilation.dialect = is_optimised ? DIALECT_CC : DIALECT_TCC;
+    compilation.geometry = &describer.mapping.geometries[compilation.dialect];
+    compilation_run(&compilation);
+    return describer.result;
+}
+
+const char *describe_instruction_set(void) {
+    return chosen_lane_library()->name;
+}
+
+bool describe_system_compiler(char *path, size_t size) {
+    return find_system_compiler(path, size);
+}
+
+bool describe_cache_folder(char *path, size_t size) {
+    return disk_cache_folder(path, size);
+}
