@@ -1,0 +1,22 @@
+# Runs a case of `program`.c on each tier. Settings for its environment may follow.
+function(coalescing_test program case)
+  if(NOT TARGET test_coalescing_${program})
+    add_executable(test_coalescing_${program} ${program}.c)
+    target_link_libraries(test_coalescing_${program} PRIVATE manycl_test_support)
+  endif()
+  foreach(tier tcc cc)
+    set(name coalescing/${case}/${tier})
+    set(cache MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    add_test(NAME ${name} COMMAND test_coalescing_${program} ${case})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77
+                         ENVIRONMENT "${cache};MANYCL_LOG=1;MANYCL_TIER=${tier};${ARGN}")
+  endforeach()
+endfunction()
+
+coalescing_test(decisions ordinary MANYCL_COALESCE=auto)
+coalescing_test(decisions declined MANYCL_COALESCE=auto)
+coalescing_test(decisions forced MANYCL_COALESCE=16)
+coalescing_test(decisions off MANYCL_COALESCE=off)
+coalescing_test(ranges local_size)
+coalescing_test(ranges far_offset)
+coalescing_test(ranges huge_buffer)
