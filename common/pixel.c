@@ -215,12 +215,13 @@ static void store_word(unsigned char *bytes, unsigned size, uint32_t word) {
         bytes[i] = (unsigned char)(word >> 8 * i);
 }
 
-union pixel_color pixel_decode(struct pixel_format format, const void *pixel) {
+static union pixel_color decode(struct pixel_format format, const void *pixel) {
     const struct channel_type *type = type_of(format);
     const struct channel_order *order = order_of(format);
     const unsigned char *bytes = pixel;
     bool is_integer = type->encoding == SIGNED || type->encoding == UNSIGNED;
     union pixel_color color = {.natural = {[ALPHA] = is_integer ? 1 : bits_of(1)}};
+#pragma GCC unroll 4
     for (unsigned i = 0, shift = 0; i < order->count; i++) {
         unsigned component = order->components[i], bits = 8 * type->size;
         uint32_t stored;
@@ -238,11 +239,12 @@ union pixel_color pixel_decode(struct pixel_format format, const void *pixel) {
     return color;
 }
 
-void pixel_encode(struct pixel_format format, union pixel_color color, void *pixel) {
+static void encode(struct pixel_format format, union pixel_color color, void *pixel) {
     const struct channel_type *type = type_of(format);
     const struct channel_order *order = order_of(format);
     unsigned char *bytes = pixel;
     uint32_t packed = 0;
+#pragma GCC unroll 4
     for (unsigned i = 0, shift = 0; i < order->count; i++) {
         unsigned component = order->components[i];
         unsigned bits = order->trait == PACKED ? type->packed_bits[component] : 8 * type->size;
@@ -256,4 +258,29 @@ void pixel_encode(struct pixel_format format, union pixel_color color, void *pix
     }
     if (order->trait == PACKED)
         store_word(bytes, type->size, packed);
+}
+
+/* Kernels call these for every pixel. The two usual formats get copies with the tables folded in.
+ */
+static const struct pixel_format bytes = {CL_RGBA, CL_UNORM_INT8}, floats = {CL_RGBA, CL_FLOAT};
+
+static bool is_format(struct pixel_format a, struct pixel_format b) {
+    return a.order == b.order && a.type == b.type;
+}
+
+__attribute__((flatten)) union pixel_color pixel_decode(struct pixel_format format,
+                                                        const void *pixel) {
+    if (is_format(format, bytes))
+        return decode(bytes, pixel);
+    return is_format(format, floats) ? decode(floats, pixel) : decode(format, pixel);
+}
+
+__attribute__((flatten)) void pixel_encode(struct pixel_format format, union pixel_color color,
+                                           void *pixel) {
+    if (is_format(format, bytes))
+        encode(bytes, color, pixel);
+    else if (is_format(format, floats))
+        encode(floats, color, pixel);
+    else
+        encode(format, color, pixel);
 }

@@ -102,9 +102,7 @@ static bool probes_match(struct arena *arena, const struct entry *entry) {
 }
 
 static bool files_unchanged(struct arena *arena, const struct entry *entry) {
-    jmp_buf escape;
-    arena->escape = &escape;
-    if (setjmp(escape))
+    if (setjmp(*arena->escape))
         return false;
     return probes_match(arena, entry);
 }
@@ -123,7 +121,8 @@ bool build_cache_find(const struct build_request *request, enum program_kind kin
     if (!entry)
         return false;
 
-    struct arena arena = {0};
+    jmp_buf escape;
+    struct arena arena = {.escape = &escape};
     bool is_usable = files_unchanged(&arena, entry);
     arena_release(&arena);
     char *log = is_usable && entry->log ? strdup(entry->log) : NULL;

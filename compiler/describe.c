@@ -1,7 +1,7 @@
 #include "compiler/describe.h"
 
 #include "compiler/backend/disk_cache.h"
-#include "compiler/compilation.h"
+#include "compiler/generation.h"
 #include "compiler/geometry.h"
 #include "compiler/passes/rewrite.h"
 
@@ -93,9 +93,9 @@ static void report_accesses(const struct ir_kernel *kernel, struct text *text) {
     }
 }
 
-static bool write_description(struct compilation *compilation, const struct ir_kernel *kernel,
+static bool write_description(struct generation *generation, const struct ir_kernel *kernel,
                               const struct generated_code *generated) {
-    struct describer *describer = compilation->state;
+    struct describer *describer = generation->state;
     struct text text = {.arena = kernel->arena};
     const uint64_t *local = describer->launch.local_size;
     if (describer->what == DESCRIBE_C) {
@@ -108,8 +108,8 @@ static bool write_description(struct compilation *compilation, const struct ir_k
         for (enum dialect dialect = DIALECT_TCC; dialect <= DIALECT_CC; dialect++)
             text_format(
                 &text, "  with %s it is %s\n", dialect_name(dialect),
-                explain_width(kernel->arena, &describer->mapping, dialect, &compilation->summary));
-        if (compilation->geometry->width > 1)
+                explain_width(kernel->arena, &describer->mapping, dialect, &generation->summary));
+        if (generation->geometry->width > 1)
             report_accesses(kernel, &text);
     }
     describer->result = strdup(text.data);
@@ -133,25 +133,25 @@ static void assume_launch(const struct kernel_summary *summary, const size_t *lo
 char *describe_kernel(struct program *executable, size_t kernel_index, const size_t *local_size,
                       enum description what) {
     struct describer describer = {.what = what};
-    struct compilation compilation = {.program = executable,
-                                      .kernel_index = kernel_index,
-                                      .is_compact = true,
-                                      .finish = write_description,
-                                      .state = &describer};
-    if (compilation_run(&compilation) != LAUNCH_READY)
+    struct generation generation = {.program = executable,
+                                    .kernel_index = kernel_index,
+                                    .is_compact = true,
+                                    .finish = write_description,
+                                    .state = &describer};
+    if (generation_run(&generation) != LAUNCH_READY)
         return NULL;
-    assume_launch(&compilation.summary,
+    assume_launch(&generation.summary,
                   local_size ? local_size
                              : program_kernel(executable, kernel_index)->required_group_size,
                   &describer.launch);
     struct launch_request request = {executable, kernel_index, 0, ASSUMED_PES, false};
     describer.mapping =
-        choose_mapping(&compilation.summary, chosen_lane_library(), &request, &describer.launch);
+        choose_mapping(&generation.summary, chosen_lane_library(), &request, &describer.launch);
     /* The report is about the code that a hot kernel ends up with, if that has lanes. */
     bool is_optimised = what == DESCRIBE_REPORT && !describer.mapping.declined[DIALECT_CC];
-    compilation.dialect = is_optimised ? DIALECT_CC : DIALECT_TCC;
-    compilation.geometry = &describer.mapping.geometries[compilation.dialect];
-    compilation_run(&compilation);
+    generation.dialect = is_optimised ? DIALECT_CC : DIALECT_TCC;
+    generation.geometry = &describer.mapping.geometries[generation.dialect];
+    generation_run(&generation);
     return describer.result;
 }
 

@@ -1,28 +1,39 @@
 /* Finds or makes the variant for a launch. Finding one takes no lock. */
+#include "common/thread.h"
 #include "compiler/program_internal.h"
 #include "compiler/variant.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* What the system compiler takes, in nanoseconds: measured with GCC 12, and only a rough guide. */
 enum { COMPILE_BASE_COST = 60000000, COMPILE_COST_PER_NODE = 150000 };
 
 struct variant_set {
-    pthread_mutex_t lock; /* held to add a summary or a variant */
+    atomic_int adder; /* the process in which a thread is adding a summary or a variant, or 0 */
     /* By whether the launch is compact. Each is written once, before its flag. */
     struct kernel_summary summaries[2];
     atomic_bool is_summarised[2];
     _Atomic(struct kernel_variant *) variants;
 };
 
+/* A lock that a forked child takes over, since the thread that held it is not there. What that
+ * thread left unfinished was never published. */
+static void begin_adding(struct variant_set *set) {
+    int self = getpid();
+    while (atomic_exchange(&set->adder, self) == self)
+        thread_sleep_on(&set->adder, self);
+}
+
+static void end_adding(struct variant_set *set) {
+    atomic_store(&set->adder, 0);
+    thread_wake(&set->adder);
+}
+
 struct variant_set *variant_set_create(void) {
-    struct variant_set *set = calloc(1, sizeof *set);
-    if (set)
-        pthread_mutex_init(&set->lock, NULL);
-    return set;
+    return calloc(1, sizeof(struct variant_set));
 }
 
 void variant_set_destroy(struct variant_set *set) {
@@ -35,7 +46,6 @@ void variant_set_destroy(struct variant_set *set) {
                 variant->machine_code[i].release(&variant->machine_code[i]);
         free(variant);
     }
-    pthread_mutex_destroy(&set->lock);
     free(set);
 }
 
@@ -55,7 +65,7 @@ static enum launch_status compile_first_code(struct kernel_variant *variant, cha
     return compile_variant(variant, COMPILE_WITH_TCC, problem);
 }
 
-/* The caller holds the set's lock. */
+/* Between begin_adding and end_adding. */
 static enum launch_status add_variant(struct variant_set *set, const struct launch_request *request,
                                       const struct kernel_summary *summary,
                                       const struct lane_mapping *mapping,
@@ -86,17 +96,17 @@ static enum launch_status ensure_summary(struct variant_set *set,
     if (atomic_load_explicit(&set->is_summarised[is_compact], memory_order_acquire))
         return LAUNCH_READY;
     enum launch_status status = LAUNCH_READY;
-    pthread_mutex_lock(&set->lock);
+    begin_adding(set);
     if (!set->is_summarised[is_compact]) {
-        struct compilation compilation = {.program = request->program,
-                                          .kernel_index = request->kernel_index,
-                                          .is_compact = is_compact};
-        status = compilation_run(&compilation);
-        memcpy(plan->problem, compilation.problem, PROBLEM_SIZE);
-        set->summaries[is_compact] = compilation.summary;
+        struct generation generation = {.program = request->program,
+                                        .kernel_index = request->kernel_index,
+                                        .is_compact = is_compact};
+        status = generation_run(&generation);
+        memcpy(plan->problem, generation.problem, PROBLEM_SIZE);
+        set->summaries[is_compact] = generation.summary;
         set->is_summarised[is_compact] = status == LAUNCH_READY;
     }
-    pthread_mutex_unlock(&set->lock);
+    end_adding(set);
     return status;
 }
 
@@ -120,11 +130,11 @@ enum launch_status launch_prepare(const struct launch_request *request,
     plan->variant = find_variant(set, &mapping);
     if (plan->variant)
         return LAUNCH_READY;
-    pthread_mutex_lock(&set->lock);
+    begin_adding(set);
     plan->variant = find_variant(set, &mapping);
     if (!plan->variant)
         status = add_variant(set, request, summary, &mapping, plan);
-    pthread_mutex_unlock(&set->lock);
+    end_adding(set);
     return status;
 }
 

@@ -10,19 +10,19 @@ struct attempt {
     enum compile_effort effort;
 };
 
-static bool make_machine_code(struct compilation *compilation, const struct ir_kernel *kernel,
+static bool make_machine_code(struct generation *generation, const struct ir_kernel *kernel,
                               const struct generated_code *generated) {
-    const struct attempt *attempt = compilation->state;
+    const struct attempt *attempt = generation->state;
     const struct lane_library *library = chosen_lane_library();
     struct kernel_variant *variant = attempt->variant;
-    enum dialect dialect = compilation->dialect;
+    enum dialect dialect = generation->dialect;
     const char *width =
-        explain_width(kernel->arena, &variant->mapping, dialect, &compilation->summary);
+        explain_width(kernel->arena, &variant->mapping, dialect, &generation->summary);
     struct machine_code *result = &variant->machine_code[dialect];
     if (dialect == DIALECT_TCC
-            ? !compile_with_tcc(generated, result, compilation->problem)
+            ? !compile_with_tcc(generated, result, generation->problem)
             : !compile_with_system(generated, library, attempt->effort == COMPILE_FROM_CACHE,
-                                   result, compilation->problem))
+                                   result, generation->problem))
         return false;
     atomic_store_explicit(&variant->best, &result->code, memory_order_release);
     log_explain("kernel %s is %s (%s, compiled by %s)", kernel->name, width, library->name,
@@ -33,7 +33,7 @@ static bool make_machine_code(struct compilation *compilation, const struct ir_k
 enum launch_status compile_variant(struct kernel_variant *variant, enum compile_effort effort,
                                    char problem[PROBLEM_SIZE]) {
     enum dialect dialect = effort == COMPILE_WITH_TCC ? DIALECT_TCC : DIALECT_CC;
-    struct compilation compilation = {
+    struct generation generation = {
         .program = variant->program,
         .kernel_index = variant->kernel_index,
         .is_compact = variant->mapping.geometries[dialect].is_compact,
@@ -42,8 +42,8 @@ enum launch_status compile_variant(struct kernel_variant *variant, enum compile_
         .finish = make_machine_code,
         .state = &(struct attempt){variant, effort},
     };
-    enum launch_status status = compilation_run(&compilation);
-    memcpy(problem, compilation.problem, PROBLEM_SIZE);
+    enum launch_status status = generation_run(&generation);
+    memcpy(problem, generation.problem, PROBLEM_SIZE);
     if (status != LAUNCH_READY && effort == COMPILE_WITH_SYSTEM)
         log_explain("kernel %s is not optimised: %s",
                     program_kernel(variant->program, variant->kernel_index)->name, problem);

@@ -3,7 +3,7 @@
 #ifndef MANYCL_COMPILER_VARIANT_H
 #define MANYCL_COMPILER_VARIANT_H
 
-#include "compiler/compilation.h"
+#include "compiler/generation.h"
 #include "compiler/geometry.h"
 
 /* How far the optimising tier has got with a variant. */

@@ -50,6 +50,33 @@ static bool skip_splice(const char **cursor) {
     return true;
 }
 
+static bool is_utf8(const unsigned char *next, const unsigned char *end) {
+    while (next < end) {
+        unsigned lead = *next++, following = (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
+        if (lead >= 0x80 && (following == 0 || lead > 0xf4))
+            return false;
+        for (; following > 0; following--)
+            if (next == end || (*next++ & 0xc0) != 0x80)
+                return false;
+    }
+    return true;
+}
+
+/* In Shift-JIS the byte of a backslash is also the second half of some characters. One of those at
+ * the end of a comment must not swallow the next line. */
+static bool ends_shift_jis_character(const char *text, const char *backslash) {
+    const unsigned char *end = (const unsigned char *)backslash, *next = end;
+    if (backslash == text || end[-1] < 0x80)
+        return false;
+    while (next > (const unsigned char *)text && next[-1] != '\n' && next[-1] != '\r')
+        next--;
+    if (is_utf8(next, end))
+        return false;
+    while (next < end)
+        next += (*next >= 0x81 && *next <= 0x9f) || (*next >= 0xe0 && *next <= 0xfc) ? 2 : 1;
+    return next > end;
+}
+
 void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnostics *diagnostics,
                  const struct source *source) {
     *lexer = (struct lexer){.names = names, .diagnostics = diagnostics, .source = source};
@@ -62,11 +89,16 @@ void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnosti
         next += plain;
         if (next == end)
             break;
+        const char *start = next;
         char c = read_character(&next);
-        if (c == '\\' && skip_splice(&next))
+        const char *next_line = next;
+        if (c == '\\' && skip_splice(&next_line) &&
+            !ends_shift_jis_character(source->text, start)) {
             ARENA_PUSH(names->arena, lexer->splices, lexer->splice_count, copy);
-        else
+            next = next_line;
+        } else {
             *copy++ = c;
+        }
     }
     lexer->end = copy;
     lexer->line = 1;

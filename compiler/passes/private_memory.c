@@ -16,7 +16,7 @@ struct placer {
     struct ir_object *scratch;
     struct ir_node *lane, *chunk;
     unsigned lanes;
-    uint64_t size;
+    uint64_t size, alignment;
 };
 
 static uint64_t padded_size(const struct ir_object *object) {
@@ -33,8 +33,10 @@ static void examine_uses(struct ir_node *node, void *state) {
         struct placement *placement = &placer->placements[object->id];
         if (!placement->is_placed) {
             placement->is_placed = true;
-            placement->offset = placer->size;
-            placer->size += round_up(padded_size(object) * placer->lanes, KERNEL_MEMORY_ALIGNMENT);
+            placer->alignment = larger_of(placer->alignment, object->alignment);
+            placement->offset = round_up(placer->size, placer->alignment);
+            placer->size = round_up(placement->offset + padded_size(object) * placer->lanes,
+                                    placer->alignment);
         }
         if (i != IR_BASE || !ir_has(node, IR_ACCESSES) || !node->operands[IR_VARYING_OFFSET] ||
             (placement->element_size && placement->element_size != node->access.size))
@@ -73,7 +75,8 @@ static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, v
 
 uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, unsigned lanes,
                                struct ir_node *lane, struct ir_node *chunk) {
-    struct placer placer = {.lane = lane, .chunk = chunk, .lanes = lanes};
+    struct placer placer = {
+        .lane = lane, .chunk = chunk, .lanes = lanes, .alignment = KERNEL_MEMORY_ALIGNMENT};
     placer.scratch =
         ir_new_object(kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private"});
     placer.placements = TABLE(kernel, object_count, struct placement);

@@ -125,7 +125,8 @@ static struct value lower_unchained(struct lowering *lowering,
     case EXPRESSION_CONDITIONAL: return lower_conditional(lowering, expression);
     case EXPRESSION_ASSIGN: return lower_assignment(lowering, expression);
     case EXPRESSION_UPDATE: return lower_update(lowering, expression);
-    case EXPRESSION_OPERAND: return lowering->operands[expression->bits];
+    case EXPRESSION_OPERAND:
+        return lowering->operands ? lowering->operands[expression->bits] : new_value(lowering, 0);
     case EXPRESSION_STATEMENTS:
         lower_statement(lowering, expression->body);
         return (struct value){0};
@@ -195,7 +196,7 @@ static struct value lower_link(struct lowering *lowering, const struct expressio
     if (link->kind == EXPRESSION_COMMA)
         return lower_value(lowering, link->right);
     if (is_void(link->type))
-        return (struct value){0};
+        return new_value(lowering, 0);
     set_position(lowering, link->at);
     if (link->kind == EXPRESSION_REINTERPRET)
         return reinterpret(lowering, left, link->left->type, link->type);

@@ -77,6 +77,8 @@ static size_t item_holding(const struct active_list *active, const struct label 
 /* Of two loops that overlap, the earlier is stretched to hold the later. */
 static void plan_loops(struct lowering *lowering, struct active_list *active) {
     size_t *ends = active->loop_ends = arena_array(lowering->arena, active->count, sizeof *ends);
+    if (!active->items)
+        return;
     for (const struct back_jump *jump = active->list->back_jumps; jump; jump = jump->next) {
         size_t first = item_holding(active, jump->label);
         ends[first] = larger_of(ends[first], jump->item + 1);

@@ -42,9 +42,9 @@ static void add_value(struct reader *reader, struct target target, struct expres
 }
 
 static uint64_t child_count(const struct type *type) {
-    if (type->kind == TYPE_ARRAY)
-        return type->is_unsized ? UINT64_MAX : type->count;
-    return type->record->member_count;
+    if (type->record)
+        return type->record->member_count;
+    return type->is_unsized ? UINT64_MAX : type->count;
 }
 
 static struct target child_of(struct target target, uint64_t index) {

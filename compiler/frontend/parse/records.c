@@ -129,7 +129,7 @@ const struct type *parse_record(struct parser *parser) {
     struct location at = parser->token->at;
     struct attributes attributes = {0};
     const struct type *type = parse_tag(parser, &attributes)->type;
-    if (!accept_token(parser, TOKEN_OPEN_BRACE))
+    if (!type->record || !accept_token(parser, TOKEN_OPEN_BRACE))
         return type;
     struct draft draft = {.record = type->record};
     if (draft.record->has_definition)

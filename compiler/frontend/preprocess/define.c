@@ -6,13 +6,13 @@ struct definition {
     struct lexer *lexer;
     struct macro *macro;
     struct name **parameters;
+    size_t parameter_count;
 };
 
 /* The count of parameters if the token is not one. */
 static size_t find_parameter(const struct definition *definition, const struct token *token) {
     size_t index = 0;
-    while (index < definition->macro->parameter_count &&
-           definition->parameters[index] != token->name)
+    while (index < definition->parameter_count && definition->parameters[index] != token->name)
         index++;
     return index;
 }
@@ -31,12 +31,13 @@ static void read_parameters(struct definition *definition) {
             parameter.name = intern_string(preprocessor->names, "__VA_ARGS__");
         else
             fail(preprocessor->diagnostics, token.at, "expected the name of a macro parameter");
-        if (find_parameter(definition, &parameter) < macro->parameter_count)
+        if (find_parameter(definition, &parameter) < definition->parameter_count)
             fail(preprocessor->diagnostics, parameter.at, "two macro parameters are named '%s'",
                  parameter.name->text);
-        ARENA_PUSH(preprocessor->arena, definition->parameters, macro->parameter_count,
+        ARENA_PUSH(preprocessor->arena, definition->parameters, definition->parameter_count,
                    parameter.name);
-        check_limit(preprocessor->diagnostics, token.at, LIMIT_PARAMETERS, macro->parameter_count);
+        check_limit(preprocessor->diagnostics, token.at, LIMIT_PARAMETERS,
+                    definition->parameter_count);
         macro->is_variadic = token.kind == TOKEN_ELLIPSIS;
         if (macro->is_variadic)
             token = lex(definition->lexer);
@@ -51,7 +52,7 @@ static struct token mark_parameter(struct definition *definition, struct token t
     bool is_stringified = definition->macro->takes_arguments && token.kind == TOKEN_HASH;
     struct token operand = is_stringified ? lex(definition->lexer) : token;
     size_t index = find_parameter(definition, &operand);
-    if (index < definition->macro->parameter_count) {
+    if (index < definition->parameter_count) {
         token.kind = is_stringified ? TOKEN_STRINGIFIED : TOKEN_PARAMETER;
         token.parameter = (uint16_t)index;
     } else if (is_stringified) {
@@ -63,11 +64,12 @@ static struct token mark_parameter(struct definition *definition, struct token t
 
 struct macro *read_macro(struct preprocessor *preprocessor, struct lexer *lexer) {
     struct macro *macro = ARENA_NEW(preprocessor->arena, struct macro);
-    struct definition definition = {preprocessor, lexer, macro, NULL};
+    struct definition definition = {preprocessor, lexer, macro, NULL, 0};
     struct token token = lex(lexer);
     if (token.kind == TOKEN_OPEN_PAREN && !token.follows_space) {
         macro->takes_arguments = true;
         read_parameters(&definition);
+        macro->parameter_count = definition.parameter_count;
         token = lex(lexer);
     }
     struct token *body = NULL;

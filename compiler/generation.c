@@ -1,4 +1,4 @@
-#include "compiler/compilation.h"
+#include "compiler/generation.h"
 
 #include "common/log.h"
 #include "compiler/program_internal.h"
@@ -29,7 +29,7 @@ const struct lane_library *chosen_lane_library(void) {
 }
 
 static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void *state) {
-    struct compilation *compilation = state;
+    struct generation *generation = state;
     if (settings_get()->dumps_ir) {
         struct text text = {.arena = kernel->arena};
         ir_print(kernel, &text);
@@ -38,53 +38,53 @@ static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void 
     const char *fault = ir_validate(kernel);
     if (!fault)
         return;
-    snprintf(compilation->problem, PROBLEM_SIZE, "internal error after %s: %s", pass, fault);
+    snprintf(generation->problem, PROBLEM_SIZE, "internal error after %s: %s", pass, fault);
     longjmp(*kernel->arena->escape, COMPILE_FAILED);
 }
 
-static bool run_stages(struct compilation *compilation, struct arena *arena) {
+static bool run_stages(struct generation *generation, struct arena *arena) {
     const struct lane_library *library = chosen_lane_library();
-    struct pipeline_options options = {library->has_fma, compilation->is_compact,
-                                       library->pack_lanes, inspect_pass, compilation};
+    struct pipeline_options options = {library->has_fma, generation->is_compact,
+                                       library->pack_lanes, inspect_pass, generation};
     struct ir_kernel *kernel =
-        program_lower_kernel(compilation->program, compilation->kernel_index, arena);
+        program_lower_kernel(generation->program, generation->kernel_index, arena);
     /* What the passes fold must come out as it would at run time. */
     kernel->flushes_denormals =
-        program_kernel(compilation->program, compilation->kernel_index)->flushes_denormals;
+        program_kernel(generation->program, generation->kernel_index)->flushes_denormals;
     ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
-    pipeline_prepare(kernel, &options, &compilation->summary);
-    const struct geometry *geometry = compilation->geometry;
+    pipeline_prepare(kernel, &options, &generation->summary);
+    const struct geometry *geometry = generation->geometry;
     if (!geometry)
         return true;
 
     struct scratch_layout layout;
-    pipeline_specialise(kernel, &options, geometry, copy_budgets[compilation->dialect], &layout);
+    pipeline_specialise(kernel, &options, geometry, copy_budgets[generation->dialect], &layout);
     struct generated_code generated =
-        emit_kernel(kernel, compilation->dialect, library, geometry->lanes, &layout);
+        emit_kernel(kernel, generation->dialect, library, geometry->lanes, &layout);
     if (settings_get()->dumps_c)
         fputs(generated.text, stderr);
-    return compilation->finish(compilation, kernel, &generated);
+    return generation->finish(generation, kernel, &generated);
 }
 
 /* The one place that the work unwinds to. */
-static enum launch_status run_guarded(struct compilation *compilation, struct arena *arena) {
+static enum launch_status run_guarded(struct generation *generation, struct arena *arena) {
     switch (setjmp(*arena->escape)) {
-    case 0: return run_stages(compilation, arena) ? LAUNCH_READY : LAUNCH_OVER_LIMIT;
+    case 0: return run_stages(generation, arena) ? LAUNCH_READY : LAUNCH_OVER_LIMIT;
     case ARENA_EXHAUSTED:
-        snprintf(compilation->problem, PROBLEM_SIZE, "the compiler ran out of memory");
+        snprintf(generation->problem, PROBLEM_SIZE, "the compiler ran out of memory");
         return LAUNCH_OUT_OF_MEMORY;
     default: return LAUNCH_OVER_LIMIT;
     }
 }
 
-enum launch_status compilation_run(struct compilation *compilation) {
+enum launch_status generation_run(struct generation *generation) {
     jmp_buf escape;
     struct arena arena = {.escape = &escape, .limit = MEMORY_LIMIT};
     /* Constants are folded on the caller's thread, whose rounding mode may be anything. */
     fenv_t host_environment;
     fegetenv(&host_environment);
     fesetenv(FE_DFL_ENV);
-    enum launch_status status = run_guarded(compilation, &arena);
+    enum launch_status status = run_guarded(generation, &arena);
     fesetenv(&host_environment);
     arena_release(&arena);
     return status;

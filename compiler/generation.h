@@ -1,11 +1,11 @@
 /* One run of the code generator on one kernel: lower, passes, emit. Any thread may call. */
-#ifndef MANYCL_COMPILER_COMPILATION_H
-#define MANYCL_COMPILER_COMPILATION_H
+#ifndef MANYCL_COMPILER_GENERATION_H
+#define MANYCL_COMPILER_GENERATION_H
 
 #include "compiler/backend/machine_code.h"
 #include "compiler/launch.h"
 
-struct compilation {
+struct generation {
     const struct program *program;
     size_t kernel_index;
     bool is_compact;
@@ -13,7 +13,7 @@ struct compilation {
     enum dialect dialect;
     /* Takes what it needs from the results, which are freed afterwards. Returns false if it fails,
      * with the problem set. It may allocate in the kernel's arena. */
-    bool (*finish)(struct compilation *compilation, const struct ir_kernel *kernel,
+    bool (*finish)(struct generation *generation, const struct ir_kernel *kernel,
                    const struct generated_code *generated);
     void *state;
 
@@ -21,7 +21,7 @@ struct compilation {
     char problem[PROBLEM_SIZE];
 };
 
-enum launch_status compilation_run(struct compilation *compilation);
+enum launch_status generation_run(struct generation *generation);
 
 /* The lane library of this process. */
 const struct lane_library *chosen_lane_library(void);
