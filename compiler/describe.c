@@ -12,6 +12,7 @@ enum { ASSUMED_GROUPS = 256, ASSUMED_PES = 64 };
 
 struct describer {
     enum description what;
+    const size_t *local_size;
     struct lane_mapping mapping;
     struct kernel_launch launch;
     char *result;
@@ -109,7 +110,7 @@ static bool write_description(struct generation *generation, const struct ir_ker
             text_format(
                 &text, "  with %s it is %s\n", dialect_name(dialect),
                 explain_width(kernel->arena, &describer->mapping, dialect, &generation->summary));
-        if (generation->geometry->width > 1)
+        if (!describer->mapping.declined[generation->dialect])
             report_accesses(kernel, &text);
     }
     describer->result = strdup(text.data);
@@ -125,32 +126,33 @@ static void assume_launch(const struct kernel_summary *summary, const size_t *lo
         bool is_used = d <= summary->highest_dimension || local_size[d] > 1;
         launch->dimensions = is_used ? d + 1 : launch->dimensions;
         launch->local_size[d] = local_size[d];
-        launch->group_count[d] = is_used ? ASSUMED_GROUPS : 1;
-        launch->global_size[d] = launch->group_count[d] * local_size[d];
+        launch->global_size[d] = is_used ? ASSUMED_GROUPS * local_size[d] : 1;
     }
+}
+
+static const struct geometry *plan_description(struct generation *generation) {
+    struct describer *describer = generation->state;
+    assume_launch(&generation->summary, describer->local_size, &describer->launch);
+    struct launch_request request = {.pe_count = ASSUMED_PES};
+    describer->mapping =
+        choose_mapping(&generation->summary, chosen_lane_library(), &request, &describer->launch);
+    /* The report is about the code that a hot kernel ends up with, if that has lanes. */
+    if (describer->what == DESCRIBE_REPORT && !describer->mapping.declined[DIALECT_CC])
+        generation->dialect = DIALECT_CC;
+    return &describer->mapping.geometries[generation->dialect];
 }
 
 char *describe_kernel(struct program *executable, size_t kernel_index, const size_t *local_size,
                       enum description what) {
-    struct describer describer = {.what = what};
+    const size_t *required = program_kernel(executable, kernel_index)->required_group_size;
+    struct describer describer = {.what = what, .local_size = local_size ? local_size : required};
     struct generation generation = {.program = executable,
                                     .kernel_index = kernel_index,
                                     .is_compact = true,
+                                    .dialect = DIALECT_TCC,
+                                    .plan = plan_description,
                                     .finish = write_description,
                                     .state = &describer};
-    if (generation_run(&generation) != LAUNCH_READY)
-        return NULL;
-    assume_launch(&generation.summary,
-                  local_size ? local_size
-                             : program_kernel(executable, kernel_index)->required_group_size,
-                  &describer.launch);
-    struct launch_request request = {executable, kernel_index, 0, ASSUMED_PES, false};
-    describer.mapping =
-        choose_mapping(&generation.summary, chosen_lane_library(), &request, &describer.launch);
-    /* The report is about the code that a hot kernel ends up with, if that has lanes. */
-    bool is_optimised = what == DESCRIBE_REPORT && !describer.mapping.declined[DIALECT_CC];
-    generation.dialect = is_optimised ? DIALECT_CC : DIALECT_TCC;
-    generation.geometry = &describer.mapping.geometries[generation.dialect];
     generation_run(&generation);
     return describer.result;
 }

@@ -28,18 +28,23 @@ const struct lane_library *chosen_lane_library(void) {
     return chosen;
 }
 
-static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void *state) {
-    struct generation *generation = state;
-    if (settings_get()->dumps_ir) {
-        struct text text = {.arena = kernel->arena};
-        ir_print(kernel, &text);
-        fprintf(stderr, "after %s: %s\n", pass, text.data);
-    }
+static void validate(const struct ir_kernel *kernel, const char *pass,
+                     struct generation *generation) {
     const char *fault = ir_validate(kernel);
     if (!fault)
         return;
     snprintf(generation->problem, PROBLEM_SIZE, "internal error after %s: %s", pass, fault);
     longjmp(*kernel->arena->escape, COMPILE_FAILED);
+}
+
+static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void *generation) {
+    if (settings_get()->dumps_ir) {
+        struct text text = {.arena = kernel->arena};
+        ir_print(kernel, &text);
+        fprintf(stderr, "after %s: %s\n", pass, text.data);
+    }
+    if (settings_get()->dumps_ir || settings_get()->log)
+        validate(kernel, pass, generation);
 }
 
 static bool run_stages(struct generation *generation, struct arena *arena) {
@@ -53,12 +58,10 @@ static bool run_stages(struct generation *generation, struct arena *arena) {
         program_kernel(generation->program, generation->kernel_index)->flushes_denormals;
     ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
     pipeline_prepare(kernel, &options, &generation->summary);
-    const struct geometry *geometry = generation->geometry;
-    if (!geometry)
-        return true;
-
+    const struct geometry *geometry = generation->plan(generation);
     struct scratch_layout layout;
     pipeline_specialise(kernel, &options, geometry, copy_budgets[generation->dialect], &layout);
+    validate(kernel, "the passes", generation);
     struct generated_code generated =
         emit_kernel(kernel, generation->dialect, library, geometry->lanes, &layout);
     if (settings_get()->dumps_c)

@@ -9,8 +9,9 @@ struct generation {
     const struct program *program;
     size_t kernel_index;
     bool is_compact;
-    const struct geometry *geometry; /* NULL if only the summary is wanted */
     enum dialect dialect;
+    /* Sees the summary, and gives the geometry to specialise on. It may change the dialect. */
+    const struct geometry *(*plan)(struct generation *generation);
     /* Takes what it needs from the results, which are freed afterwards. Returns false if it fails,
      * with the problem set. It may allocate in the kernel's arena. */
     bool (*finish)(struct generation *generation, const struct ir_kernel *kernel,

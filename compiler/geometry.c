@@ -31,8 +31,8 @@ static uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {
 }
 
 /* As large as leaves a group for each PE, and long in dimension 0, along which lanes run. */
-void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
-                       struct kernel_launch *launch) {
+static void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
+                              struct kernel_launch *launch) {
     uint64_t room = smaller_of(work_item_count(launch) / pe_count, USUAL_GROUP_SIZE);
     room = larger_of(room, summary->has_barrier ? SMALLEST_GROUP_WITH_BARRIERS : 1);
     for (unsigned d = 0; d < 3; d++) {
@@ -174,7 +174,11 @@ static void plan_runs(struct lane_mapping *mapping, const struct launch_request 
 struct lane_mapping choose_mapping(const struct kernel_summary *summary,
                                    const struct lane_library *library,
                                    const struct launch_request *request,
-                                   const struct kernel_launch *launch) {
+                                   struct kernel_launch *launch) {
+    if (launch->local_size[0] == 0)
+        choose_local_size(summary, request->pe_count, launch);
+    for (unsigned d = 0; d < 3; d++)
+        launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
     struct geometry common = {
         .dimensions = (uint32_t)launch->dimensions,
         .is_compact = launch_is_compact(request, launch),

@@ -12,15 +12,13 @@ struct lane_mapping {
     uint64_t group_granule;        /* not part of the code, so it may differ between launches */
 };
 
-void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
-                       struct kernel_launch *launch);
-
 bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch);
 
+/* Also gives the launch a local size if it has none, and its group counts. */
 struct lane_mapping choose_mapping(const struct kernel_summary *summary,
                                    const struct lane_library *library,
                                    const struct launch_request *request,
-                                   const struct kernel_launch *launch);
+                                   struct kernel_launch *launch);
 
 /* "coalesced: ..." or "not coalesced: ...". */
 const char *explain_width(struct arena *arena, const struct lane_mapping *mapping,

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* What the system compiler takes, in nanoseconds: measured with GCC 12, and only a rough guide. */
@@ -49,27 +48,33 @@ void variant_set_destroy(struct variant_set *set) {
     free(set);
 }
 
-static struct kernel_variant *find_variant(struct variant_set *set,
-                                           const struct lane_mapping *mapping) {
-    struct kernel_variant *variant = atomic_load_explicit(&set->variants, memory_order_acquire);
-    while (variant && !same_code(&variant->mapping, mapping))
-        variant = variant->next;
-    return variant;
+static bool find_variant(struct variant_set *set, const struct launch_request *request,
+                         struct kernel_launch *launch, struct launch_plan *plan) {
+    bool is_compact = launch_is_compact(request, launch);
+    if (!atomic_load_explicit(&set->is_summarised[is_compact], memory_order_acquire))
+        return false;
+    struct lane_mapping mapping =
+        choose_mapping(&set->summaries[is_compact], chosen_lane_library(), request, launch);
+    plan->group_granule = mapping.group_granule;
+    plan->variant = atomic_load_explicit(&set->variants, memory_order_acquire);
+    while (plan->variant && !same_code(&plan->variant->mapping, &mapping))
+        plan->variant = plan->variant->next;
+    return plan->variant != NULL;
 }
 
-static enum launch_status compile_first_code(struct kernel_variant *variant, char *problem) {
+static enum launch_status compile_first_code(struct kernel_variant *variant,
+                                             struct first_launch *first, char *problem) {
     enum tier_setting tier = settings_get()->tier;
     variant->stage = tier == TIER_AUTO ? STAGE_NEW : STAGE_FINAL;
-    if (tier == TIER_CC && compile_variant(variant, COMPILE_WITH_SYSTEM, problem) == LAUNCH_READY)
+    if (tier == TIER_CC &&
+        compile_variant(variant, COMPILE_WITH_SYSTEM, first, problem) == LAUNCH_READY)
         return LAUNCH_READY;
-    return compile_variant(variant, COMPILE_WITH_TCC, problem);
+    return compile_variant(variant, COMPILE_WITH_TCC, first, problem);
 }
 
 /* Between begin_adding and end_adding. */
 static enum launch_status add_variant(struct variant_set *set, const struct launch_request *request,
-                                      const struct kernel_summary *summary,
-                                      const struct lane_mapping *mapping,
-                                      struct launch_plan *plan) {
+                                      struct kernel_launch *launch, struct launch_plan *plan) {
     struct kernel_variant *variant = calloc(1, sizeof *variant);
     if (!variant) {
         snprintf(plan->problem, sizeof plan->problem, "out of memory");
@@ -78,62 +83,35 @@ static enum launch_status add_variant(struct variant_set *set, const struct laun
     variant->next = set->variants;
     variant->program = request->program;
     variant->kernel_index = request->kernel_index;
-    variant->mapping = *mapping;
-    variant->compile_estimate = COMPILE_BASE_COST + COMPILE_COST_PER_NODE * summary->node_count;
-    enum launch_status status = compile_first_code(variant, plan->problem);
+    struct first_launch first = {.request = request, .launch = launch};
+    enum launch_status status = compile_first_code(variant, &first, plan->problem);
     if (status != LAUNCH_READY) {
         free(variant);
         return status;
     }
-    atomic_store_explicit(&set->variants, variant, memory_order_release);
-    plan->variant = variant;
-    return LAUNCH_READY;
-}
-
-static enum launch_status ensure_summary(struct variant_set *set,
-                                         const struct launch_request *request, bool is_compact,
-                                         struct launch_plan *plan) {
-    if (atomic_load_explicit(&set->is_summarised[is_compact], memory_order_acquire))
-        return LAUNCH_READY;
-    enum launch_status status = LAUNCH_READY;
-    begin_adding(set);
+    variant->compile_estimate =
+        COMPILE_BASE_COST + COMPILE_COST_PER_NODE * first.summary.node_count;
+    bool is_compact = launch_is_compact(request, launch);
     if (!set->is_summarised[is_compact]) {
-        struct generation generation = {.program = request->program,
-                                        .kernel_index = request->kernel_index,
-                                        .is_compact = is_compact};
-        status = generation_run(&generation);
-        memcpy(plan->problem, generation.problem, PROBLEM_SIZE);
-        set->summaries[is_compact] = generation.summary;
-        set->is_summarised[is_compact] = status == LAUNCH_READY;
+        set->summaries[is_compact] = first.summary;
+        set->is_summarised[is_compact] = true;
     }
-    end_adding(set);
-    return status;
+    set->variants = plan->variant = variant;
+    plan->group_granule = variant->mapping.group_granule;
+    return LAUNCH_READY;
 }
 
 enum launch_status launch_prepare(const struct launch_request *request,
                                   struct kernel_launch *launch, struct launch_plan *plan) {
     _Static_assert(sizeof plan->problem >= PROBLEM_SIZE, "a problem must fit in a plan");
     struct variant_set *set = program_variants(request->program, request->kernel_index);
-    bool is_compact = launch_is_compact(request, launch);
-    enum launch_status status = ensure_summary(set, request, is_compact, plan);
-    if (status != LAUNCH_READY)
-        return status;
-    const struct kernel_summary *summary = &set->summaries[is_compact];
-    if (launch->local_size[0] == 0)
-        choose_local_size(summary, request->pe_count, launch);
-    for (unsigned d = 0; d < 3; d++)
-        launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
     launch->constant_data = program_constant_data(request->program);
-
-    struct lane_mapping mapping = choose_mapping(summary, chosen_lane_library(), request, launch);
-    plan->group_granule = mapping.group_granule;
-    plan->variant = find_variant(set, &mapping);
-    if (plan->variant)
+    if (find_variant(set, request, launch, plan))
         return LAUNCH_READY;
     begin_adding(set);
-    plan->variant = find_variant(set, &mapping);
-    if (!plan->variant)
-        status = add_variant(set, request, summary, &mapping, plan);
+    enum launch_status status = find_variant(set, request, launch, plan)
+                                    ? LAUNCH_READY
+                                    : add_variant(set, request, launch, plan);
     end_adding(set);
     return status;
 }

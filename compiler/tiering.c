@@ -50,10 +50,11 @@ static struct kernel_variant *take_hottest(void) {
 static void optimise(struct kernel_variant *variant) {
     char problem[PROBLEM_SIZE];
     if (variant->stage == STAGE_PROBING) {
-        bool is_cached = compile_variant(variant, COMPILE_FROM_CACHE, problem) == LAUNCH_READY;
+        bool is_cached =
+            compile_variant(variant, COMPILE_FROM_CACHE, NULL, problem) == LAUNCH_READY;
         variant->stage = is_cached ? STAGE_FINAL : STAGE_PROBED;
     } else {
-        compile_variant(variant, COMPILE_WITH_SYSTEM, problem);
+        compile_variant(variant, COMPILE_WITH_SYSTEM, NULL, problem);
     }
 }
 

@@ -8,7 +8,19 @@
 struct attempt {
     struct kernel_variant *variant;
     enum compile_effort effort;
+    struct first_launch *first;
 };
+
+static const struct geometry *plan_variant(struct generation *generation) {
+    const struct attempt *attempt = generation->state;
+    struct first_launch *first = attempt->first;
+    if (first) {
+        first->summary = generation->summary;
+        attempt->variant->mapping =
+            choose_mapping(&first->summary, chosen_lane_library(), first->request, first->launch);
+    }
+    return &attempt->variant->mapping.geometries[generation->dialect];
+}
 
 static bool make_machine_code(struct generation *generation, const struct ir_kernel *kernel,
                               const struct generated_code *generated) {
@@ -31,16 +43,16 @@ static bool make_machine_code(struct generation *generation, const struct ir_ker
 }
 
 enum launch_status compile_variant(struct kernel_variant *variant, enum compile_effort effort,
-                                   char problem[PROBLEM_SIZE]) {
-    enum dialect dialect = effort == COMPILE_WITH_TCC ? DIALECT_TCC : DIALECT_CC;
+                                   struct first_launch *first, char problem[PROBLEM_SIZE]) {
     struct generation generation = {
         .program = variant->program,
         .kernel_index = variant->kernel_index,
-        .is_compact = variant->mapping.geometries[dialect].is_compact,
-        .geometry = &variant->mapping.geometries[dialect],
-        .dialect = dialect,
+        .is_compact = first ? launch_is_compact(first->request, first->launch)
+                            : variant->mapping.geometries[DIALECT_CC].is_compact,
+        .dialect = effort == COMPILE_WITH_TCC ? DIALECT_TCC : DIALECT_CC,
+        .plan = plan_variant,
         .finish = make_machine_code,
-        .state = &(struct attempt){variant, effort},
+        .state = &(struct attempt){variant, effort, first},
     };
     enum launch_status status = generation_run(&generation);
     memcpy(problem, generation.problem, PROBLEM_SIZE);

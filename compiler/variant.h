@@ -25,8 +25,16 @@ struct kernel_variant {
 
 enum compile_effort { COMPILE_WITH_TCC, COMPILE_FROM_CACHE, COMPILE_WITH_SYSTEM };
 
-/* Compiles the variant for one tier and makes that its best code. One thread at a time. */
+/* The launch that a new variant is for. */
+struct first_launch {
+    const struct launch_request *request;
+    struct kernel_launch *launch;
+    struct kernel_summary summary; /* a result */
+};
+
+/* Compiles the variant for one tier and makes that its best code. One thread at a time.
+ * Unless `first` is NULL, the variant's mapping is chosen on the way, as by choose_mapping. */
 enum launch_status compile_variant(struct kernel_variant *variant, enum compile_effort effort,
-                                   char problem[PROBLEM_SIZE]);
+                                   struct first_launch *first, char problem[PROBLEM_SIZE]);
 
 #endif

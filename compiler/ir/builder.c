@@ -33,8 +33,24 @@ void ir_append(struct ir_list *list, struct ir_node *node) {
     list->last = node;
 }
 
+void ir_recycle(struct ir_kernel *kernel, struct ir_list list) {
+    for (struct ir_node *node = list.first, *next; node; node = next) {
+        next = node->next;
+        ir_append(&kernel->spare_nodes, node);
+        if (ir_has(node, IR_NESTS)) {
+            ir_recycle(kernel, node->body);
+            ir_recycle(kernel, node->otherwise);
+        }
+    }
+}
+
 static struct ir_node *new_node(struct ir_builder *builder, const struct ir_node *pattern) {
-    struct ir_node *node = ARENA_NEW(builder->kernel->arena, struct ir_node);
+    struct ir_list *spare = &builder->kernel->spare_nodes;
+    struct ir_node *node = spare->first;
+    if (node)
+        *spare = node->next ? (struct ir_list){node->next, spare->last} : (struct ir_list){0};
+    else
+        node = ARENA_NEW(builder->kernel->arena, struct ir_node);
     *node = *pattern;
     node->next = NULL;
     node->id = builder->kernel->node_count++;

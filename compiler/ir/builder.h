@@ -64,6 +64,9 @@ void ir_break_if(struct ir_builder *builder, struct ir_node *condition, struct i
 /* Builds a node like `pattern`, which may be on the stack. Bodies are not copied. */
 struct ir_node *ir_build(struct ir_builder *builder, const struct ir_node *pattern);
 
+/* Lets later nodes reuse the memory of a list, nested ones included, that nothing refers to. */
+void ir_recycle(struct ir_kernel *kernel, struct ir_list list);
+
 /* Links an existing node to the end of a list. */
 void ir_append(struct ir_list *list, struct ir_node *node);
 

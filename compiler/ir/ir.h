@@ -189,6 +189,7 @@ struct ir_kernel {
     struct arena *arena; /* owns the kernel and all its parts */
     const char *name;
     struct ir_list body;
+    struct ir_list spare_nodes; /* see ir_recycle */
     bool flushes_denormals;
     uint32_t node_count, variable_count, object_count;
 };

@@ -298,4 +298,5 @@ void coalesce(struct ir_kernel *kernel, unsigned lanes, size_t copy_budget) {
     kernel->body = (struct ir_list){0};
     coalescer.mask = ir_constant(&coalescer.builder, IR_BOOL, 1);
     coalesce_list(&coalescer, &old);
+    ir_recycle(kernel, old);
 }

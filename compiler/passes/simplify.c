@@ -453,18 +453,16 @@ static bool rebuild_list(struct simplifier *simplifier, const struct ir_list *li
 
 bool simplify(struct ir_kernel *kernel, struct simplify_options options) {
     struct ir_list old = kernel->body;
+    size_t size = count_nodes(&old);
     kernel->body = (struct ir_list){0};
     struct simplifier simplifier = {
-        .builder = {kernel,
-                    &kernel->body,
-                    {0},
-                    value_table_create(kernel->arena, count_nodes(&old))},
+        .builder = {kernel, &kernel->body, {0}, value_table_create(kernel->arena, size)},
         .options = options,
         .values = TABLE(kernel, node_count, struct ir_node *),
         .bindings = TABLE(kernel, variable_count, struct ir_node *),
         .listed_in = TABLE(kernel, variable_count, uint32_t),
         .joins = TABLE(kernel, node_count, struct join *),
-        .growth_limit = kernel->node_count + (uint32_t)count_nodes(&old) + MOST_GROWTH,
+        .growth_limit = kernel->node_count + (uint32_t)size + MOST_GROWTH,
     };
     if (options.unrolling != UNROLL_NOTHING)
         simplifier.trip_counter =
@@ -472,5 +470,6 @@ bool simplify(struct ir_kernel *kernel, struct simplify_options options) {
     for (unsigned type = IR_BOOL; type < IR_TYPE_COUNT; type++)
         simplifier.undefined[type] = ir_constant(&simplifier.builder, type, 0);
     rebuild_list(&simplifier, &old, NULL);
+    ir_recycle(kernel, old);
     return simplifier.has_unrolled;
 }
