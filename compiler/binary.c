@@ -19,7 +19,8 @@ enum {
     SINGLE_PRECISION_CONSTANTS = 1,
     HAS_ARGUMENT_INFO = 2,
     FLUSHES_DENORMALS = 4,
-    ALL_FLAGS = 7
+    IS_DEBUGGED = 8,
+    ALL_FLAGS = 15
 };
 
 /* The CRC-32 of zlib and Ethernet. */
@@ -66,7 +67,8 @@ void program_save(const struct program *program, unsigned char *binary) {
         put_number(&next,
                    (unit->options.single_precision_constants ? SINGLE_PRECISION_CONSTANTS : 0) |
                        (unit->options.has_argument_info ? HAS_ARGUMENT_INFO : 0) |
-                       (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0));
+                       (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0) |
+                       (unit->options.is_debugged ? IS_DEBUGGED : 0));
         put_number(&next, unit->saved_size);
         next = mempcpy(next, unit->saved_tokens, unit->saved_size);
     }
@@ -81,10 +83,11 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120) || flags > ALL_FLAGS ||
         size > (size_t)(end - *cursor))
         return false;
-    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
-                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS},
-                                *cursor,
-                                size};
+    *unit =
+        (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
+                             flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED},
+                            *cursor,
+                            size};
     *cursor += size;
     return true;
 }

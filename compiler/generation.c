@@ -53,9 +53,11 @@ static bool run_stages(struct generation *generation, struct arena *arena) {
                                        library->pack_lanes, inspect_pass, generation};
     struct ir_kernel *kernel =
         program_lower_kernel(generation->program, generation->kernel_index, arena);
+    const struct kernel_signature *signature =
+        program_kernel(generation->program, generation->kernel_index);
+    kernel->is_debugged = signature->is_debugged;
     /* What the passes fold must come out as it would at run time. */
-    kernel->flushes_denormals =
-        program_kernel(generation->program, generation->kernel_index)->flushes_denormals;
+    kernel->flushes_denormals = signature->flushes_denormals;
     ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
     pipeline_prepare(kernel, &options, &generation->summary);
     const struct geometry *geometry = generation->plan(generation);

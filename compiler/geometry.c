@@ -78,6 +78,8 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
     uint32_t most = power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
     if (asked == 1)
         *declined = "MANYCL_COALESCE is off";
+    else if (summary->is_debugged)
+        *declined = "it is built with -g";
     else if (summary->hazard)
         *declined = summary->hazard;
     else if (most < LANE_STEP)

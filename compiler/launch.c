@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* What the system compiler takes, in nanoseconds: measured with GCC 12, and only a rough guide. */
-enum { COMPILE_BASE_COST = 60000000, COMPILE_COST_PER_NODE = 150000 };
+enum { COMPILE_BASE_COST = 60 * MILLISECOND, COMPILE_COST_PER_NODE = 60 * MICROSECOND };
 
 struct variant_set {
     atomic_int adder; /* the process in which a thread is adding a summary or a variant, or 0 */
@@ -65,6 +65,8 @@ static bool find_variant(struct variant_set *set, const struct launch_request *r
 static enum launch_status compile_first_code(struct kernel_variant *variant,
                                              struct first_launch *first, char *problem) {
     enum tier_setting tier = settings_get()->tier;
+    if (tier == TIER_AUTO && program_kernel(variant->program, variant->kernel_index)->is_debugged)
+        tier = TIER_CC;
     variant->stage = tier == TIER_AUTO ? STAGE_NEW : STAGE_FINAL;
     if (tier == TIER_CC &&
         compile_variant(variant, COMPILE_WITH_SYSTEM, first, problem) == LAUNCH_READY)

@@ -29,7 +29,7 @@ static const struct {
     {"-cl-mad-enable", STAGE_COMPILE, PERMITS},
     {"-cl-opt-disable", STAGE_COMPILE, PERMITS},
     {"-cl-strict-aliasing", STAGE_COMPILE, PERMITS},
-    {"-g", STAGE_COMPILE | STAGE_LINK, PERMITS},
+    {"-g", STAGE_COMPILE | STAGE_LINK, SETS(language.is_debugged)},
 };
 
 static const struct {
@@ -82,12 +82,16 @@ static const char *add_definition(struct reader *reader, char letter, const char
     return NULL;
 }
 
-/* -D, -U or -I, whose value may be the next word. */
+/* -D, -U, -I or -s, whose value may be the next word. */
 static const char *apply_valued(struct reader *reader, const char *word,
                                 struct preprocessor_options *options) {
     const char *value = word[2] ? word + 2 : next_word(reader);
     if (!value)
         return arena_format(reader->arena, "%s needs a value", word);
+    if (word[1] == 's') {
+        options->source_name = value;
+        return NULL;
+    }
     if (word[1] != 'I')
         return add_definition(reader, word[1], value);
     ARENA_PUSH(reader->arena, options->folders, options->folder_count, *value ? value : ".");
@@ -109,7 +113,8 @@ static const char *apply_word(struct reader *reader, const char *word, enum opti
         options->language.version = standards[i].version;
         return NULL;
     }
-    if (stage == STAGE_COMPILE && word[0] == '-' && word[1] && strchr("DUI", word[1]))
+    if (stage == STAGE_COMPILE && word[0] == '-' && word[1] &&
+        (strchr("DUI", word[1]) || strcmp(word, "-s") == 0))
         return apply_valued(reader, word, &options->preprocessor);
     return arena_format(reader->arena, "'%s' is not a %s option", word,
                         stage == STAGE_COMPILE ? "compiler" : "linker");

@@ -107,6 +107,7 @@ struct kernel_signature {
     size_t private_size;           /* bytes of one work-item's private arrays and structs */
     bool has_argument_info;        /* built with -cl-kernel-arg-info */
     bool flushes_denormals;        /* compiled with -cl-denorms-are-zero */
+    bool is_debugged;              /* compiled with -g */
     bool prints;                   /* it may call printf */
 };
 

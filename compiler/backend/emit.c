@@ -9,8 +9,19 @@
 
 enum { MOST_INLINED_ACCESSES = 96 };
 
+/* The loops around the kernel have no position, and are given to a file of their own. */
+static void mark_line(struct emitter *emitter) {
+    const char *file = emitter->position.file ? emitter->position.file : "<work-item loops>";
+    text_format(&emitter->body, "#line %u \"", (unsigned)larger_of(emitter->position.line, 1));
+    for (; *file; file++)
+        text_format(&emitter->body, "\\%03o", (unsigned char)*file);
+    text_add(&emitter->body, "\"\n");
+}
+
 void emit_line(struct emitter *emitter, const char *format, ...) {
     static const char spaces[] = "                                ";
+    if (emitter->marks_lines)
+        mark_line(emitter);
     text_append(&emitter->body, spaces, smaller_of(2 * emitter->indent, sizeof spaces - 1));
     va_list arguments;
     va_start(arguments, format);
@@ -133,6 +144,7 @@ static void emit_operation(struct emitter *emitter, const struct ir_node *node) 
 
 static void emit_list(struct emitter *emitter, const struct ir_list *list) {
     for (const struct ir_node *node = list->first; node; node = node->next) {
+        emitter->position = node->position;
         if (node->opcode == IR_RESUMABLE)
             emit_resumable(emitter, node);
         else if (ir_has(node, IR_NESTS))
@@ -184,6 +196,7 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
         .style = dialect == DIALECT_TCC ? &routine_calls : &inline_packs,
         .library = library,
         .lanes = lanes,
+        .marks_lines = kernel->is_debugged && dialect == DIALECT_CC,
         .storage = plan_storage(kernel, lanes, dialect == DIALECT_TCC),
         .reaches = find_reaches(kernel),
         .definitions = {.arena = arena},
@@ -207,7 +220,10 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
                 layout->private_size, frames);
     text_append(&output, emitter.body.data, emitter.body.length);
     text_add(&output, "}\n");
-    return (struct generated_code){output.data, output.length, emitter.imports,
+    return (struct generated_code){output.data,
+                                   output.length,
+                                   emitter.imports,
                                    emitter.import_count,
-                                   frames + layout->chunk_count * emitter.storage.frame_size};
+                                   frames + layout->chunk_count * emitter.storage.frame_size,
+                                   kernel->is_debugged};
 }

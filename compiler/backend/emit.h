@@ -1,5 +1,5 @@
-/* Prints a kernel that has been through the pipeline as C. No name from the kernel's source
- * reaches the output. */
+/* Prints a kernel that has been through the pipeline as C. Of the kernel's source, only the
+ * names of its files reach the output, escaped, and only if it is being debugged. */
 #ifndef MANYCL_COMPILER_BACKEND_EMIT_H
 #define MANYCL_COMPILER_BACKEND_EMIT_H
 
@@ -33,6 +33,7 @@ struct generated_code {
     const struct import *imports;
     size_t import_count;
     size_t scratch_size;
+    bool is_debugged;
 };
 
 struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,

@@ -31,7 +31,9 @@ struct emitter {
     uint64_t spare_size;            /* bytes that the lane style has taken after the shared area */
     struct text definitions, body;
     unsigned indent;
-    uint32_t barrier_count; /* of those that end a chunk's turn */
+    bool marks_lines;
+    struct source_position position; /* of the node being printed */
+    uint32_t barrier_count;          /* of those that end a chunk's turn */
     struct import *imports;
     size_t import_count;
     size_t bulky_accesses; /* of packs, other than contiguous ones */

@@ -9,6 +9,7 @@ struct machine_code {
     void (*release)(struct machine_code *machine_code); /* NULL while there is nothing loaded */
     void *handle;
     size_t size;
+    int descriptor; /* of a shared object that a debugger may read again, or -1 */
 };
 
 enum { PROBLEM_SIZE = 200 };

@@ -17,9 +17,12 @@ enum { MOST_ARGUMENTS = 48, FLAGS_SIZE = 512 };
 
 /* The source comes on standard input, and the object goes to PROCESS_RESULT. */
 static const char common_flags[] =
-    "-O2 -w -pipe -std=gnu11 -ffp-contract=off -fno-strict-aliasing -fno-math-errno "
-    "-fno-stack-protector -fno-asynchronous-unwind-tables -fPIC -shared -nostartfiles -s "
+    "-w -pipe -std=gnu11 -ffp-contract=off -fno-strict-aliasing -fno-math-errno "
+    "-fno-stack-protector -fPIC -shared -nostartfiles "
     "-x c - -o /proc/self/fd/3 -lm";
+
+static const char optimising_flags[] = "-O2 -fno-asynchronous-unwind-tables -s";
+static const char debugging_flags[] = "-O0 -g";
 
 bool find_system_compiler(char *path, size_t size) {
     static const char *const names[] = {"cc", "gcc", "clang"};
@@ -70,7 +73,10 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
  * path spells a serial number, in a pattern of "/" and "./" that leads to the same file. */
 static void name_descriptor(int descriptor, char path[PATH_MAX]) {
     static atomic_uint_fast64_t serial;
-    int length = snprintf(path, PATH_MAX, "/proc/self/fd/");
+    /* A debugger opens the path too, and would take "self" for itself. */
+    char process[32] = "";
+    bool has_number = readlink("/proc/self", process, sizeof process - 1) > 0;
+    int length = snprintf(path, PATH_MAX, "/proc/%s/fd/", has_number ? process : "self");
     for (uint_fast64_t bits = ++serial; bits; bits >>= 1)
         length += snprintf(path + length, (size_t)(PATH_MAX - length), bits & 1 ? "./" : "/");
     snprintf(path + length, (size_t)(PATH_MAX - length), "%d", descriptor);
@@ -78,6 +84,8 @@ static void name_descriptor(int descriptor, char path[PATH_MAX]) {
 
 static void release(struct machine_code *machine_code) {
     dlclose(machine_code->handle);
+    if (machine_code->descriptor >= 0)
+        close(machine_code->descriptor);
 }
 
 static bool load(struct bytes object, const struct generated_code *generated,
@@ -88,18 +96,21 @@ static bool load(struct bytes object, const struct generated_code *generated,
     char path[PATH_MAX];
     name_descriptor(descriptor, path);
     void *handle = write_all(descriptor, object.data, object.size) ? dlopen(path, RTLD_NOW) : NULL;
-    close(descriptor);
-    if (!handle)
-        return false;
-    kernel_entry *entry = (kernel_entry *)dlsym(handle, ENTRY_NAME);
-    lane_function **imports = dlsym(handle, IMPORTS_NAME);
-    if (!entry || !imports) {
-        dlclose(handle);
+    kernel_entry *entry = handle ? (kernel_entry *)dlsym(handle, ENTRY_NAME) : NULL;
+    lane_function **imports = entry ? dlsym(handle, IMPORTS_NAME) : NULL;
+    if (!imports || !generated->is_debugged) {
+        close(descriptor);
+        descriptor = -1;
+    }
+    if (!imports) {
+        if (handle)
+            dlclose(handle);
         return false;
     }
     for (size_t i = 0; i < generated->import_count; i++)
         imports[i] = generated->imports[i].address;
-    *result = (struct machine_code){{entry, generated->scratch_size}, release, handle, 0};
+    *result =
+        (struct machine_code){{entry, generated->scratch_size}, release, handle, 0, descriptor};
     return true;
 }
 
@@ -115,7 +126,8 @@ bool compile_with_system(const struct generated_code *generated, const struct la
                          bool only_cached, struct machine_code *result,
                          char problem[PROBLEM_SIZE]) {
     char flags[FLAGS_SIZE];
-    snprintf(flags, sizeof flags, "%s %s", library->compiler_flags, common_flags);
+    snprintf(flags, sizeof flags, "%s %s %s", library->compiler_flags,
+             generated->is_debugged ? debugging_flags : optimising_flags, common_flags);
     snprintf(problem, PROBLEM_SIZE, "the optimised code could not be loaded");
     struct bytes key = make_key(flags, generated);
     if (!key.data)

@@ -47,7 +47,8 @@ static void compile_tokens(struct compilation *compilation, struct name_table *n
 void compile_source(struct compilation *compilation, const char *text, size_t length,
                     const struct preprocessor_options *options) {
     struct name_table names = new_names(compilation);
-    struct build_header source = {"<source>", text, length};
+    struct build_header source = {options->source_name ? options->source_name : "<source>", text,
+                                  length};
     compile_tokens(compilation, &names, preprocess_source(compilation, &names, &source, options));
 }
 

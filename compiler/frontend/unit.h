@@ -13,12 +13,13 @@
 /* The options that still matter after preprocessing. */
 struct language_options {
     unsigned version; /* 100, 110 or 120 */
-    bool single_precision_constants, has_argument_info, flushes_denormals;
+    bool single_precision_constants, has_argument_info, flushes_denormals, is_debugged;
 };
 
 struct preprocessor_options {
     unsigned device_version;
     bool fast_relaxed_math;
+    const char *source_name; /* from -s, or NULL */
     const char *definitions; /* directives that stand for -D and -U, or NULL */
     const char **folders;    /* from -I */
     size_t folder_count;

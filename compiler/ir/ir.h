@@ -191,6 +191,7 @@ struct ir_kernel {
     struct ir_list body;
     struct ir_list spare_nodes; /* see ir_recycle */
     bool flushes_denormals;
+    bool is_debugged; /* its code must stay in the order of its lines */
     uint32_t node_count, variable_count, object_count;
 };
 

@@ -6,7 +6,9 @@
 /* Runs `statement` with `i` set to each lane whose bit is in `active`. */
 #define FOR_EACH_ACTIVE(active, statement)                                                         \
     if ((active) == PACK_ALL_BITS) {                                                               \
-        _Pragma("GCC unroll 16") for (int i = 0; i < PACK_LANES; i++) statement;                   \
+        _Pragma("GCC unroll 16") for (int i = 0; i < PACK_LANES; i++) {                            \
+            statement;                                                                             \
+        }                                                                                          \
     } else {                                                                                       \
         for (u32 left = (active); left; left &= left - 1) {                                        \
             int i = __builtin_ctz(left);                                                           \
@@ -72,15 +74,19 @@ PACK_FUNCTION flag has_step(pack_u32 indices, u32 step) {
 #define PACK_INDEXED_ACCESSES(bits, type)                                                          \
     PACK_BULKY_FUNCTION pack_##type pack_gather_##bits(char *base, u32 offset, i32 stride,         \
                                                        pack_u32 indices, pack_flag mask) {         \
+        if (!pack_bits(mask))                                                                      \
+            return pack_splat_##type(0);                                                           \
         char *first = base + (i32)(offset + indices[0] * (u32)stride);                             \
         if (stride == (bits) / 8 && has_step(indices, 1))                                          \
             return pack_load_##bits(first, stride, mask);                                          \
-        if (has_step(indices, 0) && pack_bits(mask))                                               \
+        if (has_step(indices, 0))                                                                  \
             return pack_splat_##type(*(u##bits##_in_memory *)first);                               \
         return pack_collect(bits, base, offset + indices * (u32)stride, mask);                     \
     }                                                                                              \
     PACK_BULKY_FUNCTION void pack_scatter_##bits(pack_##type a, char *base, u32 offset,            \
                                                  i32 stride, pack_u32 indices, pack_flag mask) {   \
+        if (!pack_bits(mask))                                                                      \
+            return;                                                                                \
         if (stride == (bits) / 8 && has_step(indices, 1))                                          \
             pack_store_##bits(a, base + (i32)(offset + indices[0] * (u32)stride), stride, mask);   \
         else                                                                                       \

@@ -12,7 +12,7 @@ enum unrolling { UNROLL_NOTHING, UNROLL_INNERMOST, UNROLL_ANY };
 struct simplify_options {
     enum unrolling unrolling;
     bool has_fma;
-    bool is_coalesced; /* the branches that remain are there to skip work: keep them */
+    bool keeps_branches; /* as after coalescing, when those that remain are there to skip work */
 };
 
 /* Rebuilds the kernel with values propagated, folded and shared, short branches turned into

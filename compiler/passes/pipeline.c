@@ -12,6 +12,8 @@ static void after(const char *pass, const struct ir_kernel *kernel,
 static bool clean_up(struct ir_kernel *kernel, const struct pipeline_options *options,
                      struct simplify_options how) {
     how.has_fma = options->has_fma;
+    how.keeps_branches |= kernel->is_debugged;
+    how.unrolling = kernel->is_debugged ? UNROLL_NOTHING : how.unrolling;
     bool unrolled = simplify(kernel, how);
     after("simplify", kernel, options);
     remove_dead_code(kernel);
@@ -45,7 +47,7 @@ void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *o
         split_addresses(kernel);
     after("addresses", kernel, options);
     clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
-    if (unroll_walks(kernel))
+    if (!kernel->is_debugged && unroll_walks(kernel))
         clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
     summarise_kernel(kernel, summary);
 }
@@ -58,9 +60,10 @@ void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options
     clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_INNERMOST});
     coalesce(kernel, geometry->lanes, copy_budget);
     after("coalesce", kernel, options);
-    hoist_invariants(kernel);
+    if (!kernel->is_debugged)
+        hoist_invariants(kernel);
     after("hoist", kernel, options);
-    clean_up(kernel, options, (struct simplify_options){.is_coalesced = true});
+    clean_up(kernel, options, (struct simplify_options){.keeps_branches = true});
     mark_wide_values(kernel);
     if (geometry->spans_rows)
         find_row_steps(kernel, options->pack_lanes);

@@ -22,6 +22,7 @@ struct geometry {
 
 /* What choosing a geometry needs to know of a kernel. */
 struct kernel_summary {
+    bool is_debugged;
     bool has_barrier, uses_local_memory;
     bool reads_local_shape;     /* it asks for a local id, a group id or the local size */
     bool reads_place_in_row;    /* it asks for the local id or group id of dimension 0 */

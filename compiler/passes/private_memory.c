@@ -33,7 +33,8 @@ static void examine_uses(struct ir_node *node, void *state) {
         struct placement *placement = &placer->placements[object->id];
         if (!placement->is_placed) {
             placement->is_placed = true;
-            placer->alignment = larger_of(placer->alignment, object->alignment);
+            placer->alignment =
+                larger_of(larger_of(placer->alignment, object->alignment), KERNEL_MEMORY_ALIGNMENT);
             placement->offset = round_up(placer->size, placer->alignment);
             placer->size = round_up(placement->offset + padded_size(object) * placer->lanes,
                                     placer->alignment);
@@ -75,8 +76,7 @@ static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, v
 
 uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, unsigned lanes,
                                struct ir_node *lane, struct ir_node *chunk) {
-    struct placer placer = {
-        .lane = lane, .chunk = chunk, .lanes = lanes, .alignment = KERNEL_MEMORY_ALIGNMENT};
+    struct placer placer = {.lane = lane, .chunk = chunk, .lanes = lanes};
     placer.scratch =
         ir_new_object(kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private"});
     placer.placements = TABLE(kernel, object_count, struct placement);

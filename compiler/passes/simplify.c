@@ -233,7 +233,7 @@ static struct ir_node *build_select(struct simplifier *simplifier, struct ir_nod
 
 static bool turn_into_selects(struct simplifier *simplifier, const struct join *join) {
     struct ir_node *node = join->node;
-    if (simplifier->options.is_coalesced || join->edge_count != 2 ||
+    if (simplifier->options.keeps_branches || join->edge_count != 2 ||
         speculation_cost(&node->body) + speculation_cost(&node->otherwise) > MOST_SPECULATED)
         return false;
     splice_list(simplifier->builder.list, &node->body);

@@ -39,7 +39,7 @@ static double scalar_cost(const struct ir_node *node) {
     case IR_ADDRESS: return 0;
     case IR_DIVIDE:
     case IR_DIVIDE_UNSIGNED:
-    case IR_SQUARE_ROOT: return 4;
+    case IR_SQUARE_ROOT:
     case IR_BARRIER: return 4;
     case IR_ATOMIC: return node->access.space == SPACE_LOCAL ? 1.5 : 10;
     case IR_HOST_CALL: return 50;
@@ -155,7 +155,7 @@ static void survey_region(struct surveyor *surveyor, const struct ir_list *list,
 }
 
 void summarise_kernel(const struct ir_kernel *kernel, struct kernel_summary *summary) {
-    *summary = (struct kernel_summary){0};
+    *summary = (struct kernel_summary){.is_debugged = kernel->is_debugged};
     struct surveyor surveyor = {find_shapes(kernel, true), summary,
                                 TABLE(kernel, object_count, bool), 0};
     survey_region(&surveyor, &kernel->body, (struct weight){1, 1, false});

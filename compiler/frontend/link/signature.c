@@ -58,6 +58,7 @@ struct kernel_signature describe_kernel(struct arena *arena, struct definition k
         .local_size = footprint.local_size,
         .private_size = footprint.private_size,
         .flushes_denormals = kernel.unit->unit->options.flushes_denormals,
+        .is_debugged = kernel.unit->unit->options.is_debugged,
         .has_argument_info = kernel.unit->unit->options.has_argument_info,
         .prints = footprint.prints};
     memcpy(signature.required_group_size, function->required_group_size,

@@ -71,7 +71,7 @@ static struct value lower_conditional(struct lowering *lowering, const struct ex
     if (!is_void(choice->type) && (condition.width > 1 || is_cheap))
         return select_values(lowering, choice, condition);
     struct place result = lower_branches(lowering, choice, holds);
-    return result.type ? read_place(lowering, &result) : (struct value){0};
+    return result.type ? read_place(lowering, &result) : new_value(lowering, 0);
 }
 
 static struct value lower_assignment(struct lowering *lowering, const struct expression *assign) {
@@ -115,7 +115,7 @@ static struct value lower_unchained(struct lowering *lowering,
     const struct type *type = expression->type;
     if (is_aggregate(type)) {
         lower_place(lowering, expression);
-        return (struct value){0};
+        return new_value(lowering, 0);
     }
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
@@ -129,7 +129,7 @@ static struct value lower_unchained(struct lowering *lowering,
         return lowering->operands ? lowering->operands[expression->bits] : new_value(lowering, 0);
     case EXPRESSION_STATEMENTS:
         lower_statement(lowering, expression->body);
-        return (struct value){0};
+        return new_value(lowering, 0);
     case EXPRESSION_CALL:
         return (struct value){lower_call(lowering, expression).values,
                               is_void(type) ? 0 : type->width};

@@ -49,7 +49,7 @@ static uint64_t child_count(const struct type *type) {
 
 static struct target child_of(struct target target, uint64_t index) {
     const struct type *type = target.type;
-    if (type->kind == TYPE_ARRAY)
+    if (!type->record)
         return (struct target){type->target, target.offset + index * size_of_type(type->target)};
     const struct member *member = &type->record->members[index];
     return (struct target){member->type, target.offset + member->offset};
@@ -69,7 +69,7 @@ static uint64_t read_designator(struct reader *reader, const struct type *type) 
         expect_token(parser, TOKEN_CLOSE_BRACKET);
         if (index < child_count(type))
             return index;
-    } else if (start->kind == TOKEN_DOT && type->kind == TYPE_RECORD) {
+    } else if (start->kind == TOKEN_DOT && type->record) {
         const struct member *member =
             find_member(type->record, expect_token(parser, TOKEN_IDENTIFIER)->name->text);
         if (member && !member->name)
