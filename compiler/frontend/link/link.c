@@ -157,7 +157,7 @@ static void collect_kernels(struct linker *linker, const struct linked_unit *lin
             continue;
         size_t signature_count = linkage->kernel_count;
         ARENA_PUSH(linker->arena, linkage->signatures, signature_count,
-                   describe_kernel(linker->arena, linked->functions[i], footprint));
+                   make_signature(linker->arena, linked->functions[i], footprint));
         ARENA_PUSH(linker->arena, linkage->kernels, linkage->kernel_count, linked->functions[i]);
     }
 }

@@ -51,7 +51,7 @@ void prepare_summaries(struct linker *linker, struct linked_unit *unit);
 struct footprint measure_function(struct linker *linker, struct definition definition);
 
 /* signature.c */
-struct kernel_signature describe_kernel(struct arena *arena, struct definition kernel,
-                                        struct footprint footprint);
+struct kernel_signature make_signature(struct arena *arena, struct definition kernel,
+                                       struct footprint footprint);
 
 #endif

@@ -37,8 +37,8 @@ static struct kernel_parameter describe_parameter(struct arena *arena,
     return parameter;
 }
 
-struct kernel_signature describe_kernel(struct arena *arena, struct definition kernel,
-                                        struct footprint footprint) {
+struct kernel_signature make_signature(struct arena *arena, struct definition kernel,
+                                       struct footprint footprint) {
     const struct function *function = kernel.function;
     size_t count = function->type->count, end = 0;
     struct kernel_parameter *parameters = arena_array(arena, count, sizeof *parameters);
