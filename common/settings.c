@@ -9,9 +9,7 @@
 
 enum { DEFAULT_PES = 64 };
 
-static struct settings settings = {
-    .device_count = 1, .pe_counts = {DEFAULT_PES}, .cl_version = 120};
-static char *reservations; /* the checked text of MANYCL_RESERVE, or NULL */
+static struct settings current = {.device_count = 1, .pe_counts = {DEFAULT_PES}, .cl_version = 120};
 
 /* A stretch of a setting's text. */
 struct span {
@@ -68,7 +66,7 @@ static unsigned split_reservation(struct span item, struct span *name) {
     return count_in(trimmed(equals + 1, item.end), MAX_PES);
 }
 
-static bool read_pe_counts(const char *text) {
+static bool read_pe_counts(struct settings *settings, const char *text) {
     unsigned counts[MAX_DEVICES] = {0}, devices = 0;
     for (const char *rest = text; rest;) {
         unsigned count = count_in(next_item(&rest), MAX_PES);
@@ -76,29 +74,29 @@ static bool read_pe_counts(const char *text) {
             return false;
         counts[devices++] = count;
     }
-    memcpy(settings.pe_counts, counts, sizeof counts);
-    settings.device_count = devices;
+    memcpy(settings->pe_counts, counts, sizeof counts);
+    settings->device_count = devices;
     return true;
 }
 
-static bool read_reservations(const char *text) {
+static bool read_reservations(struct settings *settings, const char *text) {
     struct span name;
     const char *rest = text;
     do {
         if (split_reservation(next_item(&rest), &name) == 0)
             return false;
     } while (rest);
-    reservations = strdup(text);
-    return reservations != NULL;
+    settings->reservations = text;
+    return true;
 }
 
-static bool read_coalesce_width(const char *text) {
+static bool read_coalesce_width(struct settings *settings, const char *text) {
     struct span value = whole(text);
-    settings.coalesce_width = span_is(value, "off") ? 1 : count_in(value, MAX_COALESCE_WIDTH);
-    return settings.coalesce_width != 0 || span_is(value, "auto");
+    settings->coalesce_width = span_is(value, "off") ? 1 : count_in(value, MAX_COALESCE_WIDTH);
+    return settings->coalesce_width != 0 || span_is(value, "auto");
 }
 
-static bool read_dumps(const char *text) {
+static bool read_dumps(struct settings *settings, const char *text) {
     bool ir = false, c = false;
     for (const char *rest = text; rest;) {
         struct span item = next_item(&rest);
@@ -106,36 +104,40 @@ static bool read_dumps(const char *text) {
             return false;
         *(span_is(item, "ir") ? &ir : &c) = true;
     }
-    settings.dumps_ir = ir;
-    settings.dumps_c = c;
+    settings->dumps_ir = ir;
+    settings->dumps_c = c;
     return true;
 }
 
-static void choose_policy(unsigned index) {
-    settings.policy = (enum policy_setting)index;
+static void choose_policy(struct settings *settings, unsigned index) {
+    settings->policy = (enum policy_setting)index;
 }
 
-static void choose_tier(unsigned index) {
-    settings.tier = (enum tier_setting)index;
+static void choose_device_type(struct settings *settings, unsigned index) {
+    settings->device_type = (enum type_setting)index;
 }
 
-static void choose_isa(unsigned index) {
-    settings.isa = (enum isa_setting)index;
+static void choose_tier(struct settings *settings, unsigned index) {
+    settings->tier = (enum tier_setting)index;
 }
 
-static void choose_version(unsigned index) {
-    settings.cl_version = index == 0 ? 110 : 120;
+static void choose_isa(struct settings *settings, unsigned index) {
+    settings->isa = (enum isa_setting)index;
 }
 
-static void choose_log(unsigned index) {
-    settings.log = index != 0;
+static void choose_version(struct settings *settings, unsigned index) {
+    settings->cl_version = index == 0 ? 110 : 120;
+}
+
+static void choose_log(struct settings *settings, unsigned index) {
+    settings->log = index != 0;
 }
 
 /* With `choose`, `accepts` is the list of words, in the order of the setting's enum. */
 static const struct setting {
     const char *name, *accepts;
-    bool (*read)(const char *text);
-    void (*choose)(unsigned index);
+    bool (*read)(struct settings *settings, const char *text);
+    void (*choose)(struct settings *settings, unsigned index);
 } table[] = {
     {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48", .read = read_pe_counts},
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
@@ -143,20 +145,23 @@ static const struct setting {
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
     {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
     {"MANYCL_POLICY", "reserve, exclusive", .choose = choose_policy},
+    {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .choose = choose_device_type},
     {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
     {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .choose = choose_isa},
     {"MANYCL_CL_VERSION", "1.1, 1.2", .choose = choose_version},
     {"MANYCL_LOG", "0, 1", .choose = choose_log},
 };
 
-static bool read_choice(const struct setting *setting, const char *text) {
+static bool apply(const struct setting *setting, struct settings *settings, const char *text) {
+    if (setting->read)
+        return setting->read(settings, text);
     struct span value = whole(text);
     const char *words = setting->accepts;
     for (unsigned index = 0; words; index++) {
         struct span word = next_item(&words);
         if (word.end - word.start == value.end - value.start &&
             memcmp(word.start, value.start, (size_t)(word.end - word.start)) == 0) {
-            setting->choose(index);
+            setting->choose(settings, index);
             return true;
         }
     }
@@ -168,21 +173,30 @@ static void read_environment(void) {
         const char *text = getenv(setting->name);
         if (!text || !*text)
             continue;
-        if (!(setting->read ? setting->read(text) : read_choice(setting, text)))
+        if (!apply(setting, &current, text))
             log_warn("ignoring %s=%.*s: it accepts %s", setting->name,
                      (int)smaller_of(strcspn(text, "\r\n"), 200), text, setting->accepts);
     }
+    /* The program may change its environment later. */
+    if (current.reservations)
+        current.reservations = strdup(current.reservations);
 }
 
 const struct settings *settings_get(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_environment);
-    return &settings;
+    return &current;
+}
+
+const char *settings_check(const char *name, const char *text) {
+    for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++)
+        if (strcmp(setting->name, name) == 0)
+            return apply(setting, &(struct settings){0}, text) ? NULL : setting->accepts;
+    return "nothing";
 }
 
 unsigned settings_reservation(const char *kernel_name) {
-    settings_get();
-    for (const char *rest = reservations; rest;) {
+    for (const char *rest = settings_get()->reservations; rest;) {
         struct span name;
         unsigned count = split_reservation(next_item(&rest), &name);
         if (count && span_is(name, kernel_name))

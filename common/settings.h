@@ -8,11 +8,14 @@ enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
 
 enum policy_setting { POLICY_RESERVE, POLICY_EXCLUSIVE };
 enum tier_setting { TIER_AUTO, TIER_TCC, TIER_CC };
+enum type_setting { REPORT_ACCELERATOR, REPORT_CPU, REPORT_GPU };
 enum isa_setting { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
 
 struct settings {
     unsigned device_count;
     unsigned pe_counts[MAX_DEVICES]; /* MANYCL_PES */
+    const char *reservations;        /* MANYCL_RESERVE: see settings_reservation */
+    enum type_setting device_type;   /* MANYCL_DEVICE_TYPE */
     enum policy_setting policy;      /* MANYCL_POLICY */
     unsigned coalesce_width;         /* MANYCL_COALESCE: 0 for auto, 1 for off */
     enum tier_setting tier;          /* MANYCL_TIER */
@@ -24,6 +27,9 @@ struct settings {
 
 /* A value that cannot be understood gets one line on stderr, and the default. */
 const struct settings *settings_get(void);
+
+/* NULL if the setting `name` understands `text`, or else what it accepts. */
+const char *settings_check(const char *name, const char *text);
 
 /* The PEs that MANYCL_RESERVE asks for a kernel, or 0. */
 unsigned settings_reservation(const char *kernel_name);

@@ -167,8 +167,8 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                           .bad_options_code = CL_INVALID_BUILD_OPTIONS,
                           .make = make_executable};
     if (check_build(&build, pfn_notify, user_data) &&
-        REQUIRE(program->origin != FROM_LINKING, CL_INVALID_OPERATION,
-                "program was made by clLinkProgram"))
+        REQUIRE(program->origin == FROM_SOURCE || program->origin == FROM_BINARY,
+                CL_INVALID_OPERATION, "program was made from neither source nor binaries"))
         run_build(&build, pfn_notify, user_data);
     return call_status();
 }

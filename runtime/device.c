@@ -43,6 +43,15 @@ static void create_roots(void) {
     watch_for_forks();
 }
 
+cl_device_type device_reported_type(void) {
+    static const cl_device_type types[] = {
+        [REPORT_ACCELERATOR] = CL_DEVICE_TYPE_ACCELERATOR,
+        [REPORT_CPU] = CL_DEVICE_TYPE_CPU,
+        [REPORT_GPU] = CL_DEVICE_TYPE_GPU,
+    };
+    return types[settings_get()->device_type];
+}
+
 cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_roots);
@@ -52,10 +61,10 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
                            (has_version_1_2() ? CL_DEVICE_TYPE_CUSTOM : 0);
     if (!REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
                  "device_type is 0x%llX", (unsigned long long)type) ||
-        !REQUIRE(type & (CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
-                 "device_type leaves out accelerators, which is what these devices are"))
+        !REQUIRE(type & (device_reported_type() | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
+                 "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    cl_uint count = type & CL_DEVICE_TYPE_ACCELERATOR ? settings_get()->device_count : 1;
+    cl_uint count = type & device_reported_type() ? settings_get()->device_count : 1;
     for (cl_uint i = 0; i < count; i++)
         devices[i] = &roots[i];
     return count;

@@ -9,6 +9,7 @@
 
 enum {
     DEVICE_ALIGNMENT = KERNEL_MEMORY_ALIGNMENT,
+    DEVICE_ARGUMENTS_SIZE = 4096,
     DEVICE_IMAGE_2D_SIZE = 16384,
     DEVICE_IMAGE_3D_SIZE = 2048,
     DEVICE_IMAGE_LAYERS = 2048,
@@ -35,6 +36,9 @@ extern const struct object_type device_object_type;
 
 /* The only way to the PEs. */
 extern const struct array_driver *const array_driver;
+
+/* What every device says that it is. */
+cl_device_type device_reported_type(void);
 
 /* Stores up to MAX_DEVICES and returns how many. With none, the call has been refused. */
 cl_uint find_root_devices(cl_device_type type, cl_device_id *devices);

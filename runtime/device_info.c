@@ -26,7 +26,6 @@ static const struct {
     unsigned size;
     cl_ulong value;
 } constants[] = {
-    {CL_DEVICE_TYPE, WIDE, CL_DEVICE_TYPE_ACCELERATOR},
     {CL_DEVICE_VENDOR_ID, NARROW, 0},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, NARROW, 3},
     {CL_DEVICE_MAX_WORK_GROUP_SIZE, WIDE, KERNEL_MAX_GROUP_SIZE},
@@ -49,7 +48,7 @@ static const struct {
     {CL_DEVICE_IMAGE3D_MAX_DEPTH, WIDE, DEVICE_IMAGE_3D_SIZE},
     {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, WIDE, DEVICE_IMAGE_LAYERS},
     {CL_DEVICE_MAX_SAMPLERS, NARROW, 32},
-    {CL_DEVICE_MAX_PARAMETER_SIZE, WIDE, 4096},
+    {CL_DEVICE_MAX_PARAMETER_SIZE, WIDE, DEVICE_ARGUMENTS_SIZE},
     {CL_DEVICE_MEM_BASE_ADDR_ALIGN, NARROW, DEVICE_ALIGNMENT * 8},
     {CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, NARROW, DEVICE_ALIGNMENT},
     {CL_DEVICE_DOUBLE_FP_CONFIG, WIDE, FLOATING_POINT},
@@ -125,6 +124,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     static const size_t item_sizes[] = {KERNEL_MAX_GROUP_SIZE, KERNEL_MAX_GROUP_SIZE,
                                         KERNEL_MAX_GROUP_SIZE};
     switch (param_name) {
+    case CL_DEVICE_TYPE: return ANSWER(query, cl_device_type, device_reported_type());
     case CL_DEVICE_NAME: return answer_string(query, PLATFORM_NAME " PE array");
     case CL_DEVICE_VENDOR: return answer_string(query, PLATFORM_NAME);
     case CL_DRIVER_VERSION: return answer_string(query, MANYCL_VERSION);

@@ -16,10 +16,14 @@ static struct program *hold_builds(cl_program program) {
     return code;
 }
 
-static void let_go_of_builds(cl_program program) {
+static void count_kernels(cl_program program, int change) {
     lock_acquire(&program->lock);
-    program->kernel_count--;
+    program->kernel_count += change;
     lock_release(&program->lock);
+}
+
+static void let_go_of_builds(cl_program program) {
+    count_kernels(program, -1);
 }
 
 static void destroy_kernel(void *object) {
@@ -27,6 +31,7 @@ static void destroy_kernel(void *object) {
     let_go_of_builds(kernel->program);
     release(kernel->program);
     free(kernel->bindings);
+    free(kernel->c_kernel);
     free(kernel->arguments);
     free(kernel->argument_block);
     free(kernel->pinned_pes);
@@ -66,18 +71,16 @@ static bool bind_devices(cl_kernel kernel, const struct program *first, size_t f
                      CL_INVALID_KERNEL_DEFINITION, "%s differs between the program's devices",
                      signature->name))
             return false;
-        kernel->bindings[i] = (struct kernel_binding){code, index};
+        kernel->bindings[i] = (struct kernel_binding){program_kernel(code, index), code, index};
     }
     return true;
 }
 
-/* The builds must be held. */
-static cl_kernel create_kernel(cl_program program, const struct program *code, size_t index) {
+cl_kernel kernel_object_create(cl_program program, const struct kernel_signature *signature) {
     cl_kernel kernel = object_create(&kernel_type, sizeof *kernel);
     if (!kernel)
         return NULL;
-    hold_builds(program);
-    const struct kernel_signature *signature = program_kernel(code, index);
+    count_kernels(program, 1);
     kernel->program = retain(program);
     kernel->signature = signature;
     kernel->reserved_count = settings_reservation(signature->name);
@@ -85,8 +88,16 @@ static cl_kernel create_kernel(cl_program program, const struct program *code, s
     kernel->bindings = allocate(program->device_count, sizeof *kernel->bindings);
     kernel->arguments = allocate(signature->parameter_count, sizeof *kernel->arguments);
     kernel->argument_block = allocate(signature->argument_block_size, 1);
-    if (kernel->bindings && kernel->arguments && kernel->argument_block &&
-        bind_devices(kernel, code, index))
+    if (kernel->bindings && kernel->arguments && kernel->argument_block)
+        return kernel;
+    release(kernel);
+    return NULL;
+}
+
+/* The builds must be held. */
+static cl_kernel create_kernel(cl_program program, const struct program *code, size_t index) {
+    cl_kernel kernel = kernel_object_create(program, program_kernel(code, index));
+    if (!kernel || bind_devices(kernel, code, index))
         return kernel;
     release(kernel);
     return NULL;
@@ -149,7 +160,7 @@ const struct kernel_binding *kernel_binding_for(cl_kernel kernel, cl_device_id d
     cl_program program = kernel->program;
     for (; device; device = device->parent) {
         cl_uint index = device_index(program->devices, program->device_count, device);
-        if (index < program->device_count && kernel->bindings[index].code)
+        if (index < program->device_count && kernel->bindings[index].signature)
             return &kernel->bindings[index];
     }
     return NULL;
@@ -185,7 +196,7 @@ static const struct kernel_signature *signature_on(cl_kernel kernel, cl_device_i
     const struct kernel_binding *binding = kernel_binding_for(kernel, device);
     if (!REQUIRE(binding, CL_INVALID_DEVICE, "kernel was not built for device"))
         return NULL;
-    return program_kernel(binding->code, binding->index);
+    return binding->signature;
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

@@ -1,5 +1,5 @@
-/* Kernel objects: one kernel of a built program, with the arguments for its next launch.
- * As the specification allows, only one thread at a time may change a kernel. */
+/* Kernel objects: one kernel of a built program or a C function, with the arguments for its next
+ * launch. As the specification allows, only one thread at a time may change a kernel. */
 #ifndef MANYCL_RUNTIME_KERNEL_H
 #define MANYCL_RUNTIME_KERNEL_H
 
@@ -12,9 +12,10 @@ struct argument {
     size_t local_size;
 };
 
-/* The kernel in one device's executable. `code` is NULL if the device has none. */
+/* The kernel in one device's executable. */
 struct kernel_binding {
-    struct program *code;
+    const struct kernel_signature *signature; /* NULL if the device has no executable */
+    struct program *code;                     /* NULL for a C function */
     size_t index;
 };
 
@@ -23,6 +24,7 @@ struct _cl_kernel {
     cl_program program;
     const struct kernel_signature *signature;
     struct kernel_binding *bindings; /* for each of the program's devices */
+    struct c_kernel *c_kernel;       /* NULL unless it is a C function */
     struct argument *arguments;
     char *argument_block;
 
@@ -40,8 +42,14 @@ static inline bool check_kernel(cl_kernel kernel) {
     return check_handle(kernel, &kernel_type, "kernel");
 }
 
+/* A kernel that is not yet bound to any device, or NULL and a refusal. */
+cl_kernel kernel_object_create(cl_program program, const struct kernel_signature *signature);
+
 /* NULL if the program has no executable for the device. */
 const struct kernel_binding *kernel_binding_for(cl_kernel kernel, cl_device_id device);
+
+/* An alignment that suits any object of this size. */
+uint64_t alignment_for_size(uint64_t size);
 
 /* Places the local arguments after the kernel's own variables, and returns the bytes in all.
  * Their offsets go to `argument_block` unless that is NULL. */

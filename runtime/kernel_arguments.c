@@ -131,7 +131,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
 
 /* An array of any type takes a multiple of that type's alignment. So small arrays need little
  * padding, and a kernel can use all of the local memory. */
-static uint64_t alignment_for(uint64_t size) {
+uint64_t alignment_for_size(uint64_t size) {
     uint64_t alignment = 1;
     while (alignment < KERNEL_MEMORY_ALIGNMENT && 2 * alignment <= size)
         alignment *= 2;
@@ -145,7 +145,7 @@ uint64_t kernel_lay_out_local_memory(cl_kernel kernel, const struct kernel_signa
         uint64_t size = smaller_of(kernel->arguments[i].local_size, UINT32_MAX);
         if (size == 0)
             continue;
-        uint64_t offset = round_up(used, alignment_for(size));
+        uint64_t offset = round_up(used, alignment_for_size(size));
         if (argument_block)
             memcpy(argument_block + signature->parameters[i].offset, &offset, sizeof offset);
         used = offset + size;

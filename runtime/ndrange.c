@@ -1,5 +1,6 @@
 /* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
 #include "compiler/launch.h"
+#include "runtime/c_kernel.h"
 #include "runtime/graph.h"
 #include "runtime/memory.h"
 #include "runtime/reservation.h"
@@ -10,7 +11,7 @@
 struct ndrange {
     struct pe_command command;
     cl_kernel kernel;
-    struct kernel_variant *variant;
+    struct kernel_variant *variant; /* NULL for a C function */
     uint64_t item_count;
     bool prints, seemed_brief;
 };
@@ -53,8 +54,14 @@ static void finished(struct array_launch *launch) {
     pe_command_finished(launch);
 }
 
-static const struct array_launch_calls calls = {current_code, account, pe_command_yielded,
-                                                finished};
+static const struct kernel_code *function_code(struct array_launch *launch) {
+    return c_kernel_code(ndrange_of(launch)->kernel->c_kernel);
+}
+
+static const struct array_launch_calls compiled_calls = {current_code, account, pe_command_yielded,
+                                                         finished};
+static const struct array_launch_calls function_calls = {function_code, NULL, pe_command_yielded,
+                                                         finished};
 
 /* Checking */
 
@@ -133,6 +140,14 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
                    (size_t)local_size, ARRAY_LOCAL_MEMORY_SIZE);
 }
 
+static bool take_function(struct ndrange *ndrange, const struct launch_request *request) {
+    struct array_launch *launch = &ndrange->command.launch;
+    c_kernel_prepare(ndrange->kernel->c_kernel, request->pe_count, &launch->kernel);
+    launch->calls = &function_calls;
+    launch->group_granule = 1;
+    return true;
+}
+
 static bool take_code(struct ndrange *ndrange, const struct launch_request *request) {
     struct array_launch *launch = &ndrange->command.launch;
     struct launch_plan plan;
@@ -142,9 +157,8 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
                  status == LAUNCH_OVER_LIMIT ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY,
                  "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
         return false;
-    const uint64_t *groups = launch->kernel.group_count;
     ndrange->variant = plan.variant;
-    launch->group_count = groups[0] * groups[1] * groups[2];
+    launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
     return true;
 }
@@ -163,7 +177,7 @@ static cl_int enqueue_ndrange(const char *call, const struct request *request, c
         !find_pe_demand(kernel, device, &demand))
         return call_status();
 
-    const struct kernel_signature *signature = program_kernel(binding->code, binding->index);
+    const struct kernel_signature *signature = binding->signature;
     struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 1,
                                 larger_of(signature->argument_block_size, 1)};
     void *block;
@@ -171,7 +185,6 @@ static cl_int enqueue_ndrange(const char *call, const struct request *request, c
     if (!ndrange)
         return call_status();
     struct array_launch *launch = &ndrange->command.launch;
-    launch->calls = &calls;
     launch->kernel.print = print_to_stdout;
     ndrange->prints = signature->prints;
     ndrange->kernel = kernel;
@@ -186,10 +199,12 @@ static cl_int enqueue_ndrange(const char *call, const struct request *request, c
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, &launch->kernel) ||
         !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
-        !take_code(ndrange, &wanted)) {
+        !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
         command_discard(&ndrange->command.event);
         return call_status();
     }
+    const uint64_t *groups = launch->kernel.group_count;
+    launch->group_count = groups[0] * groups[1] * groups[2];
     ndrange->seemed_brief = ndrange->item_count <=
                             atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
     atomic_init(&launch->brief, ndrange->seemed_brief);

@@ -18,8 +18,8 @@ struct _cl_platform_id *const the_platform = &platform_object;
 static char extensions[1024];
 
 static void join_extensions(void) {
-    snprintf(extensions, sizeof extensions, "cl_khr_icd cl_ext_device_fission %s",
-             program_language_extensions);
+    snprintf(extensions, sizeof extensions,
+             "cl_khr_icd cl_ext_device_fission cl_manycl_c_kernel %s", program_language_extensions);
 }
 
 const char *platform_extensions(void) {

@@ -12,7 +12,7 @@ struct device_build {
     struct program *code; /* also a binary that is loaded but not yet built; may be NULL */
 };
 
-enum program_origin { FROM_SOURCE, FROM_BINARY, FROM_LINKING };
+enum program_origin { FROM_SOURCE, FROM_BINARY, FROM_LINKING, FROM_FUNCTION };
 
 struct _cl_program {
     struct object object;

@@ -1,8 +1,7 @@
-/* cl_manycl_pe_reservation: the size of the PE array, and PEs set aside for a kernel.
+/* ManyCL's extensions to OpenCL.
  *
  * Through the ICD loader, look these calls up by name with clGetExtensionFunctionAddress.
- * ManyCL's own libOpenCL.so.1 also exports them. In a kernel, `uint get_pe_id(void)` gives the
- * PE that runs the work-group. */
+ * ManyCL's own libOpenCL.so.1 also exports them. */
 #ifndef OPENCL_CL_EXT_MANYCL_H
 #define OPENCL_CL_EXT_MANYCL_H
 
@@ -12,6 +11,8 @@
 extern "C" {
 #endif
 
+/* The size of the PE array, and PEs set aside for a kernel.
+ * In a kernel, `uint get_pe_id(void)` gives the PE that runs the work-group. */
 #define cl_manycl_pe_reservation 1
 
 /* Gives a root device `count` PEs.
@@ -40,6 +41,47 @@ extern CL_API_ENTRY cl_int CL_API_CALL clGetEventPEsMANYCL(cl_event event, cl_ui
                                                            cl_uint *pe_ids, cl_uint *count);
 typedef cl_int(CL_API_CALL *clGetEventPEsMANYCL_fn)(cl_event event, cl_uint capacity,
                                                     cl_uint *pe_ids, cl_uint *count);
+
+/* Kernels that are C functions of the host program. */
+#define cl_manycl_c_kernel 1
+
+/* What a C kernel is told about its work-group. Later versions may add members at the end.
+ * Unused dimensions have size 1, and 0 for ids and offsets. */
+typedef struct _cl_work_group_manycl {
+    size_t struct_size; /* bytes that this version of the platform has filled in */
+    cl_uint work_dim;
+    cl_uint pe_id;
+    size_t global_offset[3], global_size[3], local_size[3], num_groups[3];
+    size_t group_id[3];
+    size_t first_global_id[3]; /* that of the work-item whose local id is 0 */
+} cl_work_group_manycl;
+
+/* Called once for each work-group, on many threads at once. args[i] points to the contents of a
+ * buffer, to the group's local memory, or to a value, which must not be changed. */
+typedef void(CL_CALLBACK *cl_kernel_function_manycl)(const cl_work_group_manycl *group,
+                                                     void *const *args);
+
+#define CL_KERNEL_ARG_BUFFER_MANYCL 1
+#define CL_KERNEL_ARG_LOCAL_MANYCL 2
+#define CL_KERNEL_ARG_VALUE_MANYCL 3
+
+typedef struct _cl_kernel_arg_desc_manycl {
+    cl_uint kind; /* one of the three above */
+    size_t size;  /* of a value; 0 for the other kinds */
+} cl_kernel_arg_desc_manycl;
+
+/* Makes a kernel for all of the context's devices, and compiles nothing. No property is defined
+ * yet, so `properties` is null or holds only the 0 that ends it.
+ * CL_INVALID_PROPERTY if it holds more. CL_INVALID_VALUE for a null or empty name, a null function,
+ * a bad description, or arguments larger than CL_DEVICE_MAX_PARAMETER_SIZE in all. */
+extern CL_API_ENTRY cl_kernel CL_API_CALL clCreateKernelFromFunctionMANYCL(
+    cl_context context, const cl_ulong *properties, const char *kernel_name,
+    cl_kernel_function_manycl function, cl_uint num_args,
+    const cl_kernel_arg_desc_manycl *arg_descs, cl_int *errcode_ret);
+typedef cl_kernel(CL_API_CALL *clCreateKernelFromFunctionMANYCL_fn)(
+    cl_context context, const cl_ulong *properties, const char *kernel_name,
+    cl_kernel_function_manycl function, cl_uint num_args,
+    const cl_kernel_arg_desc_manycl *arg_descs, cl_int *errcode_ret);
 
 #ifdef __cplusplus
 }

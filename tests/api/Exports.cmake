@@ -10,9 +10,9 @@ function(read_symbols result library which)
 endfunction()
 
 read_symbols(driver ${DRIVER} --defined-only)
-set(expected clGetEventPEsMANYCL clGetExtensionFunctionAddress clGetPlatformInfo
-    clIcdGetPlatformIDsKHR clSetDevicePECountMANYCL clSetKernelPEReservationMANYCL
-    clSetKernelPESetMANYCL)
+set(expected clCreateKernelFromFunctionMANYCL clGetEventPEsMANYCL clGetExtensionFunctionAddress
+    clGetPlatformInfo clIcdGetPlatformIDsKHR clSetDevicePECountMANYCL
+    clSetKernelPEReservationMANYCL clSetKernelPESetMANYCL)
 if(NOT driver STREQUAL expected)
   message(FATAL_ERROR "the driver exports ${driver}")
 endif()

@@ -28,12 +28,33 @@ static void exclusive(void) {
     CHECK_EQUAL(probe_new_kernel(0, 3), 0xfffff);
 }
 
+static void check_device_type(const char *name, cl_device_type type) {
+    setenv("MANYCL_DEVICE_TYPE", name, 1);
+    cl_device_id device;
+    SUCCEEDS(clGetDeviceIDs(first_platform(), type, 1, &device, NULL));
+    CHECK(device == first_device());
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE), type);
+    cl_device_type others =
+        (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR) & ~type;
+    CHECK_EQUAL(clGetDeviceIDs(first_platform(), others, 1, &device, NULL), CL_DEVICE_NOT_FOUND);
+    SUCCEEDS(clReleaseContext(clCreateContextFromType(NULL, type, NULL, NULL, NULL)));
+}
+
+static void cpu(void) {
+    check_device_type("cpu", CL_DEVICE_TYPE_CPU);
+}
+
+static void gpu(void) {
+    check_device_type("gpu", CL_DEVICE_TYPE_GPU);
+}
+
 static void mistakes(void) {
     static const char *const bad[][3] = {
         {"MANYCL_PES", "16,4097", "1 to 4096"},
         {"MANYCL_RESERVE", "probe=3,other", "multiply=48"},
         {"MANYCL_COALESCE", "-4", "auto, off or a width"},
         {"MANYCL_POLICY", "fair", "reserve, exclusive"},
+        {"MANYCL_DEVICE_TYPE", "fpga", "accelerator, cpu, gpu"},
         {"MANYCL_TIER", "gcc\nclang", "auto, tcc, cc"},
         {"MANYCL_ISA", "sse", "portable"},
         {"MANYCL_CL_VERSION", "2.0", "1.1, 1.2"},
@@ -57,6 +78,8 @@ static void mistakes(void) {
 
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
-        {"reserve", reserve}, {"exclusive", exclusive}, {"mistakes", mistakes}};
+        {"reserve", reserve}, {"exclusive", exclusive}, {"cpu", cpu},
+        {"gpu", gpu},         {"mistakes", mistakes},
+    };
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
 }
