@@ -1,12 +1,10 @@
-find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(manycl_runtime OBJECT ${sources})
-target_include_directories(manycl_runtime SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
+target_link_libraries(manycl_runtime PRIVATE manycl_headers)
 
 # Sets `result` to "name; name; ..." for the rows of entry_points.def that match `pattern`.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS entry_points.def)
-function(entry_points result pattern)
+function(manycl_entry_points result pattern)
   file(STRINGS entry_points.def names REGEX "${pattern}")
   list(TRANSFORM names REPLACE "^[A-Z_]+\\(([A-Za-z0-9]+).*" " \\1")
   set(${result} "${names};" PARENT_SCOPE)
@@ -24,7 +22,7 @@ function(manycl_shared_library name exports)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${script})
 endfunction()
 
-entry_points(by_name "^BY_NAME")
+manycl_entry_points(by_name "^BY_NAME")
 
 # The driver that the ICD loader opens.
 manycl_shared_library(manycl
@@ -34,9 +32,11 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/manycl.icd CONTENT "$<TARGET_FILE:man
 # The same code as a stand-in for the loader.
 set(exports "MANYCL_1.0 { global: ${by_name} local: *; };\n")
 foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
-  entry_points(names "^[A-Z_]+\\([A-Za-z0-9]+, ${version}")
+  manycl_entry_points(names "^[A-Z_]+\\([A-Za-z0-9]+, ${version}")
   string(APPEND exports "OPENCL_${version} { global: ${names} };\n")
 endforeach()
 manycl_shared_library(manycl_opencl "${exports}")
-set_target_properties(manycl_opencl PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1
+add_library(ManyCL::OpenCL ALIAS manycl_opencl)
+target_link_libraries(manycl_opencl INTERFACE manycl_headers)
+set_target_properties(manycl_opencl PROPERTIES OUTPUT_NAME OpenCL EXPORT_NAME OpenCL SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/manycl)

@@ -1,6 +1,7 @@
 /* How a program reaches the entry points: the dispatch table, and look-up by name. */
 #include "runtime/call.h"
 #include "runtime/platform.h"
+#include "runtime/tool_calls.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -61,6 +62,7 @@ static const struct {
 #define ABSENT_CREATOR(name, version, leading_count)
 #include "runtime/entry_points.def"
     {"clGetPlatformInfo", (void *)clGetPlatformInfo}, /* the loader asks for it this way */
+    {TOOL_CALLS_NAME, (void *)&tool_calls},
 };
 
 void *clGetExtensionFunctionAddress(const char *func_name) {

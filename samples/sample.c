@@ -118,7 +118,7 @@ static cl_device_id choose_device(void) {
             (!chosen || has_reservations(device)))
             chosen = device;
     if (!chosen) {
-        fprintf(stderr, "no OpenCL device; to use ManyCL, set OCL_ICD_VENDORS=build/manycl.icd\n");
+        fprintf(stderr, "no OpenCL device; to use ManyCL, start this with `manycl run`\n");
         exit(EXIT_FAILURE);
     }
     return chosen;
@@ -166,12 +166,14 @@ struct sample sample_open(int argc, char **argv, const char *purpose, const stru
     cl_int status;
     sample.context = clCreateContext(NULL, 1, &sample.device, NULL, NULL, &status);
     must_succeed(status, "clCreateContext");
-    build(&sample, source);
+    if (source)
+        build(&sample, source);
     return sample;
 }
 
 void sample_close(struct sample *sample) {
-    MUST(clReleaseProgram(sample->program));
+    if (sample->program)
+        MUST(clReleaseProgram(sample->program));
     MUST(clReleaseContext(sample->context));
 }
 

@@ -26,7 +26,7 @@ struct sample {
 };
 
 /* Reads the options, with --pes and --help, opens ManyCL or else the first platform that has a
- * device, and builds the source. */
+ * device, and builds the source unless that is NULL. */
 struct sample sample_open(int argc, char **argv, const char *purpose, const struct option *options,
                           const char *source);
 void sample_close(struct sample *sample);

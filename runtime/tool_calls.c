@@ -1,0 +1,4 @@
+#include "runtime/tool_calls.h"
+
+#define ADDRESS(name) (name),
+const struct tool_calls tool_calls = {FOR_EACH_TOOL_CALL(ADDRESS)};

@@ -1,0 +1,33 @@
+/* How the manycl command reaches the library's compiler, and so needs no copy of its own.
+ *
+ * clGetExtensionFunctionAddress(TOOL_CALLS_NAME) gives the table. It is no public interface: the
+ * name holds the version, so that a command finds only the library that was built with it. */
+#ifndef MANYCL_RUNTIME_TOOL_CALLS_H
+#define MANYCL_RUNTIME_TOOL_CALLS_H
+
+#include "common/settings.h"
+#include "compiler/describe.h"
+
+#define TOOL_CALLS_NAME "manycl_tool_calls_" MANYCL_VERSION
+
+#define FOR_EACH_TOOL_CALL(CALL)                                                                   \
+    CALL(settings_get)                                                                             \
+    CALL(program_build)                                                                            \
+    CALL(program_release)                                                                          \
+    CALL(program_binary_size)                                                                      \
+    CALL(program_save)                                                                             \
+    CALL(program_kernel_count)                                                                     \
+    CALL(describe_kernel)                                                                          \
+    CALL(describe_instruction_set)                                                                 \
+    CALL(describe_system_compiler)                                                                 \
+    CALL(describe_cache_folder)
+
+struct tool_calls {
+#define DECLARE(name) __typeof__(name) *(name);
+    FOR_EACH_TOOL_CALL(DECLARE)
+#undef DECLARE
+};
+
+extern const struct tool_calls tool_calls;
+
+#endif

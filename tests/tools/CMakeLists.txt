@@ -1,0 +1,14 @@
+# These start the command through the shell, which cannot run another machine's programs.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+foreach(program command saved_files)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${program} files")
+  file(MAKE_DIRECTORY ${folder})
+  add_executable(test_tools_${program} ${program}.c shell.c)
+  target_link_libraries(test_tools_${program} PRIVATE manycl_test_support)
+  add_test(NAME tools/${program} COMMAND test_tools_${program} WORKING_DIRECTORY ${folder})
+  set_tests_properties(tools/${program} PROPERTIES TIMEOUT 120
+    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};MANYCL_CACHE_DIR=${folder}/cache")
+endforeach()

@@ -1,0 +1,12 @@
+# The manycl command. It opens the library at run time, rather than linking to it.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(manycl_command ${sources})
+add_executable(ManyCL::manycl ALIAS manycl_command)
+set_target_properties(manycl_command PROPERTIES OUTPUT_NAME manycl EXPORT_NAME manycl)
+target_link_libraries(manycl_command PRIVATE manycl_common manycl_headers ${CMAKE_DL_LIBS})
+add_dependencies(manycl_command manycl manycl_opencl)
+
+file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(manycl_command PRIVATE INSTALLED_WAY_TO_LIBRARY="${way}")
+
+configure_file(manycl.1.in manycl.1 @ONLY)

@@ -1,0 +1,211 @@
+/* manycl build: compiles a kernel file as clBuildProgram would, and shows what comes of it. */
+#include "tools/command.h"
+#include "tools/library.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Reading stops here, which is past the compiler's limit on source size. */
+enum { LONGEST_READ = 128 << 20 };
+
+struct job {
+    const char *input, *output;
+    char *options; /* as clBuildProgram takes them; NULL if there are none */
+    bool wanted[DESCRIBE_REPORT + 1];
+};
+
+/* The command line */
+
+static void add_option(struct job *job, const char *option, const char *value) {
+    char *escaped = must_have(calloc(strlen(value) + 1, 2)), *end = escaped;
+    for (; *value; *end++ = *value++)
+        if (*value == '"' || *value == '\\')
+            *end++ = '\\';
+    char *earlier = job->options;
+    job->options = format_text("%s %s \"%s\"", earlier ? earlier : "", option, escaped);
+    free(earlier);
+    free(escaped);
+}
+
+/* The compiler itself judges these. */
+static bool take_compiler_option(struct command_line *line, struct job *job) {
+    static const char *const valued[] = {"-D", "-U", "-I"};
+    for (size_t i = 0; i < COUNT_OF(valued); i++) {
+        const char *value = take_value(line, valued[i]);
+        if (value) {
+            add_option(job, valued[i], value);
+            return true;
+        }
+    }
+    const char *word = *line->next;
+    if (!is_option(word) || word[1] == '-' || strcmp(word, "-h") == 0)
+        return false;
+    add_option(job, "", *line->next++);
+    return true;
+}
+
+static bool take_output_option(struct command_line *line, struct job *job) {
+    const char *output = take_value(line, "-o");
+    if (output) {
+        job->output = output;
+        return true;
+    }
+    if (take_flag(line, "--report")) {
+        job->wanted[DESCRIBE_REPORT] = true;
+        return true;
+    }
+    const char *form = take_value(line, "--emit");
+    if (!form)
+        return false;
+    if (strcmp(form, "ir") != 0 && strcmp(form, "c") != 0)
+        usage_error(line, "--emit is '%s', but accepts ir or c", form);
+    job->wanted[*form == 'c' ? DESCRIBE_C : DESCRIBE_IR] = true;
+    return true;
+}
+
+static bool is_same_file(const char *path, const char *other_path) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other_path, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static void read_command_line(struct command_line *line, struct job *job) {
+    while (*line->next && !take_flag(line, "--")) {
+        if (take_output_option(line, job) || take_compiler_option(line, job))
+            continue;
+        if (job->input || is_option(*line->next))
+            stop_at_next_word(line);
+        job->input = *line->next++;
+    }
+    if (!job->input && *line->next)
+        job->input = *line->next++;
+    if (*line->next)
+        stop_at_next_word(line);
+    if (!job->input)
+        usage_error(line, "a kernel file is needed");
+    if (job->output && is_same_file(job->input, job->output))
+        usage_error(line, "-o would overwrite the source, %s", job->input);
+}
+
+/* Files */
+
+/* Text for the caller to free, or NULL after a complaint. */
+static char *read_source(const char *path, size_t *length) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    char *text = NULL;
+    *length = 0;
+    for (size_t size = 1 << 16; file && size <= LONGEST_READ; size *= 2) {
+        text = must_have(realloc(text, size + 1));
+        *length += fread(text + *length, 1, size - *length, file);
+        text[*length] = '\0';
+        if (*length < size)
+            break;
+    }
+    if (!file || ferror(file)) {
+        complain("cannot read %s: %s", path, strerror(errno));
+        free(text);
+        text = NULL;
+    }
+    if (file && file != stdin)
+        fclose(file);
+    return text;
+}
+
+static bool write_binary(const struct tool_calls *calls, const struct program *program,
+                         const char *path) {
+    size_t size = calls->program_binary_size(program);
+    unsigned char *binary = must_have(malloc(size));
+    calls->program_save(program, binary);
+    FILE *file = fopen(path, "wb");
+    bool is_written = file && fwrite(binary, 1, size, file) == size;
+    if (file && fclose(file) != 0)
+        is_written = false;
+    if (!is_written)
+        complain("cannot write %s: %s", path, strerror(errno));
+    free(binary);
+    return is_written;
+}
+
+/* Building */
+
+/* The file is given as a header and included. So messages have its name, and its own includes are
+ * found beside it. */
+static struct build_result build_text(const struct tool_calls *calls, const struct job *job,
+                                      const char *text, size_t length) {
+    char *name = format_text("%s", strcmp(job->input, "-") == 0 ? "<stdin>" : job->input);
+    for (char *c = name; *c; c++)
+        if (strchr("\"\r\n", *c) || (c[0] == '?' && c[1] == '?'))
+            *c = '_'; /* which #include could not spell */
+    char *source = format_text("#include \"%s\"\n", name);
+    struct build_request request = {
+        .source = source,
+        .length = strlen(source),
+        .options = job->options,
+        .headers = &(struct build_header){name, text, length},
+        .header_count = 1,
+        .device_version = calls->settings_get()->cl_version,
+    };
+    struct build_result result = calls->program_build(&request);
+    free(source);
+    free(name);
+    return result;
+}
+
+static void print_descriptions(const struct tool_calls *calls, struct program *program,
+                               enum description what) {
+    for (size_t i = 0; i < calls->program_kernel_count(program); i++) {
+        char *text = must_have(calls->describe_kernel(program, i, NULL, what));
+        printf("%s%s", i > 0 ? "\n" : "", text);
+        free(text);
+    }
+}
+
+static int deliver(const struct tool_calls *calls, const struct job *job,
+                   const struct build_result *result) {
+    const char *log = result->log ? result->log : "";
+    fputs(log, stderr);
+    if (result->status == BUILD_OUT_OF_MEMORY)
+        complain("out of memory");
+    if (!result->program)
+        return result->status == BUILD_BAD_OPTIONS ? EXIT_USAGE : EXIT_FAILURE;
+    for (size_t what = 0; what < COUNT_OF(job->wanted); what++)
+        if (job->wanted[what])
+            print_descriptions(calls, result->program, (enum description)what);
+    bool is_written = !job->output || write_binary(calls, result->program, job->output);
+    return is_written ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int build_file(struct command_line *line) {
+    struct job job = {0};
+    read_command_line(line, &job);
+    struct library library;
+    size_t length;
+    char *text = library_open(&library) ? read_source(job.input, &length) : NULL;
+    int status = EXIT_FAILURE;
+    if (text) {
+        struct build_result result = build_text(library.calls, &job, text, length);
+        status = deliver(library.calls, &job, &result);
+        library.calls->program_release(result.program);
+        free(result.log);
+    }
+    free(text);
+    free(job.options);
+    return status;
+}
+
+const struct subcommand build_subcommand = {
+    "build",
+    "Compiles and checks a kernel file, and explains how it will run",
+    "manycl build FILE.cl [OPTION]...",
+    "  -o BINARY          Writes a binary for clCreateProgramWithBinary\n"
+    "  --report           Prints each kernel's width, and how each access is made\n"
+    "  --emit ir|c        Prints each kernel's final IR, or the C that libtcc gets\n"
+    "  -D NAME[=VALUE]    Defines a macro; -U NAME undefines one\n"
+    "  -I FOLDER          Looks for included files here\n"
+    "  -w, -Werror, -cl-* As for clBuildProgram\n\n"
+    "FILE may be - for standard input. The exit status is 1 if it does not compile.\n",
+    build_file,
+};

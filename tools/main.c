@@ -1,0 +1,48 @@
+/* The manycl command: picks a subcommand from the table. */
+#include "tools/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct subcommand *const subcommands[] = {
+    &info_subcommand,
+    &run_subcommand,
+    &build_subcommand,
+};
+
+static void print_help(void) {
+    puts("Usage: manycl COMMAND [ARGUMENT]...\n"
+         "Inspects and uses ManyCL, an OpenCL platform for an emulated many-core.\n\n"
+         "Commands:");
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        printf("  %-12s%s\n", subcommands[i]->name, subcommands[i]->summary);
+    puts("\nOptions:\n"
+         "  -h, --help  Prints this, or after a command, that command's options\n"
+         "  --version   Prints the version");
+}
+
+static int run_command_line(struct command_line *line) {
+    if (!*line->next)
+        usage_error(line, "a command is needed");
+    if (take_help(line)) {
+        print_help();
+        return EXIT_SUCCESS;
+    }
+    if (take_flag(line, "--version")) {
+        puts("manycl " MANYCL_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (take_flag(line, subcommands[i]->name)) {
+            line->subcommand = subcommands[i];
+            return subcommands[i]->run(line);
+        }
+    }
+    usage_error(line, "unknown %s '%s'", is_option(*line->next) ? "option" : "command",
+                *line->next);
+}
+
+int main(int argc, char **argv) {
+    struct command_line line = {NULL, argv + (argc > 0)};
+    return finish_output(run_command_line(&line));
+}
