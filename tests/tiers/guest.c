@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,8 +45,10 @@ static void close_standard_descriptors(void) {
         close(descriptor);
     mix_once();
     check_no_child();
+    /* hwloc may be reading a file in the background. One that stays open runs into the timeout. */
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
-        CHECK(fcntl(descriptor, F_GETFD) == -1);
+        while (fcntl(descriptor, F_GETFD) != -1)
+            sched_yield();
     glob_t entries;
     CHECK(glob("closed/code-*", 0, NULL, &entries) == 0);
     globfree(&entries);
