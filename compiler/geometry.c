@@ -15,9 +15,12 @@ enum {
     FEWEST_SHARES = 4,
 };
 
-/* The gain that lanes must promise. The cost model is rough, and is for optimised code: libtcc's
- * scalar code loses more against that than its lane routines do. */
-static const double required_gains[] = {[DIALECT_TCC] = 0.65, [DIALECT_CC] = 1.1};
+/* The gain that lanes must promise. The cost model is rough, and is for optimised code. libtcc's
+ * scalar code loses more against that than its lane routines do, unless a walk keeps them narrow.
+ */
+static double required_gain(const struct kernel_summary *summary, enum dialect dialect) {
+    return dialect == DIALECT_TCC && !summary->has_lone_walk ? 0.4 : 1.1;
+}
 
 static uint64_t work_item_count(const struct kernel_launch *launch) {
     return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
@@ -84,7 +87,7 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
         *declined = summary->hazard;
     else if (most < LANE_STEP)
         *declined = "its private arrays are too large to keep for many lanes";
-    else if (!asked && summary->lane_cost * required_gains[dialect] > summary->scalar_cost)
+    else if (!asked && summary->lane_cost * required_gain(summary, dialect) > summary->scalar_cost)
         *declined = "lanes would be slower, as each work-item walks its own stretch of memory";
     if (*declined)
         return 1;

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_INLINED_ACCESSES = 96 };
+enum { MOST_INLINED_ACCESSES = 96, TINY_LOOP = 24 };
 
 /* The loops around the kernel have no position, and are given to a file of their own. */
 static void mark_line(struct emitter *emitter) {
@@ -110,11 +110,32 @@ static void emit_resumable(struct emitter *emitter, const struct ir_node *node) 
     emit_line(emitter, "*(u32 *)frame = 0; finished: %s = 0; stopped:;", stopped);
 }
 
+static void measure_node(struct ir_node *node, void *size) {
+    bool has_label =
+        node->opcode == IR_BARRIER || (ir_has(node, IR_NESTS) && node->opcode != IR_IF);
+    *(size_t *)size += has_label ? TINY_LOOP + 1 : 1;
+}
+
+/* A tiny scalar loop spends most of its time jumping back, so its body is written several times. */
+static unsigned extra_copies(const struct emitter *emitter, const struct ir_node *node) {
+    if (node->opcode != IR_LOOP || emitter->lanes > 1 || emitter->dialect != DIALECT_CC ||
+        emitter->marks_lines)
+        return 0;
+    size_t size = 0;
+    ir_walk(&node->body, measure_node, &size);
+    return size <= TINY_LOOP ? 3 : 0;
+}
+
 static void emit_construct(struct emitter *emitter, const struct ir_node *node) {
     if (node->opcode == IR_IF)
         emit_line(emitter, "if (%s) {", scalar(emitter, node->operands[0]));
     else
         emit_line(emitter, node->opcode == IR_LOOP ? "for (;;) {" : "{");
+    for (unsigned copies = extra_copies(emitter, node); copies > 0; copies--) {
+        emit_line(emitter, "{");
+        emit_nested(emitter, &node->body);
+        emit_line(emitter, "}");
+    }
     emit_nested(emitter, &node->body);
     if (node->otherwise.first) {
         emit_line(emitter, "} else {");

@@ -29,6 +29,7 @@ struct kernel_summary {
     unsigned highest_dimension; /* that it asks about */
     bool has_loop, has_divergent_loop;
     bool has_walk;      /* each work-item goes through its own stretch of memory */
+    bool has_lone_walk; /* and one element at a time */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */
     uint32_t hazard_line;
     uint64_t private_size;

@@ -86,6 +86,7 @@ static void note_features(struct surveyor *surveyor, const struct ir_node *node)
     summary->has_barrier |= node->opcode == IR_BARRIER;
     summary->uses_local_memory |= ir_has(node, IR_ACCESSES) && node->access.space == SPACE_LOCAL;
     summary->has_walk |= ir_has(node, IR_ACCESSES) && node->access.walk;
+    summary->has_lone_walk |= ir_has(node, IR_ACCESSES) && node->access.walk == IR_WALKS_ALONE;
     if (node->opcode == IR_QUERY) {
         bool is_place = node->query.kind == IR_LOCAL_ID || node->query.kind == IR_GROUP_ID;
         summary->highest_dimension =
