@@ -1,5 +1,6 @@
 #include "runtime/memory.h"
 
+#include "common/settings.h"
 #include "runtime/info.h"
 
 #include <stdlib.h>
@@ -102,6 +103,7 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
     cl_mem memory = create_empty(context, type, flags ? flags : CL_MEM_READ_WRITE, size);
     if (!memory)
         return NULL;
+    memory->given_pointer = host_ptr;
     memory->data =
         flags & CL_MEM_USE_HOST_PTR ? host_ptr : storage_allocate(&memory->storage, size);
     if (REQUIRE(memory->data, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no memory for %zu bytes", size))
@@ -213,6 +215,14 @@ static cl_uint count_mappings(cl_mem memory) {
     return count;
 }
 
+/* OpenCL 1.1 reports the pointer that was copied from too. 1.2 reports only one that is in use. */
+static void *reported_host_pointer(cl_mem memory) {
+    if (memory->flags & CL_MEM_USE_HOST_PTR)
+        return memory->data;
+    char *source = (memory->parent ? memory->parent : memory)->given_pointer;
+    return source && settings_get()->cl_version == 110 ? source + memory->offset : NULL;
+}
+
 cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_value_size,
                           void *param_value, size_t *param_value_size_ret) {
     begin_call(__func__);
@@ -224,8 +234,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     case CL_MEM_TYPE: return ANSWER(query, cl_mem_object_type, memobj->type);
     case CL_MEM_FLAGS: return ANSWER(query, cl_mem_flags, memobj->flags);
     case CL_MEM_SIZE: return ANSWER(query, size_t, memobj->size);
-    case CL_MEM_HOST_PTR:
-        return ANSWER(query, void *, (memobj->flags & CL_MEM_USE_HOST_PTR) ? memobj->data : NULL);
+    case CL_MEM_HOST_PTR: return ANSWER(query, void *, reported_host_pointer(memobj));
     case CL_MEM_MAP_COUNT: return ANSWER(query, cl_uint, count_mappings(memobj));
     case CL_MEM_REFERENCE_COUNT: return ANSWER(query, cl_uint, reference_count(memobj));
     case CL_MEM_CONTEXT: return ANSWER(query, cl_context, memobj->context);

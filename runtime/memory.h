@@ -14,6 +14,7 @@ struct _cl_mem {
     cl_mem_object_type type;
     cl_mem_flags flags;
     char *data;
+    void *given_pointer; /* host_ptr at creation, which may be long gone */
     size_t size;
     cl_mem parent; /* whose bytes a sub-buffer or a buffer image uses */
     size_t offset; /* of a sub-buffer in its parent */

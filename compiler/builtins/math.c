@@ -179,7 +179,7 @@ const struct builtin builtin_math_table[] = {
 
     /* Special functions. */
     REAL("erf", UNARY, SOURCE),
-    REAL("erfc", UNARY, OPERATION(ERFC)),
+    REAL("erfc", UNARY, SOURCE),
     REAL("tgamma", UNARY, SOURCE),
     REAL("lgamma", UNARY, SOURCE),
     WITH_POINTER("lgamma_r", GEN, INT_N_OUT),
@@ -203,6 +203,7 @@ const struct builtin builtin_math_table[] = {
     REAL("__exp", UNARY, OPERATION(EXP)),
     REAL("__pow", BINARY, OPERATION(POW)),
     REAL("__erf", UNARY, OPERATION(ERF)),
+    REAL("__erfc", UNARY, OPERATION(ERFC)),
     REAL("__host_pow", BINARY, ON_HOST(pow)),
     REAL("__sinpi", UNARY, OPERATION(SINPI)),
     REAL("__cospi", UNARY, OPERATION(COSPI)),

@@ -45,9 +45,20 @@ static void so_are_its_queries_and_flags(cl_kernel kernel) {
                       clCreateBuffer(cl.context, CL_MEM_HOST_NO_ACCESS, 1, NULL, &last_status));
 }
 
+static void a_copied_host_pointer_is_reported(void) {
+    static char bytes[256];
+    cl_mem buffer = clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, sizeof bytes, bytes, NULL);
+    cl_mem part = make_sub_buffer(buffer, 0, 128, 64);
+    CHECK(QUERY(char *, clGetMemObjectInfo, buffer, CL_MEM_HOST_PTR) == bytes);
+    CHECK(QUERY(char *, clGetMemObjectInfo, part, CL_MEM_HOST_PTR) == bytes + 128);
+    SUCCEEDS(clReleaseMemObject(part));
+    SUCCEEDS(clReleaseMemObject(buffer));
+}
+
 int main(void) {
     cl = open_fixture(0);
     everything_reports_1_1();
+    a_copied_host_pointer_is_reported();
     cl_kernel probe = build_probe(cl.context);
     CHECK(run_probe(&cl, probe));
     the_calls_of_1_2_are_refused(probe);

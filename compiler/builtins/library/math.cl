@@ -176,6 +176,24 @@ gentype erf(gentype x) {
 #endif
 }
 
+/* SLEEF's is several times slower than its bound needs. For float this is exp(-x * x) times a
+ * polynomial in t = 2 / (2 + x), interpolated at Chebyshev points. `rest` is the square's rounding
+ * error, which exp would magnify. */
+gentype erfc(gentype x) {
+#if BITS == 32
+    float a = fabs(x) > 10.1f ? 10.1f : fabs(x), t = 2 / (2 + a), u = t - 0.5f;
+    float head = as_float(as_uint(a) & 0xfffff000), tail = a - head, square = a * a;
+    float rest = mad(tail, tail, mad(2 * head, tail, mad(head, head, -square)));
+    float p = mad(mad(mad(0.0184995447f, u, -0.0721195913f), u, 0.0452532609f), u, 0.098457933f);
+    p = mad(mad(mad(p, u, -0.102896903f), u, -0.172108381f), u, 0.145742432f);
+    p = mad(mad(mad(p, u, 0.558945256f), u, 0.687160938f), u, 0.510791348f) * t;
+    float upper = exp(-square) * mad(-rest, p, p);
+    return x < 0 ? 2 - upper : upper;
+#else
+    return __erfc(x);
+#endif
+}
+
 /* SLEEF loses accuracy where the result is near underflow or overflow. */
 gentype tgamma(gentype x) {
     gentype result = __tgamma(x);
