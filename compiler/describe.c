@@ -55,7 +55,6 @@ static const char *explain_access(struct arena *arena, const struct ir_node *nod
 }
 
 static void note_access(struct ir_node *node, void *state) {
-    static const char *const spaces[] = {"private", "global", "constant", "local"};
     struct report *report = state;
     uint64_t offset;
     const struct ir_object *object =
@@ -63,10 +62,10 @@ static void note_access(struct ir_node *node, void *state) {
     if (!ir_has(node, IR_ACCESSES) ||
         (object && (object->kind == IR_ARGUMENT_BLOCK || object->kind == IR_PE_CONTEXT)))
         return;
-    struct finding finding = {node->position,
-                              arena_format(report->arena, "%s %s, %s", spaces[node->access.space],
-                                           ir_opcodes[node->opcode].name,
-                                           explain_access(report->arena, node))};
+    struct finding finding = {node->position, arena_format(report->arena, "%s %s, %s",
+                                                           address_space_name(node->access.space),
+                                                           ir_opcodes[node->opcode].name,
+                                                           explain_access(report->arena, node))};
     ARENA_PUSH(report->arena, report->findings, report->count, finding);
 }
 

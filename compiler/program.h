@@ -70,6 +70,11 @@ enum program_kind program_kind(const struct program *program);
 
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
 
+static inline const char *address_space_name(enum address_space space) {
+    static const char *const names[] = {"private", "global", "constant", "local"};
+    return names[space];
+}
+
 enum parameter_kind {
     PARAMETER_VALUE,
     PARAMETER_BUFFER, /* a global or constant pointer */

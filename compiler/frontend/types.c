@@ -246,14 +246,9 @@ bool types_link(const struct type *a, const struct type *b) {
     return types_match(a, b, true);
 }
 
-const char *space_name(enum address_space space) {
-    static const char *const names[] = {"private", "global", "constant", "local"};
-    return names[space];
-}
-
 static void spell_qualifiers(struct text *text, struct qualifiers qualifiers) {
     if (qualifiers.space)
-        text_format(text, "%s ", space_name(qualifiers.space));
+        text_format(text, "%s ", address_space_name(qualifiers.space));
     text_add(text, qualifiers.access == ACCESS_WRITE_ONLY ? "write_only " : "");
     text_add(text, qualifiers.is_const ? "const " : "");
     text_add(text, qualifiers.is_volatile ? "volatile " : "");

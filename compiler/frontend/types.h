@@ -93,7 +93,6 @@ bool types_link(const struct type *a, const struct type *b);
 /* As a message shows it, and as CL_KERNEL_ARG_TYPE_NAME does: without qualifiers. */
 const char *describe_type(struct arena *arena, const struct type *type);
 const char *bare_type_name(struct arena *arena, const struct type *type);
-const char *space_name(enum address_space space);
 
 static inline bool is_void(const struct type *type) {
     return type->element == ELEMENT_VOID;

@@ -17,10 +17,9 @@ static void print_operand(struct text *output, const struct ir_node *operand) {
 }
 
 static void print_access(struct text *output, const struct ir_node *node) {
-    static const char *const spaces[] = {"private", "global", "constant", "local"};
     const struct ir_access *access = &node->access;
     text_format(output, " %s%s size=%u", access->is_volatile ? "volatile " : "",
-                spaces[access->space], access->size);
+                address_space_name(access->space), access->size);
     if (node->opcode == IR_ATOMIC)
         text_format(output, " kind=%u", access->atomic);
     if (access->per_lane)

@@ -60,6 +60,15 @@ size_t count_nodes(const struct ir_list *list) {
     return count;
 }
 
+bool contains_opcode(const struct ir_list *list, enum ir_opcode opcode) {
+    for (const struct ir_node *node = list->first; node; node = node->next)
+        if (node->opcode == opcode ||
+            (ir_has(node, IR_NESTS) &&
+             (contains_opcode(&node->body, opcode) || contains_opcode(&node->otherwise, opcode))))
+            return true;
+    return false;
+}
+
 struct ir_object *constant_place(const struct ir_node *pointer, uint64_t *offset) {
     *offset = 0;
     for (; pointer->opcode == IR_OFFSET; pointer = pointer->operands[0]) {

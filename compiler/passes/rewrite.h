@@ -20,6 +20,9 @@ void splice_list(struct ir_list *list, struct ir_list *source);
 
 size_t count_nodes(const struct ir_list *list);
 
+/* Nested lists included. */
+bool contains_opcode(const struct ir_list *list, enum ir_opcode opcode);
+
 /* The object that a pointer is a constant distance from, or NULL. */
 struct ir_object *constant_place(const struct ir_node *pointer, uint64_t *offset);
 

@@ -136,16 +136,9 @@ static void mark_remainder(struct ir_node *node, void *state) {
         node->access.walk = IR_WALKS_IN_RECORDS;
 }
 
-static void find_loop(struct ir_node *node, void *found) {
-    *(bool *)found |= node->opcode == IR_LOOP;
-}
-
 static struct ir_node *examine_loop(struct ir_builder *builder, struct ir_node *loop, void *state) {
     struct walk_finder *finder = state;
-    bool has_inner_loop = false;
-    if (loop->opcode == IR_LOOP)
-        ir_walk(&loop->body, find_loop, &has_inner_loop);
-    if (loop->opcode != IR_LOOP || has_inner_loop)
+    if (loop->opcode != IR_LOOP || contains_opcode(&loop->body, IR_LOOP))
         return loop;
     finder->loop = loop;
     finder->turns = 0;

@@ -280,17 +280,12 @@ static void stop_if_cancelled(struct wrapper *wrapper, struct ir_node *loop) {
     ir_break_if(builder, ir_immediate(builder, IR_NOT_EQUAL, cancel, 0), loop);
 }
 
-static void find_barrier(struct ir_node *node, void *found) {
-    *(bool *)found |= node->opcode == IR_BARRIER;
-}
-
 void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geometry,
                          struct scratch_layout *layout) {
     struct wrapper wrapper = {
         {kernel, &kernel->body, {0}, NULL}, geometry, layout, kernel->body, NULL, {{0}}};
     struct ir_builder *builder = &wrapper.builder;
-    bool has_barrier = false;
-    ir_walk(&kernel->body, find_barrier, &has_barrier);
+    bool has_barrier = contains_opcode(&kernel->body, IR_BARRIER);
     kernel->body = (struct ir_list){0};
     layout->chunk_count = 1;
 

@@ -30,7 +30,7 @@ static void check_kernel(struct parser *parser, const struct function *function,
 
 static void add_link_type(struct text *text, const struct type *type) {
     for (; type->target; type = type->target)
-        text_format(text, "%s*", space_name(type->target->qualifiers.space));
+        text_format(text, "%s*", address_space_name(type->target->qualifiers.space));
     struct type plain = *type;
     plain.alias = plain.record && !plain.record->tag ? plain.alias : NULL;
     plain.qualifiers = (struct qualifiers){.access = type->qualifiers.access};
