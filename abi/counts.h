@@ -1,0 +1,36 @@
+/* What a piece of work amounts to, whatever machine runs it: operations by kind, and traffic in
+ * global memory. Compiled-in counters measure it, the compiler estimates it, the model prices it.
+ */
+#ifndef MANYCL_ABI_COUNTS_H
+#define MANYCL_ABI_COUNTS_H
+
+#include <stdint.h>
+
+enum operation_kind {
+#define OPERATION(identifier, name, meaning) OPERATION_##identifier,
+#include "abi/operation_kinds.def"
+#undef OPERATION
+    OPERATION_KIND_COUNT
+};
+
+static inline const char *operation_kind_name(enum operation_kind kind) {
+    static const char *const names[] = {
+#define OPERATION(identifier, name, meaning) name,
+#include "abi/operation_kinds.def"
+#undef OPERATION
+    };
+    return names[kind];
+}
+
+struct operation_counts {
+    uint64_t of[OPERATION_KIND_COUNT];
+};
+
+/* Accesses to one buffer or image in global memory. They are not among the operations. Each scalar
+ * or pixel is one access, and an atomic is both a read and a write. */
+struct memory_traffic {
+    uint64_t reads, writes;
+    uint64_t bytes_read, bytes_written;
+};
+
+#endif
