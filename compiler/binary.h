@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_BINARY_H
 
 #include "compiler/frontend/unit.h"
+#include "compiler/program.h"
 
 struct saved_unit {
     struct language_options options;

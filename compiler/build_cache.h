@@ -4,6 +4,7 @@
 #define MANYCL_COMPILER_BUILD_CACHE_H
 
 #include "compiler/frontend/unit.h"
+#include "compiler/program.h"
 
 /* Gives a result for the caller to own, if the files that the build read are still the same. */
 bool build_cache_find(const struct build_request *request, enum program_kind kind,

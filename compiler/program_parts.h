@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_PROGRAM_PARTS_H
 
 #include "compiler/frontend/link/link.h"
+#include "compiler/program.h"
 
 struct program {
     atomic_uint references;

@@ -5,8 +5,9 @@
 #ifndef MANYCL_COMPILER_FRONTEND_UNIT_H
 #define MANYCL_COMPILER_FRONTEND_UNIT_H
 
+#include "compiler/frontend/build_header.h"
 #include "compiler/frontend/token.h"
-#include "compiler/program.h"
+#include "compiler/ir/signature.h"
 
 #include <stdatomic.h>
 

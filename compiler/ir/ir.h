@@ -13,7 +13,7 @@
 
 #include "abi/kernel.h"
 #include "common/arena.h"
-#include "compiler/program.h"
+#include "compiler/ir/signature.h"
 
 struct source_position {
     const char *file; /* lives as long as the program */

@@ -1,0 +1,55 @@
+/* What a kernel looks like from outside: its parameters, and the memory that it needs. */
+#ifndef MANYCL_COMPILER_IR_SIGNATURE_H
+#define MANYCL_COMPILER_IR_SIGNATURE_H
+
+#include "common/basics.h"
+
+enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
+
+static inline const char *address_space_name(enum address_space space) {
+    static const char *const names[] = {"private", "global", "constant", "local"};
+    return names[space];
+}
+
+enum parameter_kind {
+    PARAMETER_VALUE,
+    PARAMETER_BUFFER, /* a global or constant pointer */
+    PARAMETER_LOCAL,
+    PARAMETER_SAMPLER,
+    PARAMETER_IMAGE_1D,
+    PARAMETER_IMAGE_1D_ARRAY,
+    PARAMETER_IMAGE_1D_BUFFER,
+    PARAMETER_IMAGE_2D,
+    PARAMETER_IMAGE_2D_ARRAY,
+    PARAMETER_IMAGE_3D,
+};
+
+enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY };
+
+struct kernel_parameter {
+    const char *name;
+    const char *type_name; /* as CL_KERNEL_ARG_TYPE_NAME spells it */
+    enum parameter_kind kind;
+    enum address_space space;
+    enum image_access access;
+    bool is_const, is_restrict, is_volatile; /* as CL_KERNEL_ARG_TYPE_QUALIFIER reports them */
+    size_t offset, size;                     /* its place in the argument block (abi/kernel.h) */
+};
+
+/* Lives as long as its program. */
+struct kernel_signature {
+    const char *name;
+    const char *attributes; /* as CL_KERNEL_ATTRIBUTES spells them */
+    const struct kernel_parameter *parameters;
+    size_t parameter_count;
+    size_t argument_block_size;
+    size_t required_group_size[3]; /* zeros without reqd_work_group_size */
+    size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
+    size_t private_size;           /* bytes of one work-item's private arrays and structs */
+    bool has_argument_info;        /* built with -cl-kernel-arg-info */
+    bool flushes_denormals;        /* compiled with -cl-denorms-are-zero */
+    bool is_debugged;              /* compiled with -g */
+    bool prints;                   /* it may call printf */
+};
+
+#endif
