@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_PROGRAM_INTERNAL_H
 
 #include "compiler/ir/ir.h"
+#include "compiler/program.h"
 
 /* Lowers an executable's kernel to IR in `arena`, whose escape is taken if memory runs out. It
  * changes nothing in the program. Limits were checked by the build, so it cannot fail otherwise. */
