@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(manycl_runtime OBJECT ${sources})
 target_link_libraries(manycl_runtime PRIVATE manycl_headers)
 

@@ -39,6 +39,9 @@ struct _cl_event {
     bool follows_all; /* it waits for every earlier command of its queue */
     bool is_barrier;  /* every later one waits for it */
 
+    /* Of a part: the command that waits for it and shows its progress, times and failure. */
+    cl_event whole;
+
     /* The objects that it uses, which it releases before it completes. */
     unsigned held_count;
     void **held;

@@ -67,8 +67,18 @@ static void set_status(cl_event event, cl_int status) {
     deliver(&due, workers_post_callback);
 }
 
+/* A whole is as far on as the most advanced of its parts. */
+static void advance(cl_event command, cl_int status) {
+    cl_event whole = command->whole;
+    if (whole && whole->status == CL_QUEUED)
+        whole->times[TIME_SUBMITTED] = command->times[TIME_SUBMITTED];
+    if (whole && whole->status > status)
+        set_status(whole, status);
+    set_status(command, status);
+}
+
 void graph_mark_running(cl_event command) {
-    set_status(command, CL_RUNNING);
+    advance(command, CL_RUNNING);
 }
 
 void graph_add_callback(struct event_callback *callback) {
@@ -155,7 +165,7 @@ static void meet_dependency(cl_event command) {
 static void free_dependents(cl_event event, cl_int status) {
     for (struct link *link; (link = list_pop(&event->dependents));) {
         struct dependency *dependency = CONTAINER_OF(link, struct dependency, link);
-        if (status < 0 && dependency->passes_failure)
+        if (status < 0 && dependency->passes_failure && dependency->waiter->outcome == CL_SUCCESS)
             dependency->waiter->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         meet_dependency(dependency->waiter);
     }
@@ -175,7 +185,18 @@ static void leave_queue(cl_event command) {
         meet_dependency(queued_at(queue->unfinished.next));
 }
 
+static void report_to_whole(cl_event part, cl_int status) {
+    cl_ulong *times = part->whole->times;
+    if (!times[TIME_STARTED] || part->times[TIME_STARTED] < times[TIME_STARTED])
+        times[TIME_STARTED] = part->times[TIME_STARTED];
+    times[TIME_ENDED] = larger_of(times[TIME_ENDED], part->times[TIME_ENDED]);
+    if (part->whole->outcome == CL_SUCCESS)
+        part->whole->outcome = status;
+}
+
 void graph_finish(cl_event command, cl_int status) {
+    if (command->whole)
+        report_to_whole(command, status);
     free_dependents(command, status);
     leave_queue(command);
     set_status(command, status);
@@ -221,9 +242,13 @@ void graph_fail_everything(void) {
 /* Starting */
 
 static void start(cl_event command, struct link *chores) {
+    if (command->outcome == CL_SUCCESS && command->status != CL_QUEUED) {
+        graph_finish(command, CL_COMPLETE); /* a whole, whose parts have done the work */
+        return;
+    }
     if (command->outcome == CL_SUCCESS) {
         stamp(command, TIME_SUBMITTED);
-        set_status(command, CL_SUBMITTED);
+        advance(command, CL_SUBMITTED);
         if (command->submit) {
             command->submit(command);
             return;
@@ -298,6 +323,19 @@ void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, 
         depend(command, wait_list[i], true);
     join_queue(command);
     unlock_performing(will_wait ? command : NULL);
+}
+
+void graph_add_all(size_t count, const struct addition *additions) {
+    graph_lock();
+    for (size_t i = 0; i < count; i++)
+        empty_inbox(additions[i].command->queue);
+    for (const struct addition *next = additions; next < additions + count; next++) {
+        stamp(next->command, TIME_QUEUED);
+        for (cl_uint i = 0; i < next->wait_count; i++)
+            depend(next->command, next->wait_list[i], true);
+        join_queue(next->command);
+    }
+    graph_unlock();
 }
 
 /* Waiting */

@@ -31,6 +31,15 @@ void graph_fail_everything(void);
 /* Takes over one reference. A caller that `will_wait` also performs a slow command itself. */
 void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, bool will_wait);
 
+struct addition {
+    cl_event command;
+    cl_uint wait_count;
+    cl_event *wait_list;
+};
+
+/* The same for several commands, with no other thread's command coming between them. */
+void graph_add_all(size_t count, const struct addition *additions);
+
 /* Takes over the callback, and runs it if its event is that far already. */
 void graph_add_callback(struct event_callback *callback);
 

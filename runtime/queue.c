@@ -20,8 +20,8 @@ static bool check_properties(cl_command_queue_properties properties) {
                    (unsigned long long)properties);
 }
 
-static cl_command_queue create_queue(cl_context context, cl_device_id device,
-                                     cl_command_queue_properties properties) {
+cl_command_queue queue_create(cl_context context, cl_device_id device,
+                              cl_command_queue_properties properties) {
     cl_command_queue queue = object_create(&queue_type, sizeof *queue);
     if (!queue)
         return NULL;
@@ -37,7 +37,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     begin_call(__func__);
     bool valid = check_context(context) && check_context_device(context, device, "device") &&
                  check_properties(properties);
-    return call_result(valid ? create_queue(context, device, properties) : NULL, errcode_ret);
+    return call_result(valid ? queue_create(context, device, properties) : NULL, errcode_ret);
 }
 
 cl_int clRetainCommandQueue(cl_command_queue command_queue) {

@@ -25,6 +25,10 @@ struct _cl_command_queue {
 
 extern const struct object_type queue_type;
 
+/* Checks nothing. NULL and a refusal if memory runs out. */
+cl_command_queue queue_create(cl_context context, cl_device_id device,
+                              cl_command_queue_properties properties);
+
 static inline bool check_queue(cl_command_queue queue) {
     return check_handle(queue, &queue_type, "command_queue");
 }

@@ -21,14 +21,14 @@ static void perform_transfer(cl_event command) {
         box_copy(transfer->target, transfer->source, transfer->extent);
 }
 
-static cl_int enqueue_transfer(const struct request *request, struct place target,
-                               struct place source, struct extent extent, const void *pattern,
-                               size_t pattern_size) {
+static cl_event create_transfer(const struct request *request, struct place target,
+                                struct place source, struct extent extent, const void *pattern,
+                                size_t pattern_size) {
     void *extra = NULL;
     struct transfer *transfer = command_create(
         request, (struct command_size){sizeof *transfer, 2, pattern_size}, pattern ? &extra : NULL);
     if (!transfer)
-        return call_status();
+        return NULL;
     transfer->target = target.box;
     transfer->source = source.box;
     transfer->extent = extent;
@@ -38,7 +38,19 @@ static cl_int enqueue_transfer(const struct request *request, struct place targe
     transfer->command.is_slow = extent_size(extent) > LARGEST_QUICK_TRANSFER;
     command_hold(&transfer->command, target.memory);
     command_hold(&transfer->command, source.memory);
-    return command_enqueue(request, &transfer->command);
+    return &transfer->command;
+}
+
+cl_event transfer_create(const struct request *request, struct place target, struct place source,
+                         struct extent extent) {
+    return create_transfer(request, target, source, extent, NULL, 0);
+}
+
+static cl_int enqueue_transfer(const struct request *request, struct place target,
+                               struct place source, struct extent extent, const void *pattern,
+                               size_t pattern_size) {
+    cl_event command = create_transfer(request, target, source, extent, pattern, pattern_size);
+    return command ? command_enqueue(request, command) : call_status();
 }
 
 static cl_mem owner_of_bytes(cl_mem memory) {

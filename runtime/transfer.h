@@ -1,4 +1,4 @@
-/* The commands that copy and fill. Each function returns the call's status. */
+/* The commands that copy and fill. Each enqueue_ function returns the call's status. */
 #ifndef MANYCL_RUNTIME_TRANSFER_H
 #define MANYCL_RUNTIME_TRANSFER_H
 
@@ -10,6 +10,10 @@ struct place {
     cl_mem memory; /* NULL for the application's own memory */
     struct box box;
 };
+
+/* A copy that is neither checked nor enqueued, or NULL and a refusal. */
+cl_event transfer_create(const struct request *request, struct place target, struct place source,
+                         struct extent extent);
 
 /* Refuses a copy between memory objects whose bytes overlap. */
 cl_int enqueue_copy(const struct request *request, struct place target, struct place source,
