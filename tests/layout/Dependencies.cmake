@@ -1,0 +1,81 @@
+# Every include under ROOT points down the table below.
+cmake_minimum_required(VERSION 3.18)
+
+# A row names a folder or file, then the folders and single headers that it may include. These must come
+# from earlier rows, so the table cannot hold a cycle. A subfolder without a row is part of its
+# parent, and CL stands for the OpenCL headers.
+set(base "abi common")
+set(stages "compiler/ir compiler/builtins compiler/frontend compiler/passes")
+set(core "${base} CL scheduler model checker coreemu compiler compiler/analysis")
+set(rows
+    "CL"
+    "abi"
+    "common             abi"
+    "common/pixel.c     common CL"
+    "scheduler          common"
+    "model              ${base} scheduler"
+    "checker            ${base}"
+    "coreemu            ${base}"
+    "compiler/ir        ${base}"
+    "compiler/builtins  ${base} compiler/ir"
+    "compiler/frontend  ${base} compiler/ir compiler/builtins"
+    "compiler/passes    ${base} compiler/ir"
+    "compiler/analysis  ${base} compiler/ir compiler/passes"
+    "compiler/lanes     ${base} compiler/ir"
+    "compiler/backend   ${base} compiler/ir compiler/passes compiler/lanes"
+    "compiler           ${base} ${stages} compiler/analysis compiler/lanes compiler/backend"
+    "runtime            ${core}"
+    "runtime/recorder   ${core} runtime"
+    "runtime/spread     ${core} runtime"
+    "tools              ${base} CL scheduler model runtime/opencl.h runtime/tool_calls.h"
+    "samples            CL"
+    "bench              CL common")
+
+# The row that `path` belongs to: the longest folder above it that has one, or nothing.
+function(row_of result path)
+  set(folder ${path})
+  while(folder AND NOT DEFINED allowed_${folder})
+    get_filename_component(folder ${folder} DIRECTORY)
+  endwhile()
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+foreach(row ${rows})
+  separate_arguments(row)
+  list(POP_FRONT row folder)
+  foreach(used ${row})
+    row_of(used_row ${used})
+    if(NOT used_row)
+      message(FATAL_ERROR "the row of ${folder} names ${used}, which is not above it")
+    endif()
+  endforeach()
+  set(allowed_${folder} ${folder} ${row})
+endforeach()
+
+function(check_file path)
+  row_of(row ${path})
+  if(NOT row)
+    message(SEND_ERROR "${path} is in a folder that has no row")
+    return()
+  endif()
+  file(STRINGS ${ROOT}/${path} lines REGEX "^ *# *include *(\"|<CL/)")
+  foreach(line ${lines})
+    string(REGEX REPLACE "^[^\"<]*[\"<]([^\">]*).*" "\\1" header "${line}")
+    row_of(used ${header})
+    if(header MATCHES "\\.\\./" OR NOT (used IN_LIST allowed_${row} OR header IN_LIST allowed_${row}))
+      message(SEND_ERROR "${path} includes ${header}")
+    endif()
+  endforeach()
+endfunction()
+
+file(GLOB entries RELATIVE ${ROOT} ${ROOT}/*)
+list(FILTER entries EXCLUDE REGEX "^(\\..*|include|tests)$")
+foreach(entry ${entries})
+  # A user's build folders and own programs may lie in the checkout too.
+  if(DEFINED allowed_${entry} OR EXISTS ${ROOT}/${entry}/CMakeLists.txt)
+    file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/${entry}/*.[ch] ${ROOT}/${entry}/*.def)
+    foreach(path ${paths})
+      check_file(${path})
+    endforeach()
+  endif()
+endforeach()
