@@ -1,0 +1,86 @@
+/* Array profiles: what the timing model knows of a PE array. docs/profiles.md gives the text form.
+ *
+ * A profile is a plain value that may be copied. Any thread may call these. */
+#ifndef MANYCL_MODEL_PROFILE_H
+#define MANYCL_MODEL_PROFILE_H
+
+#include "abi/counts.h"
+#include "common/basics.h"
+
+enum {
+    PROFILE_VERSION = 1,
+    PROFILE_MOST_CLASSES = 8,
+    PROFILE_NAME_SIZE = 48,
+    PROFILE_TEXT_SIZE = 8192,
+    MILLICYCLES_PER_CYCLE = 1000,
+};
+
+/* Modelled time is a whole number of picoseconds, so that it is the same on every machine. */
+typedef uint64_t picoseconds;
+
+/* PEs that are alike. */
+struct pe_class {
+    char name[PROFILE_NAME_SIZE];
+    uint64_t count; /* may be 0 after profile_resize */
+    uint64_t clock; /* Hz */
+    uint64_t millicycles[OPERATION_KIND_COUNT];
+};
+
+struct memory_profile {
+    uint64_t size;       /* bytes; not used for shared memory */
+    picoseconds latency; /* a PE stalls this long for each burst that it reads */
+    uint64_t burst;      /* bytes */
+    uint64_t bandwidth;  /* bytes a second, for all users together; 0 for no limit */
+};
+
+struct dma_profile {
+    picoseconds setup;  /* of each transfer */
+    uint64_t bandwidth; /* bytes a second, of each channel; 0 for no limit */
+    uint64_t channels;  /* 1, or 2 for one in each direction */
+};
+
+struct profile {
+    char name[PROFILE_NAME_SIZE];
+    uint64_t local_memory_size, largest_group;
+    picoseconds launch_time;
+    unsigned class_count;
+    struct pe_class classes[PROFILE_MOST_CLASSES]; /* PEs are numbered class by class */
+    struct memory_profile shared_memory;           /* the host's, which every PE can reach */
+    struct memory_profile array_memory;            /* its size is 0 if there is none */
+    struct dma_profile dma;                        /* between the two */
+};
+
+/* One line for a person, such as "small.profile:7: ...". */
+struct profile_error {
+    char message[768];
+};
+
+/* `origin` names the text in messages. After a failure, `profile` is as it was. */
+bool profile_parse(const char *text, size_t length, const char *origin, struct profile *profile,
+                   struct profile_error *error);
+
+/* `name` is a file's path, or else the name of a shipped profile. */
+bool profile_load(const char *name, struct profile *profile, struct profile_error *error);
+
+/* Loads a comma-separated list into room for MAX_DEVICES. Returns how many, or 0 on failure. */
+unsigned profile_load_list(const char *list, struct profile *profiles, struct profile_error *error);
+
+/* What stands in when none is given: the shipped "uniform", with this many PEs. */
+void profile_default(struct profile *profile, unsigned pe_count);
+
+/* Text that profile_parse reads back to the same profile. */
+void profile_format(const struct profile *profile, char text[PROFILE_TEXT_SIZE]);
+
+unsigned profile_pe_count(const struct profile *profile);
+
+/* The same array with another number of PEs. Classes keep their proportions. */
+void profile_resize(struct profile *profile, unsigned pe_count);
+
+/* The index of a PE's class. */
+unsigned profile_class_of(const struct profile *profile, unsigned pe);
+
+static inline bool profile_has_array_memory(const struct profile *profile) {
+    return profile->array_memory.size > 0;
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* Replays a run in virtual time, through the scheduler of the live device.
+ *
+ * The same run and options always give the same result. The run's indices must be in range, and
+ * its PE sets made for their devices. Nothing here prints, and no state is shared. */
+#ifndef MANYCL_MODEL_REPLAY_H
+#define MANYCL_MODEL_REPLAY_H
+
+#include "model/run.h"
+#include "scheduler/scheduler.h"
+
+#define NO_COMMAND SIZE_MAX
+
+struct replay_options {
+    enum scheduler_policy policy;
+    /* PEs for each kernel name, 0 for elastic, in place of all the recorded reservations. NULL
+     * keeps those. A count is cut down to what the launch's device has. */
+    const unsigned *reservations;
+    bool wants_spans;
+};
+
+enum wait_reason { WAITED_FOR_DEPENDENCY, WAITED_FOR_PES, WAITED_FOR_DMA };
+
+struct command_timing {
+    /* Its dependencies ended; it got its first PE or its DMA channel; it ended. A launch's copies
+     * to the array come before its start, and its copies back before its end. */
+    picoseconds ready, start, end;
+    picoseconds busy;      /* in work-groups, summed over PEs */
+    picoseconds copy_time; /* in DMA for buffers that are copied in or back */
+    unsigned asked_pes;    /* its reservation, or else all that its device has */
+    unsigned most_pes;     /* that ran its work-groups at once */
+    size_t cause;          /* the command that held it up last, or NO_COMMAND */
+    enum wait_reason reason;
+};
+
+/* Neighbouring PEs that each ran work-groups of one launch, without a break. */
+struct pe_span {
+    size_t command;
+    unsigned first_pe, pe_count; /* of the command's device */
+    picoseconds start, end;
+};
+
+struct replay_result {
+    picoseconds makespan;
+    const struct command_timing *timings; /* for each command */
+    size_t span_count;
+    const struct pe_span *spans; /* in order of their ends */
+    uint64_t steps;              /* a measure of the replay's own work, for bounding searches */
+};
+
+enum replay_status { REPLAY_DONE, REPLAY_OUT_OF_MEMORY, REPLAY_CIRCULAR, REPLAY_TOO_LONG };
+
+/* A sentence for a status other than REPLAY_DONE. */
+const char *replay_problem(enum replay_status status);
+
+struct replay;
+
+/* Prices the run for `profiles`, one for each device, or for its own if that is NULL. Where a
+ * device has another size than it had, sub-devices and pinned sets keep their proportions.
+ * The run must outlive the replay. Returns NULL when memory runs out. */
+struct replay *replay_create(const struct run *run, const struct profile *profiles);
+void replay_destroy(struct replay *replay);
+
+/* May be called many times. The result's arrays last until the next call. */
+enum replay_status replay_play(struct replay *replay, const struct replay_options *options,
+                               struct replay_result *result);
+
+/* Where a launch's buffer is in the model: in place if the array has no room for it. */
+enum placement replay_placement(const struct profile *profile, const struct run_launch *launch,
+                                size_t buffer);
+
+#endif

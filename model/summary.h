@@ -1,0 +1,33 @@
+/* What a replay comes to: totals for each kernel and device, and the critical path. */
+#ifndef MANYCL_MODEL_SUMMARY_H
+#define MANYCL_MODEL_SUMMARY_H
+
+#include "common/settings.h"
+#include "model/replay.h"
+
+/* Over all launches of one kernel name. */
+struct kernel_totals {
+    uint64_t launch_count, group_count;
+    picoseconds wait, run; /* from ready to start, and from start to end */
+    picoseconds last_end;
+    unsigned most_pes;
+    /* Launches with fewer work-groups than the PEs that they asked for, and the worst of them. */
+    uint64_t starved_count, starved_groups;
+    unsigned starved_pes;
+};
+
+struct summary {
+    struct kernel_totals *kernels; /* for each kernel name */
+    /* The share of PE time that went into work-groups, from 0 to 1. */
+    double utilisation, device_utilisation[MAX_DEVICES];
+    /* The launches and transfers that held each other up, from the first to the last to end. */
+    size_t path_length;
+    size_t *path;
+};
+
+/* `profiles` are those of the replay, and not NULL. False when memory runs out. */
+bool summary_make(struct summary *summary, const struct run *run, const struct profile *profiles,
+                  const struct replay_result *result);
+void summary_free(struct summary *summary);
+
+#endif
