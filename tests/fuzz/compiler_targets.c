@@ -1,0 +1,230 @@
+/* The three ways into the compiler: source, options and binaries. Whatever builds must then pass
+ * through the code generator with valid IR after each pass, and give C that libtcc takes. */
+#include "common/hash.h"
+#include "compiler/geometry.h"
+#include "compiler/generation.h"
+#include "tests/frontend/support.h"
+#include "tests/fuzz/target.h"
+
+enum { MOST_KERNELS = 3 };
+
+/* The input's hash picks among these, so that one input always does the same. */
+static const struct kernel_launch launches[] = {
+    {.dimensions = 1, .global_size = {4096, 1, 1}},
+    {.dimensions = 1, .global_size = {146, 1, 1}, .local_size = {73, 1, 1}},
+    {.dimensions = 1, .global_size = {2048, 1, 1}, .local_size = {1024, 1, 1}},
+    {.dimensions = 1, .global_size = {3, 1, 1}, .local_size = {1, 1, 1}},
+    {.dimensions = 1, .global_size = {256, 1, 1}, .global_offset = {1ULL << 32}},
+    {.dimensions = 2, .global_size = {256, 64, 1}, .local_size = {16, 16, 1}},
+    {.dimensions = 2, .global_size = {6, 20, 1}, .local_size = {3, 10, 1}},
+    {.dimensions = 3, .global_size = {8, 8, 8}, .local_size = {4, 4, 4}},
+};
+
+struct trial {
+    struct launch_request request;
+    struct kernel_launch launch;
+    struct lane_mapping mapping;
+};
+
+static const struct geometry *plan(struct generation *generation) {
+    struct trial *trial = generation->state;
+    trial->mapping = choose_mapping(&generation->summary, chosen_lane_library(), &trial->request,
+                                    &trial->launch);
+    return &trial->mapping.geometries[generation->dialect];
+}
+
+static bool finish(struct generation *generation, const struct ir_kernel *kernel,
+                   const struct generated_code *generated) {
+    (void)kernel;
+    struct machine_code code;
+    if (generation->dialect != DIALECT_TCC)
+        return true;
+    if (!compile_with_tcc(generated, &code, generation->problem))
+        return false;
+    code.release(&code);
+    return true;
+}
+
+static void generate(struct program *program, size_t index, uint64_t choice) {
+    struct trial trial = {
+        .request = {program, index, .pe_count = 4, .separate_groups = (choice >> 8) % 8 == 0},
+        .launch = launches[choice % COUNT_OF(launches)]};
+    struct generation generation = {
+        .program = program,
+        .kernel_index = index,
+        .is_compact = launch_is_compact(&trial.request, &trial.launch),
+        .dialect = (choice >> 16) % 3 ? DIALECT_TCC : DIALECT_CC,
+        .plan = plan,
+        .finish = finish,
+        .state = &trial,
+    };
+    bool is_generated = generation_run(&generation) == LAUNCH_READY;
+    if (!is_generated)
+        fprintf(stderr, "%s\n", generation.problem);
+    CHECK(is_generated);
+}
+
+/* A refusal must have a reason. Returns the program, or NULL. */
+static struct program *check_result(struct build_result result) {
+    CHECK(result.status != BUILD_OUT_OF_MEMORY);
+    CHECK(result.status == BUILD_SUCCEEDED ? result.program != NULL : result.log != NULL);
+    free(result.log);
+    program_forget_builds();
+    return result.program;
+}
+
+/* It releases the program, which may be NULL. */
+static bool generate_kernels(struct program *program, uint64_t choice) {
+    size_t count = program ? program_kernel_count(program) : 0;
+    for (size_t i = 0; i < count && i < MOST_KERNELS; i++)
+        generate(program, (choice + i) % count, hash_word(choice, i));
+    program_release(program);
+    return program != NULL;
+}
+
+static unsigned char *save(const struct program *program, size_t *size) {
+    *size = program_binary_size(program);
+    unsigned char *binary = malloc(*size);
+    CHECK(binary != NULL);
+    program_save(program, binary);
+    return binary;
+}
+
+static void check_reloads(const struct program *program) {
+    size_t size;
+    unsigned char *binary = save(program, &size);
+    struct program *loaded = check_result(program_load(binary, size));
+    CHECK(loaded != NULL && program_kernel_count(loaded) == program_kernel_count(program));
+    program_release(loaded);
+    free(binary);
+}
+
+static bool run_source(const char *input, size_t size) {
+    static const char *const options[] = {"-g", "-cl-std=CL1.1", "-cl-kernel-arg-info -Werror",
+                                          "-cl-denorms-are-zero -cl-single-precision-constant"};
+    uint64_t choice = hash_bytes(0, input, size), option = (choice >> 32) % 16;
+    struct build_header itself = {"itself.h", input, size};
+    struct build_request request = {
+        input, size, option < COUNT_OF(options) ? options[option] : NULL, &itself, 1, 120};
+    struct program *program = check_result(program_build(&request));
+    if (program && (choice >> 40) % 8 == 0)
+        check_reloads(program);
+    return generate_kernels(program, choice);
+}
+
+static seed_taker *kernel_taker;
+
+/* The comment that opens a kernel test holds its launches, which would only soak up mutations. */
+static void take_kernel(const char *text, size_t size) {
+    const char *end = strncmp(text, "/*!", 3) == 0 ? strstr(text, "*/") : NULL;
+    size_t skipped = end ? (size_t)(end + 2 - text) : 0;
+    kernel_taker(text + skipped, size - skipped);
+}
+
+static void list_kernels(seed_taker *take) {
+    kernel_taker = take;
+    list_files("tests/kernels/*/*.cl", take_kernel);
+    list_files("tests/frontend/diagnostics/*.cl", take_kernel);
+    list_files("bench/kernels/*.cl", take_kernel);
+}
+
+const struct fuzz_target source_target = {"source", run_source, list_kernels};
+
+static bool run_options(const char *input, size_t size) {
+    static const char source[] = "#ifndef N\n#define N(x) x\n#endif\n"
+                                 "kernel void k(global float *p) { *p = N(1.0) + *__FILE__; }";
+    struct program *object = check_result(program_compile(&(struct build_request){
+        .source = source, .length = sizeof source - 1, .device_version = 120}));
+    CHECK(object != NULL);
+    uint64_t choice = hash_bytes(0, input, size);
+    bool links = generate_kernels(check_result(program_link(&object, 1, input)), choice);
+    program_release(object);
+    return generate_kernels(check_result(try_build(source, input)), choice) || links;
+}
+
+static void list_options(seed_taker *take) {
+    static const char *const seeds[] = {
+        "-D N(x)=x*2 -DM -U M -D \"S=a b\" -DT=\\\"text\\\"",
+        "-I \"my folder\" -Iinclude -w -Werror -cl-std=CL1.1",
+        "-g -s path/to\\ kernel.cl -cl-kernel-arg-info -cl-single-precision-constant",
+        "-cl-fast-relaxed-math -cl-denorms-are-zero -cl-mad-enable -cl-opt-disable",
+        "-create-library -enable-link-options",
+    };
+    for (size_t i = 0; i < COUNT_OF(seeds); i++)
+        take(seeds[i], strlen(seeds[i]));
+}
+
+const struct fuzz_target options_target = {"options", run_options, list_options};
+
+/* Places in a binary, as docs/language.md gives them. */
+enum { NUMBER_SIZE = 4, UNIT_COUNT_AT = 16, FIRST_SIZE_AT = 28, FIRST_TOKENS_AT = 32 };
+
+static void put_number(unsigned char *at, uint32_t number) {
+    for (int i = 0; i < NUMBER_SIZE; i++)
+        at[i] = (unsigned char)(number >> 8 * i);
+}
+
+static uint32_t crc32_of(const unsigned char *bytes, size_t size) {
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < size; i++) {
+        sum ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++)
+            sum = sum >> 1 ^ (sum & 1) * 0xedb88320;
+    }
+    return ~sum;
+}
+
+/* The input is a binary without its checksum. That, and the size of a lone unit, are made right,
+ * as someone who crafts a binary would. */
+static bool run_binary(const char *input, size_t size) {
+    unsigned char *binary = malloc(size + NUMBER_SIZE);
+    CHECK(binary != NULL);
+    memcpy(binary, input, size);
+    if (size >= FIRST_TOKENS_AT && binary[UNIT_COUNT_AT] == 1)
+        put_number(binary + FIRST_SIZE_AT, (uint32_t)(size - FIRST_TOKENS_AT));
+    put_number(binary + size, crc32_of(binary, size));
+    struct program *loaded = check_result(program_load(binary, size + NUMBER_SIZE));
+    free(binary);
+    if (!loaded)
+        return false;
+    check_reloads(loaded);
+    struct program *built = check_result(program_build_loaded(loaded, NULL, 120));
+    program_release(loaded);
+    return generate_kernels(built, hash_bytes(0, input, size));
+}
+
+static seed_taker *binary_taker;
+
+/* It releases the program, which may be NULL. */
+static void take_binary_of(struct program *program) {
+    if (!program)
+        return;
+    size_t size;
+    unsigned char *binary = save(program, &size);
+    binary_taker((const char *)binary, size - NUMBER_SIZE);
+    free(binary);
+    program_release(program);
+}
+
+static void take_executable(const char *source, size_t size) {
+    (void)size;
+    take_binary_of(check_result(try_build(source, NULL)));
+}
+
+static void list_binaries(seed_taker *take) {
+    static const char *const units[] = {
+        "extern constant int n; int f(int); kernel void k(global int *p) { *p = f(n); }",
+        "constant int n = 3; int f(int x) { return x * n; }"};
+    binary_taker = take;
+    list_files("tests/kernels/language/*.cl", take_executable);
+    struct program *objects[COUNT_OF(units)];
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        struct build_request request = request_for(units[i], "-g");
+        objects[i] = check_result(program_compile(&request));
+    }
+    take_binary_of(check_result(program_link(objects, COUNT_OF(objects), "-create-library")));
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        take_binary_of(objects[i]);
+}
+
+const struct fuzz_target binary_target = {"binary", run_binary, list_binaries};
