@@ -5,6 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+/* AddressSanitizer is told where each allocation ends, and gets a gap to guard after it. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { GAP_SIZE = 1 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+enum { GAP_SIZE = 0 };
+#endif
+
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_SIZE = 16 << 10,
@@ -34,16 +48,18 @@ static void add_block(struct arena *arena, size_t needed) {
     arena->reserved += size;
     arena->next = block->bytes;
     arena->end = block->bytes + size;
+    ASAN_POISON_MEMORY_REGION(block->bytes, size);
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {
     if (size > SIZE_MAX / 4)
         exhausted(arena);
-    size = round_up(size ? size : 1, ALIGNMENT);
-    if (!arena->next || (size_t)(arena->end - arena->next) < size)
-        add_block(arena, size);
+    size_t taken = round_up(larger_of(size + GAP_SIZE, 1), ALIGNMENT);
+    if (!arena->next || (size_t)(arena->end - arena->next) < taken)
+        add_block(arena, taken);
     void *memory = arena->next;
-    arena->next += size;
+    arena->next += taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memset(memory, 0, size);
 }
 

@@ -1,8 +1,8 @@
 /* The three ways into the compiler: source, options and binaries. Whatever builds must then pass
  * through the code generator with valid IR after each pass, and give C that libtcc takes. */
 #include "common/hash.h"
-#include "compiler/geometry.h"
 #include "compiler/generation.h"
+#include "compiler/geometry.h"
 #include "tests/frontend/support.h"
 #include "tests/fuzz/target.h"
 

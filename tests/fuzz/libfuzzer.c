@@ -37,8 +37,8 @@ size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t capacity, unsigne
 size_t LLVMFuzzerCustomCrossOver(const char *first, size_t first_size, const char *second,
                                  size_t second_size, char *result, size_t capacity, unsigned seed) {
     size_t size = smaller_of(first_size, capacity);
-    struct mutation mutation = {memcpy(result, first, size), size, capacity, second, second_size,
-                                seed};
+    struct mutation mutation = {
+        memcpy(result, first, size), size, capacity, second, second_size, seed};
     mutate(&mutation);
     return mutation.size;
 }

@@ -30,8 +30,9 @@ static bool run_settings(const char *input, size_t size) {
 }
 
 static void list_values(seed_taker *take) {
-    static const char *const seeds[] = {
-        "1", "16, 48,4096", "multiply=48,add = 16", "ir,c", " auto\r\n", "1.1", "0.25", "exclusive"};
+    static const char *const seeds[] = {"1",    "16, 48,4096", "multiply=48,add = 16",
+                                        "ir,c", " auto\r\n",   "1.1",
+                                        "0.25", "exclusive"};
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
         take(seeds[i], strlen(seeds[i]));
 }
