@@ -40,7 +40,8 @@ void thread_sleep_on(atomic_int *word, int value);
  * the caller's core, and would then find the lock taken. The word may have been freed by then. */
 void thread_wake(atomic_int *word);
 
-/* A lock for short stretches: it spins briefly before it sleeps. All zeros is unlocked. */
+/* A lock for short stretches: it spins briefly before it sleeps. All zeros is unlocked.
+ * See fork.h for the order of locks. */
 struct lock {
     atomic_int state;
 };

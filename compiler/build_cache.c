@@ -2,10 +2,10 @@
  * counted, so files are read and programs released outside the lock. */
 #include "compiler/build_cache.h"
 
+#include "common/fork.h"
 #include "common/hash.h"
 #include "compiler/program_parts.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,10 +24,11 @@ struct entry {
 };
 
 static struct {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct entry *entries[MOST_ENTRIES];
     size_t count, size;
-} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} cache;
+GUARD_AGAINST_FORK(cache.lock, RANK_LEAF, NULL)
 
 static const char *options_of(const struct build_request *request) {
     return request->options ? request->options : "";
@@ -110,14 +111,14 @@ static bool files_unchanged(struct arena *arena, const struct entry *entry) {
 bool build_cache_find(const struct build_request *request, enum program_kind kind,
                       struct build_result *result) {
     uint64_t hash = hash_request(request);
-    pthread_mutex_lock(&cache.lock);
+    lock_acquire(&cache.lock);
     size_t index = find_index(request, kind, hash);
     struct entry *entry = index < cache.count ? take_out(index) : NULL;
     if (entry) {
         put_first(entry);
         atomic_fetch_add(&entry->references, 1);
     }
-    pthread_mutex_unlock(&cache.lock);
+    lock_release(&cache.lock);
     if (!entry)
         return false;
 
@@ -180,7 +181,7 @@ static bool fill_entry(struct entry *entry, const struct build_request *request,
 static void replace_entries(struct entry *entry) {
     struct entry *evicted[MOST_ENTRIES];
     size_t evicted_count = 0;
-    pthread_mutex_lock(&cache.lock);
+    lock_acquire(&cache.lock);
     size_t stale = entry ? find_index(&entry->request, entry->program->kind, entry->hash) : 0;
     if (stale < cache.count)
         evicted[evicted_count++] = take_out(stale);
@@ -189,7 +190,7 @@ static void replace_entries(struct entry *entry) {
         evicted[evicted_count++] = take_out(cache.count - 1);
     if (entry)
         put_first(entry);
-    pthread_mutex_unlock(&cache.lock);
+    lock_release(&cache.lock);
     while (evicted_count)
         release_entry(evicted[--evicted_count]);
 }
@@ -211,17 +212,4 @@ void build_cache_add(const struct build_request *request, const struct build_res
 
 void program_forget_builds(void) {
     replace_entries(NULL);
-}
-
-static void lock_cache(void) {
-    pthread_mutex_lock(&cache.lock);
-}
-
-static void unlock_cache(void) {
-    pthread_mutex_unlock(&cache.lock);
-}
-
-/* A child must not inherit the lock from a thread that it does not have. */
-__attribute__((constructor)) static void guard_against_fork(void) {
-    pthread_atfork(lock_cache, unlock_cache, unlock_cache);
 }

@@ -1,7 +1,8 @@
 /* An array of PEs as the runtime sees it: the seam where a driver for real hardware would go.
  *
  * The runtime decides which launch has which PEs; the driver runs work-groups on them. Any thread
- * may call, holding locks of its own. The driver calls back with none held. */
+ * may call, holding locks of its own. The driver calls back with none held. In the child of a
+ * fork, it has forgotten every launch. */
 #ifndef MANYCL_COREEMU_ARRAY_H
 #define MANYCL_COREEMU_ARRAY_H
 
@@ -78,10 +79,6 @@ struct array_driver {
     bool (*spin)(atomic_int *word, int value);
     void (*sleep)(atomic_int *word, int value);
     void (*wake)(atomic_int *word);
-
-    /* Around fork. In the child every launch is forgotten, and the arrays are ready for more. */
-    void (*before_fork)(void);
-    void (*after_fork)(bool in_child);
 };
 
 /* The emulator: a POSIX thread for each PE. */

@@ -38,6 +38,7 @@ static void find_process_cpus(void) {
         for (int cpu = 0; cpu == 0 || (cpu < online && cpu < CPU_SETSIZE); cpu++)
             CPU_SET(cpu, &process_cpus);
     }
+    cpu_count = 0; /* the child of a fork runs this again if it was under way */
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
         if (CPU_ISSET(cpu, &process_cpus))
             numeric_order[cpu_count++] = cpu;

@@ -2,6 +2,7 @@
  *
  * A reserved launch wakes all its PEs. The PEs of other launches stand by until the host has a
  * core for them. A timer keeps any launch from waiting long behind others that do not end. */
+#include "common/fork.h"
 #include "coreemu/array.h"
 #include "coreemu/batches.h"
 
@@ -331,10 +332,7 @@ static bool recall_pe(struct array *array, unsigned id) {
     return is_idle;
 }
 
-static void before_fork(void) {
-    lock_acquire(&host.lock);
-}
-
+/* In the child of a fork every launch is forgotten, and the arrays are ready for more. */
 static void forget_threads(void) {
     for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
         struct array *array = CONTAINER_OF(link, struct array, arrays);
@@ -351,11 +349,7 @@ static void forget_threads(void) {
     cores_forget_threads();
 }
 
-static void after_fork(bool in_child) {
-    if (in_child)
-        forget_threads();
-    lock_release(&host.lock);
-}
+GUARD_AGAINST_FORK(host.lock, RANK_ARRAYS, forget_threads)
 
 const struct array_driver emulated_array = {
     .start = start_array,
@@ -366,6 +360,4 @@ const struct array_driver emulated_array = {
     .spin = cores_spin_as_host,
     .sleep = cores_sleep_as_host,
     .wake = cores_wake_host,
-    .before_fork = before_fork,
-    .after_fork = after_fork,
 };

@@ -66,7 +66,7 @@ static bool is_chosen(const struct build *build, cl_uint index) {
 
 static bool begin_building(const struct build *build) {
     cl_program program = build->program;
-    lock_acquire(&program->lock);
+    objects_lock();
     bool may_begin =
         REQUIRE(!program->is_building, CL_INVALID_OPERATION, "program is being built already") &&
         REQUIRE(program->kernel_count == 0, CL_INVALID_OPERATION, "program still has %u kernels",
@@ -75,7 +75,7 @@ static bool begin_building(const struct build *build) {
         if (is_chosen(build, i))
             program->builds[i].status = CL_BUILD_IN_PROGRESS;
     program->is_building |= may_begin;
-    lock_release(&program->lock);
+    objects_unlock();
     return may_begin;
 }
 
@@ -108,9 +108,9 @@ static void publish(const struct build *build, cl_uint index, const struct build
         new.code = old.code; /* for another try */
     if (new.code)
         program_retain(new.code);
-    lock_acquire(&program->lock);
+    objects_lock();
     program->builds[index] = new;
-    lock_release(&program->lock);
+    objects_unlock();
     build_clear(&old);
 }
 
@@ -139,9 +139,9 @@ static void run_build(const struct build *build, build_notify *notify, void *use
         publish(build, i, &result);
     }
     discard_result(&result);
-    lock_acquire(&program->lock);
+    objects_lock();
     program->is_building = false;
-    lock_release(&program->lock);
+    objects_unlock();
 
     struct call call = suspend_call();
     if (notify)
@@ -214,14 +214,14 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 
 /* Retains the object or library that a program has for a device, if it has one. */
 static struct program *take_linkable(cl_program program, cl_device_id device) {
-    lock_acquire(&program->lock);
+    objects_lock();
     const struct device_build *build = program_build_for(program, device);
     struct program *code = build && !program->is_building ? build->code : NULL;
     if (code && program_kind(code) == PROGRAM_EXECUTABLE)
         code = NULL;
     if (code)
         program_retain(code);
-    lock_release(&program->lock);
+    objects_unlock();
     return code;
 }
 

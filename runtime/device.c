@@ -1,6 +1,6 @@
 #include "runtime/device.h"
 
-#include "runtime/fork.h"
+#include "common/fork.h"
 #include "runtime/graph.h"
 
 #include <stdlib.h>
@@ -17,6 +17,14 @@ static struct _cl_device_id roots[MAX_DEVICES];
 
 /* Guards taking a root into use against changing its size. */
 static struct lock configuration_lock;
+
+static void forget_jobs(void) {
+    for (unsigned i = 0; i < MAX_DEVICES; i++)
+        if (roots[i].scheduler)
+            scheduler_reset(roots[i].scheduler);
+}
+
+GUARD_AGAINST_FORK(configuration_lock, RANK_DEVICES, forget_jobs)
 
 static void destroy_sub_device(void *object) {
     cl_device_id device = object;
@@ -40,7 +48,6 @@ static void create_roots(void) {
         roots[i].root = &roots[i];
         set_pe_count(&roots[i], settings->pe_counts[i]);
     }
-    watch_for_forks();
 }
 
 cl_device_type device_reported_type(void) {
@@ -190,15 +197,4 @@ cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id de
             if (devices[i] == device)
                 return i;
     return count;
-}
-
-void devices_before_fork(void) {
-    lock_acquire(&configuration_lock);
-}
-
-void devices_after_fork(bool in_child) {
-    for (unsigned i = 0; in_child && i < MAX_DEVICES; i++)
-        if (roots[i].scheduler)
-            scheduler_reset(roots[i].scheduler);
-    lock_release(&configuration_lock);
 }

@@ -59,7 +59,4 @@ size_t device_image_buffer_size(void);
 /* The place in `devices` of the device, or else of its nearest ancestor, or else `count`. */
 cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
 
-void devices_before_fork(void);
-void devices_after_fork(bool in_child);
-
 #endif

@@ -5,6 +5,8 @@
  * Ready commands go on a list that graph_unlock drains, so long chains do not recurse. */
 #include "runtime/graph.h"
 
+#include "common/fork.h"
+
 #include <stdalign.h>
 
 /* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
@@ -227,7 +229,8 @@ void graph_release_held(cl_event command) {
         release(command->held[i]);
 }
 
-void graph_fail_everything(void) {
+/* In the child of a fork, no thread is left to finish them. No callback is run. */
+static void fail_everything(void) {
     for (struct link *busy; (busy = list_pop(&graph.busy_queues));) {
         cl_command_queue queue = CONTAINER_OF(busy, struct _cl_command_queue, busy);
         empty_inbox(queue);
@@ -238,6 +241,8 @@ void graph_fail_everything(void) {
         }
     }
 }
+
+GUARD_AGAINST_FORK(graph.lock, RANK_GRAPH, fail_everything)
 
 /* Starting */
 

@@ -23,9 +23,6 @@ void graph_finish(cl_event command, cl_int status);
 /* Has a submitted command fail without running. */
 void graph_reject(cl_event command, cl_int status);
 
-/* In the child of a fork, where no thread is left to finish them. No callback is run. */
-void graph_fail_everything(void);
-
 /* These must be called without it. */
 
 /* Takes over one reference. A caller that `will_wait` also performs a slow command itself. */

@@ -9,17 +9,17 @@
 
 /* Keeps the builds as they are. Each kernel does so, as does a call that is creating some. */
 static struct program *hold_builds(cl_program program) {
-    lock_acquire(&program->lock);
+    objects_lock();
     struct program *code = require_executable(program);
     program->kernel_count += code != NULL;
-    lock_release(&program->lock);
+    objects_unlock();
     return code;
 }
 
 static void count_kernels(cl_program program, int change) {
-    lock_acquire(&program->lock);
+    objects_lock();
     program->kernel_count += change;
-    lock_release(&program->lock);
+    objects_unlock();
 }
 
 static void let_go_of_builds(cl_program program) {

@@ -159,16 +159,16 @@ bool memory_add_mapping(cl_mem memory, void *address) {
     struct mapping *mapping = allocate(1, sizeof *mapping);
     if (!mapping)
         return false;
-    lock_acquire(&memory->lock);
+    objects_lock();
     *mapping = (struct mapping){memory->mappings, address};
     memory->mappings = mapping;
     memory->mapping_count++;
-    lock_release(&memory->lock);
+    objects_unlock();
     return true;
 }
 
 bool memory_remove_mapping(cl_mem memory, void *address) {
-    lock_acquire(&memory->lock);
+    objects_lock();
     struct mapping **place = &memory->mappings;
     while (*place && (*place)->address != address)
         place = &(*place)->next;
@@ -178,7 +178,7 @@ bool memory_remove_mapping(cl_mem memory, void *address) {
         *place = mapping->next;
         memory->mapping_count--;
     }
-    lock_release(&memory->lock);
+    objects_unlock();
     free(mapping);
     return was_mapped;
 }
@@ -200,18 +200,18 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj,
                  workers_prepare_callbacks();
     struct destructor *destructor = valid ? allocate(1, sizeof *destructor) : NULL;
     if (destructor) {
-        lock_acquire(&memobj->lock);
+        objects_lock();
         *destructor = (struct destructor){memobj->destructors, pfn_notify, user_data};
         memobj->destructors = destructor;
-        lock_release(&memobj->lock);
+        objects_unlock();
     }
     return call_status();
 }
 
 static cl_uint count_mappings(cl_mem memory) {
-    lock_acquire(&memory->lock);
+    objects_lock();
     cl_uint count = memory->mapping_count;
-    lock_release(&memory->lock);
+    objects_unlock();
     return count;
 }
 

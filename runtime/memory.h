@@ -21,7 +21,7 @@ struct _cl_mem {
     struct storage storage;
     struct kernel_image image;
 
-    struct lock lock; /* guards the rest */
+    /* Under objects_lock. */
     struct mapping *mappings;
     cl_uint mapping_count;
     struct destructor *destructors; /* the latest first */

@@ -1,5 +1,18 @@
 #include "runtime/object.h"
 
+#include "common/fork.h"
+
+static struct lock lock;
+GUARD_AGAINST_FORK(lock, RANK_LEAF, NULL)
+
+void objects_lock(void) {
+    lock_acquire(&lock);
+}
+
+void objects_unlock(void) {
+    lock_release(&lock);
+}
+
 void object_initialize(struct object *object, const struct object_type *type) {
     object->dispatch = &dispatch_table;
     object->type = type;

@@ -29,6 +29,11 @@ void release(void *object);
 
 cl_uint reference_count(const void *object);
 
+/* One lock for what changes in programs and memory objects, so that a fork can wait for it. No
+ * other lock is taken under it, and nothing is released. */
+void objects_lock(void);
+void objects_unlock(void);
+
 static inline bool object_has_type(const void *handle, const struct object_type *type) {
     const struct object *object = handle;
     /* Small numbers turn up where kernel arguments are mixed up. */

@@ -232,9 +232,9 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
     begin_call(__func__);
     struct query query = {param_name, param_value_size, param_value, param_value_size_ret};
     if (check_program(program) && check_query_version(&query)) {
-        lock_acquire(&program->lock);
+        objects_lock();
         answer_program_query(&query, program);
-        lock_release(&program->lock);
+        objects_unlock();
     }
     return call_status();
 }
@@ -267,9 +267,9 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
     const struct device_build *build = program_build_for(program, device);
     if (REQUIRE(build, CL_INVALID_DEVICE, "device is not a device of program") &&
         check_query_version(&query)) {
-        lock_acquire(&program->lock);
+        objects_lock();
         answer_build_query(&query, build);
-        lock_release(&program->lock);
+        objects_unlock();
     }
     return call_status();
 }

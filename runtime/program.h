@@ -23,8 +23,7 @@ struct _cl_program {
     cl_uint device_count;
     cl_device_id *devices;
 
-    /* Guards the rest. The builds do not change while there are kernels. */
-    struct lock lock;
+    /* Under objects_lock. The builds do not change while there are kernels. */
     bool is_building;
     unsigned kernel_count;
     struct device_build builds[];
@@ -49,7 +48,7 @@ struct device_build *program_build_for(cl_program program, cl_device_id device);
 /* The build's code if that can run, or NULL. */
 struct program *build_executable(const struct device_build *build);
 
-/* The first of those, or NULL and a refusal. Needs the lock. */
+/* The first of those, or NULL and a refusal. Needs objects_lock. */
 struct program *require_executable(cl_program program);
 
 void build_clear(struct device_build *build);

@@ -1,6 +1,6 @@
 #include "runtime/workers.h"
 
-#include "common/thread.h"
+#include "common/fork.h"
 #include "runtime/device.h"
 
 enum { MOST_HELPERS = 7 };
@@ -128,19 +128,14 @@ void workers_call_back(struct task *task) {
     resume_call(call);
 }
 
-void workers_before_fork(void) {
-    lock_acquire(&lock);
-}
-
 static void forget_threads(struct pool *pool) {
     list_clear(&pool->tasks);
     pool->task_count = pool->thread_count = pool->idle_count = 0;
 }
 
-void workers_after_fork(bool in_child) {
-    if (in_child) {
-        forget_threads(&transfers);
-        forget_threads(&callbacks);
-    }
-    lock_release(&lock);
+static void empty_pools(void) {
+    forget_threads(&transfers);
+    forget_threads(&callbacks);
 }
+
+GUARD_AGAINST_FORK(lock, RANK_LEAF, empty_pools)

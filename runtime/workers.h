@@ -27,7 +27,4 @@ void workers_post_callback(struct task *task);
  * No lock may be held. */
 void workers_call_back(struct task *task);
 
-void workers_before_fork(void);
-void workers_after_fork(bool in_child);
-
 #endif

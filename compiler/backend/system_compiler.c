@@ -1,5 +1,6 @@
 /* Builds a shared object with the system's C compiler, and loads it. Source, messages and object
  * are all files in memory, so nothing is left behind however the host ends. */
+#include "common/fork.h"
 #include "compiler/backend/disk_cache.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/backend/process.h"
@@ -82,8 +83,22 @@ static void name_descriptor(int descriptor, char path[PATH_MAX]) {
     snprintf(path + length, (size_t)(PATH_MAX - length), "%d", descriptor);
 }
 
+/* The child of a fork would find the dynamic loader locked, or its lists half changed. */
+static void *open_object(const char *path) {
+    fork_postpone();
+    void *handle = dlopen(path, RTLD_NOW);
+    fork_allow();
+    return handle;
+}
+
+static void close_object(void *handle) {
+    fork_postpone();
+    dlclose(handle);
+    fork_allow();
+}
+
 static void release(struct machine_code *machine_code) {
-    dlclose(machine_code->handle);
+    close_object(machine_code->handle);
     if (machine_code->descriptor >= 0)
         close(machine_code->descriptor);
 }
@@ -95,7 +110,7 @@ static bool load(struct bytes object, const struct generated_code *generated,
         return false;
     char path[PATH_MAX];
     name_descriptor(descriptor, path);
-    void *handle = write_all(descriptor, object.data, object.size) ? dlopen(path, RTLD_NOW) : NULL;
+    void *handle = write_all(descriptor, object.data, object.size) ? open_object(path) : NULL;
     kernel_entry *entry = handle ? (kernel_entry *)dlsym(handle, ENTRY_NAME) : NULL;
     lane_function **imports = entry ? dlsym(handle, IMPORTS_NAME) : NULL;
     if (!imports || !generated->is_debugged) {
@@ -104,7 +119,7 @@ static bool load(struct bytes object, const struct generated_code *generated,
     }
     if (!imports) {
         if (handle)
-            dlclose(handle);
+            close_object(handle);
         return false;
     }
     for (size_t i = 0; i < generated->import_count; i++)

@@ -1,26 +1,15 @@
 /* Compiles in this process with libtcc, which then reads no file and starts no program. */
+#include "common/fork.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/backend/tcc_imports.h"
 
 #include <libtcc.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
 /* libtcc keeps its state in globals. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void take_lock(void) {
-    pthread_mutex_lock(&lock);
-}
-
-static void give_lock(void) {
-    pthread_mutex_unlock(&lock);
-}
-
-static void prepare_for_fork(void) {
-    pthread_atfork(take_lock, give_lock, give_lock);
-}
+static struct lock lock;
+GUARD_AGAINST_FORK(lock, RANK_LEAF, NULL)
 
 static void note_problem(void *problem, const char *message) {
     snprintf(problem, PROBLEM_SIZE, "libtcc: %s", message);
@@ -47,9 +36,9 @@ static bool relocate(TCCState *state, struct machine_code *result) {
 #else
 /* Later versions of libtcc keep the code in their state. */
 static void release(struct machine_code *machine_code) {
-    take_lock();
+    lock_acquire(&lock);
     tcc_delete(machine_code->handle);
-    give_lock();
+    lock_release(&lock);
 }
 
 static bool relocate(TCCState *state, struct machine_code *result) {
@@ -82,17 +71,15 @@ static bool compile(const struct generated_code *generated, struct machine_code 
 
 bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,
                       char problem[PROBLEM_SIZE]) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare_for_fork);
     *result = (struct machine_code){0};
     note_problem(problem, "out of memory");
     jmp_buf escape;
     volatile bool is_done = false;
-    take_lock();
+    lock_acquire(&lock);
     tcc_imports_prepare(&escape);
     if (setjmp(escape) == 0)
         is_done = compile(generated, result, problem);
-    give_lock();
+    lock_release(&lock);
     if (!is_done && result->release) {
         result->release(result);
         *result = (struct machine_code){0};
