@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_ANALYSE_H
 
 #include "compiler/analysis/analysis.h"
+#include "compiler/program.h"
 
 /* It is made at the first call and lives as long as the program. NULL if memory runs out. */
 const struct kernel_analysis *analyse_kernel(const struct program *executable, size_t kernel_index);

@@ -170,9 +170,9 @@ static void plan_runs(struct lane_mapping *mapping, const struct launch_request 
                          launch->group_count[1] * launch->group_count[2] == 1;
     for (unsigned i = 0; i < 2; i++)
         geometries[i].has_tail =
-            geometries[i].width > 1 &&
-            (!has_even_rows || launch->global_size[0] % geometries[i].width != 0 ||
-             granule * launch->local_size[0] % geometries[i].width != 0);
+            geometries[i].width > 1 && (request->is_partial || !has_even_rows ||
+                                        launch->global_size[0] % geometries[i].width != 0 ||
+                                        granule * launch->local_size[0] % geometries[i].width != 0);
     mapping->group_granule = granule;
 }
 

@@ -14,12 +14,13 @@ struct launch_request {
     uint64_t largest_buffer; /* bytes in the largest buffer among the arguments */
     unsigned pe_count;       /* the PEs that the launch may use */
     bool separate_groups;    /* never merge work-groups, as a reservation demands */
+    bool is_partial;         /* only some work-groups will run, so a range may end anywhere */
 };
 
 struct launch_plan {
     struct kernel_variant *variant;
     /* Ranges of work-groups must start at a multiple of this, and end at one or at the last
-     * group. It is 1 under `separate_groups`. */
+     * group. It is 1 under `separate_groups`, and only advice under `is_partial`. */
     uint64_t group_granule;
     char problem[256]; /* why planning failed */
 };

@@ -30,11 +30,23 @@ struct array_launch_calls {
     void (*finished)(struct array_launch *launch);
 };
 
+/* Which of a range's work-groups a launch runs: `length` in a row from `first`, and as many again
+ * every `step`. Zeroed, it stands for all of them. */
+struct group_runs {
+    uint64_t first, length, step;
+};
+
+/* The number in the whole range of a launch's own work-group `index`. */
+static inline uint64_t group_in_range(struct group_runs runs, uint64_t index) {
+    return runs.length ? runs.first + index / runs.length * runs.step + index % runs.length : index;
+}
+
 /* The caller zeroes it, and then sets the first group of fields. */
 struct array_launch {
     const struct array_launch_calls *calls;
     struct kernel_launch kernel;
-    uint64_t group_count;
+    struct group_runs runs;
+    uint64_t group_count;   /* in all its runs */
     uint64_t group_granule; /* batches start at multiples of this */
     bool reserved;          /* the first work-groups start on a PE each, and all make progress */
     atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */

@@ -89,6 +89,17 @@ static bool outlasts_brief(const struct shift *shift, uint64_t groups_left, doub
     return groups_left > 0 && spent + (double)groups_left * group_time > 4 * ARRAY_BRIEF_TIME;
 }
 
+static void run_batch(const struct array_launch *launch, const struct kernel_code *code,
+                      struct pe *pe, uint64_t first, uint64_t end) {
+    struct group_runs runs = launch->runs;
+    for (uint64_t count; first < end; first += count) {
+        count =
+            runs.length ? smaller_of(runs.length - first % runs.length, end - first) : end - first;
+        uint64_t number = group_in_range(runs, first);
+        code->entry(&launch->kernel, &pe->context, number, number + count);
+    }
+}
+
 enum shift_end shift_work(struct shift *shift) {
     struct array_launch *launch = shift->launch;
     struct pe *pe = shift->pe;
@@ -97,7 +108,7 @@ enum shift_end shift_work(struct shift *shift) {
         const struct kernel_code *code = launch->calls->code(launch);
         if (!pe_reserve_scratch(pe, code->scratch_size))
             return SHIFT_FAILED;
-        code->entry(&launch->kernel, &pe->context, first, end);
+        run_batch(launch, code, pe, first, end);
 
         uint64_t before = shift->end_time;
         shift->end_time = larger_of(time_now(), before + 1);

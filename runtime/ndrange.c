@@ -1,4 +1,6 @@
 /* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
+#include "runtime/ndrange.h"
+
 #include "compiler/launch.h"
 #include "runtime/c_kernel.h"
 #include "runtime/graph.h"
@@ -14,12 +16,6 @@ struct ndrange {
     struct kernel_variant *variant; /* NULL for a C function */
     uint64_t item_count;
     bool prints, seemed_brief;
-};
-
-/* The range as the application gives it. */
-struct range {
-    cl_uint dimensions;
-    const size_t *offset, *global_size, *local_size;
 };
 
 /* While it runs */
@@ -163,19 +159,33 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
     return true;
 }
 
-static cl_int enqueue_ndrange(const char *call, const struct request *request, cl_kernel kernel,
-                              struct range range) {
-    if (!begin_request(call, request) || !check_kernel(kernel) ||
+static void select_groups(struct ndrange *ndrange, const struct range_part *part) {
+    struct array_launch *launch = &ndrange->command.launch;
+    const uint64_t *groups = launch->kernel.group_count;
+    launch->group_count = groups[0] * groups[1] * groups[2];
+    if (!part)
+        return;
+    uint64_t slices = groups[part->dimension], row = 1;
+    for (unsigned d = 0; d < part->dimension; d++)
+        row *= groups[d];
+    launch->runs = (struct group_runs){part->first * row, part->count * row, slices * row};
+    launch->group_count = launch->group_count / slices * part->count;
+    ndrange->item_count = ndrange->item_count / slices * part->count;
+}
+
+cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct range range,
+                        const struct range_part *part) {
+    if (!check_kernel(kernel) ||
         !REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
                  "kernel and command_queue are from different contexts"))
-        return call_status();
+        return NULL;
     cl_device_id device = request->queue->device;
     const struct kernel_binding *binding = kernel_binding_for(kernel, device);
     struct pe_demand demand;
     if (!REQUIRE(binding, CL_INVALID_PROGRAM_EXECUTABLE,
                  "kernel was not built for the queue's device") ||
         !find_pe_demand(kernel, device, &demand))
-        return call_status();
+        return NULL;
 
     const struct kernel_signature *signature = binding->signature;
     struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 1,
@@ -183,32 +193,51 @@ static cl_int enqueue_ndrange(const char *call, const struct request *request, c
     void *block;
     struct ndrange *ndrange = pe_command_create(request, size, &block, demand);
     if (!ndrange)
-        return call_status();
+        return NULL;
     struct array_launch *launch = &ndrange->command.launch;
     launch->kernel.print = print_to_stdout;
     ndrange->prints = signature->prints;
     ndrange->kernel = kernel;
     command_hold(&ndrange->command.event, kernel);
 
+    unsigned pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
     struct launch_request wanted = {
         .program = binding->code,
         .kernel_index = binding->index,
-        .pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count,
+        .pe_count = range.pe_count ? range.pe_count : pe_count,
         .separate_groups = demand.reserved_count > 0,
+        .is_partial = part != NULL,
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, &launch->kernel) ||
         !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
         !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
         command_discard(&ndrange->command.event);
-        return call_status();
+        return NULL;
     }
-    const uint64_t *groups = launch->kernel.group_count;
-    launch->group_count = groups[0] * groups[1] * groups[2];
+    select_groups(ndrange, part);
     ndrange->seemed_brief = ndrange->item_count <=
                             atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
     atomic_init(&launch->brief, ndrange->seemed_brief);
-    return command_enqueue(request, &ndrange->command.event);
+    return &ndrange->command.event;
+}
+
+bool ndrange_settle(const struct request *request, cl_kernel kernel, struct range range,
+                    struct kernel_launch *whole) {
+    cl_event trial = ndrange_create(request, kernel, range, &(struct range_part){.count = 1});
+    if (!trial)
+        return false;
+    *whole = ((struct pe_command *)trial)->launch.kernel;
+    whole->arguments = kernel->argument_block;
+    command_discard(trial);
+    return true;
+}
+
+static cl_int enqueue_ndrange(const char *call, const struct request *request, cl_kernel kernel,
+                              struct range range) {
+    cl_event command =
+        begin_request(call, request) ? ndrange_create(request, kernel, range, NULL) : NULL;
+    return command ? command_enqueue(request, command) : call_status();
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
@@ -217,7 +246,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const cl_event *wait_list, cl_event *event) {
     struct request request = {
         CL_COMMAND_NDRANGE_KERNEL, queue, num_events, wait_list, event, false};
-    struct range range = {work_dim, global_work_offset, global_work_size, local_work_size};
+    struct range range = {work_dim, global_work_offset, global_work_size, local_work_size, 0};
     return enqueue_ndrange(__func__, &request, kernel, range);
 }
 
@@ -225,5 +254,5 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_event
                      const cl_event *wait_list, cl_event *event) {
     static const size_t one = 1;
     struct request request = {CL_COMMAND_TASK, queue, num_events, wait_list, event, false};
-    return enqueue_ndrange(__func__, &request, kernel, (struct range){1, NULL, &one, &one});
+    return enqueue_ndrange(__func__, &request, kernel, (struct range){1, NULL, &one, &one, 0});
 }

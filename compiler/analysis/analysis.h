@@ -6,7 +6,7 @@
 
 #include "abi/counts.h"
 #include "abi/kernel.h"
-#include "compiler/program.h"
+#include "compiler/ir/signature.h"
 
 /* Facts: these hold for every launch. Where the analysis cannot tell, it says "may". */
 
