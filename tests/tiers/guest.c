@@ -90,9 +90,10 @@ static void fork_while_compiling(void) {
     pid_t child = fork();
     CHECK(child >= 0);
     if (child == 0) {
-        /* It can run what it inherited, and optimise a kernel of its own. */
-        run_mixer(mixer);
+        /* It optimises the kernel that it inherited, and one of its own. */
         install_compiler(COMPILE);
+        run_until_log(mixer, OPTIMISED);
+        write_file("log", "");
         run_until_log(open_mixer_with("-DADDEND=2", 2), OPTIMISED);
         _exit(EXIT_SUCCESS);
     }
