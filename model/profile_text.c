@@ -1,0 +1,391 @@
+/* A profile's text form, read and written from the same tables of sections and settings. */
+#include "abi/kernel.h"
+#include "common/settings.h"
+#include "model/profile.h"
+#include "model/quantity.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define ONE_SECOND UINT64_C(1000000000000)
+#define FASTEST_RATE UINT64_C(1000000000000000)
+
+enum { LONGEST_LINE = 200, USUAL_BURST = 64, USUAL_LOCAL_MEMORY = 64 << 10 };
+
+struct setting {
+    const char *name;
+    size_t offset; /* of its uint64_t, in the struct of its section */
+    enum quantity quantity;
+    uint64_t least, most;
+    bool is_required;
+};
+
+static const struct setting array_settings[] = {
+    {"local_memory", offsetof(struct profile, local_memory_size), QUANTITY_SIZE, 1 << 10, 16 << 20,
+     false},
+    {"work_group_size", offsetof(struct profile, largest_group), QUANTITY_COUNT, 1,
+     KERNEL_MAX_GROUP_SIZE, false},
+    {"launch", offsetof(struct profile, launch_time), QUANTITY_TIME, 0, ONE_SECOND, false},
+};
+
+static const struct setting class_settings[] = {
+    {"count", offsetof(struct pe_class, count), QUANTITY_COUNT, 0, MAX_PES, true},
+    {"clock", offsetof(struct pe_class, clock), QUANTITY_FREQUENCY, 1000, ONE_SECOND / 10, true},
+#define OPERATION(identifier, name, meaning)                                                       \
+    {name, offsetof(struct pe_class, millicycles[OPERATION_##identifier]), QUANTITY_CYCLES, 0,     \
+     1000000 * MILLICYCLES_PER_CYCLE, false},
+#include "abi/operation_kinds.def"
+#undef OPERATION
+};
+
+/* Shared memory has all but the last. */
+static const struct setting memory_settings[] = {
+    {"latency", offsetof(struct memory_profile, latency), QUANTITY_TIME, 0, ONE_SECOND, false},
+    {"burst", offsetof(struct memory_profile, burst), QUANTITY_SIZE, 1, 1 << 20, false},
+    {"bandwidth", offsetof(struct memory_profile, bandwidth), QUANTITY_BANDWIDTH, 1000,
+     FASTEST_RATE, false},
+    {"size", offsetof(struct memory_profile, size), QUANTITY_SIZE, 1, UINT64_C(1) << 40, true},
+};
+
+static const struct setting dma_settings[] = {
+    {"setup", offsetof(struct dma_profile, setup), QUANTITY_TIME, 0, ONE_SECOND, false},
+    {"bandwidth", offsetof(struct dma_profile, bandwidth), QUANTITY_BANDWIDTH, 1000, FASTEST_RATE,
+     false},
+    {"channels", offsetof(struct dma_profile, channels), QUANTITY_COUNT, 1, 2, false},
+};
+
+enum section_index { TOP, PE_CLASS, SHARED_MEMORY, ARRAY_MEMORY, DMA, SECTION_COUNT };
+
+static const struct section {
+    const char *name;
+    size_t offset; /* in the profile */
+    const struct setting *settings;
+    size_t setting_count;
+} sections[SECTION_COUNT] = {
+    [TOP] = {"", 0, array_settings, COUNT_OF(array_settings)},
+    [PE_CLASS] = {"pe", offsetof(struct profile, classes), class_settings,
+                  COUNT_OF(class_settings)},
+    [SHARED_MEMORY] = {"shared_memory", offsetof(struct profile, shared_memory), memory_settings,
+                       COUNT_OF(memory_settings) - 1},
+    [ARRAY_MEMORY] = {"array_memory", offsetof(struct profile, array_memory), memory_settings,
+                      COUNT_OF(memory_settings)},
+    [DMA] = {"dma", offsetof(struct profile, dma), dma_settings, COUNT_OF(dma_settings)},
+};
+
+static size_t place_of(enum section_index section, unsigned class_index,
+                       const struct setting *setting) {
+    return sections[section].offset + setting->offset +
+           (section == PE_CLASS ? class_index * sizeof(struct pe_class) : 0);
+}
+
+PRINTF_LIKE(3, 4) static void append(char *text, size_t size, const char *format, ...) {
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + length, size - length, format, arguments);
+    va_end(arguments);
+}
+
+/* Lines */
+
+struct parser {
+    const unsigned char *next, *end;
+    unsigned unit_size; /* 2 for UTF-16, which some editors call Unicode */
+    bool is_big_endian;
+    const char *origin;
+    unsigned line_number;
+    struct profile_error *error;
+
+    struct profile profile;
+    bool has_version;
+    enum section_index section;
+    unsigned section_lines[SECTION_COUNT];            /* where each last began, or 0 */
+    unsigned setting_lines[COUNT_OF(class_settings)]; /* the same, within this section */
+};
+
+PRINTF_LIKE(3, 4) static bool fail(struct parser *parser, unsigned line, const char *format, ...) {
+    char *message = parser->error->message;
+    size_t size = sizeof parser->error->message;
+    int length = snprintf(message, size, "%.300s: line %u: ", parser->origin, line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + length, size - (size_t)length, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool skip_bytes(struct parser *parser, const char *bytes) {
+    size_t length = strlen(bytes);
+    bool is_next =
+        (size_t)(parser->end - parser->next) >= length && memcmp(parser->next, bytes, length) == 0;
+    parser->next += is_next ? length : 0;
+    return is_next;
+}
+
+static void read_byte_order_mark(struct parser *parser) {
+    parser->is_big_endian = skip_bytes(parser, "\xFE\xFF");
+    parser->unit_size = parser->is_big_endian || skip_bytes(parser, "\xFF\xFE") ? 2 : 1;
+    if (parser->unit_size == 1)
+        skip_bytes(parser, "\xEF\xBB\xBF");
+    parser->end -= (size_t)(parser->end - parser->next) % parser->unit_size;
+}
+
+static unsigned peek(const struct parser *parser) {
+    const unsigned char *at = parser->next;
+    if (parser->unit_size == 1)
+        return at[0];
+    return parser->is_big_endian ? at[0] * 256U + at[1] : at[1] * 256U + at[0];
+}
+
+/* The next character, with every kind of space as ' ' and every kind of line end as '\n'. */
+static char take_character(struct parser *parser) {
+    if (parser->unit_size == 1 && skip_bytes(parser, "\xC2\xA0"))
+        return ' ';
+    unsigned c = peek(parser);
+    parser->next += parser->unit_size;
+    if (c == '\r' && parser->next < parser->end && peek(parser) == '\n')
+        parser->next += parser->unit_size;
+    if (c == '\r' || c == '\n')
+        return '\n';
+    if (c == '\t' || c == '\f' || (c == 0xA0 && parser->unit_size == 2))
+        return ' ';
+    return (char)(c < ' ' || (c > '~' && parser->unit_size == 2) ? '?' : c);
+}
+
+/* Leaves out the comment, and all but one of each run of spaces. */
+static bool take_line(struct parser *parser, char line[LONGEST_LINE + 1]) {
+    size_t length = 0;
+    bool is_comment = false;
+    parser->line_number++;
+    for (char c; parser->next < parser->end && (c = take_character(parser)) != '\n';) {
+        is_comment |= c == '#';
+        if (is_comment || (c == ' ' && (length == 0 || line[length - 1] == ' ')))
+            continue;
+        if (length == LONGEST_LINE)
+            return fail(parser, parser->line_number,
+                        "a line may have %d characters before its comment", LONGEST_LINE);
+        line[length++] = c;
+    }
+    line[length] = '\0';
+    return true;
+}
+
+static char *trim(char *text) {
+    size_t length = strlen(text);
+    if (length > 0 && text[length - 1] == ' ')
+        text[length - 1] = '\0';
+    return text + (*text == ' ');
+}
+
+/* Settings */
+
+static bool read_name(struct parser *parser, const char *text, char name[PROFILE_NAME_SIZE]) {
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    if (length == 0 || length >= PROFILE_NAME_SIZE || text[length])
+        return fail(parser, parser->line_number, "a name has from 1 to %d ASCII characters",
+                    PROFILE_NAME_SIZE - 1);
+    memcpy(name, text, length + 1);
+    return true;
+}
+
+static bool read_version(struct parser *parser, const char *key, const char *value) {
+    uint64_t version;
+    if (!is_same_word(key, "version"))
+        return fail(parser, parser->line_number, "a profile begins with 'version = %d'",
+                    PROFILE_VERSION);
+    if (!quantity_parse(QUANTITY_COUNT, value, &version) || version != PROFILE_VERSION)
+        return fail(parser, parser->line_number, "version is '%s', but this ManyCL reads only %d",
+                    value, PROFILE_VERSION);
+    parser->has_version = true;
+    return true;
+}
+
+static bool refuse_key(struct parser *parser, const char *key) {
+    const struct section *section = &sections[parser->section];
+    char *message = parser->error->message;
+    size_t size = sizeof parser->error->message;
+    fail(parser, parser->line_number, "unknown setting '%.60s'; ", key);
+    if (parser->section == TOP)
+        append(message, size, "before the first section come name, ");
+    else
+        append(message, size, "[%s] accepts ", section->name);
+    for (size_t i = 0; i < section->setting_count; i++)
+        append(message, size, "%s%s", i ? ", " : "", section->settings[i].name);
+    return false;
+}
+
+static bool read_value(struct parser *parser, const struct setting *setting, const char *text) {
+    uint64_t value;
+    if (!quantity_parse(setting->quantity, text, &value) || value < setting->least ||
+        value > setting->most)
+        return fail(parser, parser->line_number, "%s is '%s', but accepts %s, from %s to %s",
+                    setting->name, text, quantity_description(setting->quantity),
+                    quantity_format(setting->quantity, setting->least).text,
+                    quantity_format(setting->quantity, setting->most).text);
+    size_t place = place_of(parser->section, parser->profile.class_count - 1, setting);
+    memcpy((char *)&parser->profile + place, &value, sizeof value);
+    unsigned pe_count = profile_pe_count(&parser->profile);
+    return pe_count <= MAX_PES ||
+           fail(parser, parser->line_number, "this makes %u PEs, but an array has from 1 to %d",
+                pe_count, MAX_PES);
+}
+
+static bool read_setting(struct parser *parser, const char *key, const char *value) {
+    if (parser->section == TOP && is_same_word(key, "name"))
+        return read_name(parser, value, parser->profile.name);
+    const struct section *section = &sections[parser->section];
+    for (size_t i = 0; i < section->setting_count; i++) {
+        if (!is_same_word(key, section->settings[i].name))
+            continue;
+        if (parser->setting_lines[i])
+            return fail(parser, parser->line_number, "%s may be set once, and was on line %u",
+                        section->settings[i].name, parser->setting_lines[i]);
+        parser->setting_lines[i] = parser->line_number;
+        return read_value(parser, &section->settings[i], value);
+    }
+    return refuse_key(parser, key);
+}
+
+/* Sections */
+
+static bool end_section(struct parser *parser) {
+    const struct section *section = &sections[parser->section];
+    for (size_t i = 0; i < section->setting_count; i++)
+        if (section->settings[i].is_required && !parser->setting_lines[i])
+            return fail(parser, parser->section_lines[parser->section], "[%s] needs '%s = ', %s",
+                        section->name, section->settings[i].name,
+                        quantity_description(section->settings[i].quantity));
+    memset(parser->setting_lines, 0, sizeof parser->setting_lines);
+    return true;
+}
+
+static bool begin_class(struct parser *parser, const char *name) {
+    struct profile *profile = &parser->profile;
+    if (profile->class_count == PROFILE_MOST_CLASSES)
+        return fail(parser, parser->line_number, "a profile may have %d classes of PEs",
+                    PROFILE_MOST_CLASSES);
+    struct pe_class *class = &profile->classes[profile->class_count++];
+    for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        class->millicycles[kind] = class == profile->classes
+                                       ? MILLICYCLES_PER_CYCLE
+                                       : profile->classes[0].millicycles[kind];
+    return read_name(parser, name, class->name);
+}
+
+/* `title` is what stands between the brackets. */
+static bool begin_section(struct parser *parser, char *title) {
+    if (!end_section(parser))
+        return false;
+    enum section_index found = TOP;
+    for (unsigned i = PE_CLASS; i < SECTION_COUNT; i++)
+        found = is_same_word(title, sections[i].name) ? i : found;
+    char *space = found == TOP ? strchr(title, ' ') : NULL;
+    if (space) {
+        *space = '\0';
+        found = is_same_word(title, sections[PE_CLASS].name) ? PE_CLASS : TOP;
+        *space = ' ';
+    }
+    if (found == TOP)
+        return fail(parser, parser->line_number,
+                    "unknown section [%s]; there are [pe NAME], [shared_memory], [array_memory] "
+                    "and [dma]",
+                    title);
+    if (found != PE_CLASS && parser->section_lines[found])
+        return fail(parser, parser->line_number, "[%s] may come once, and did on line %u",
+                    sections[found].name, parser->section_lines[found]);
+    parser->section = found;
+    parser->section_lines[found] = parser->line_number;
+    return found != PE_CLASS || begin_class(parser, space ? space + 1 : "core");
+}
+
+static bool read_line(struct parser *parser, char *line) {
+    size_t length = strlen(line);
+    char *equals = strchr(line, '=');
+    if (length == 0)
+        return true;
+    if (parser->has_version && line[0] == '[' && line[length - 1] == ']') {
+        line[length - 1] = '\0';
+        return begin_section(parser, trim(line + 1));
+    }
+    if (!equals && !parser->has_version)
+        return read_version(parser, "", "");
+    if (!equals)
+        return fail(parser, parser->line_number,
+                    "found '%.60s', but a line is 'setting = value', '[section]' or '# comment'",
+                    line);
+    *equals = '\0';
+    return (parser->has_version ? read_setting : read_version)(parser, trim(line),
+                                                               trim(equals + 1));
+}
+
+static bool end_profile(struct parser *parser) {
+    const unsigned *lines = parser->section_lines;
+    unsigned last_line = (unsigned)larger_of(parser->line_number, 1);
+    if (!parser->has_version)
+        return fail(parser, 1, "a profile begins with 'version = %d'", PROFILE_VERSION);
+    if (!end_section(parser))
+        return false;
+    if (profile_pe_count(&parser->profile) == 0)
+        return fail(parser, lines[PE_CLASS] ? lines[PE_CLASS] : last_line,
+                    "a profile needs a section [pe NAME] with a count from 1 to %d", MAX_PES);
+    if (!lines[ARRAY_MEMORY] != !lines[DMA])
+        return fail(parser, lines[ARRAY_MEMORY] + lines[DMA],
+                    "a profile has both [array_memory] and [dma], or neither");
+    return true;
+}
+
+bool profile_parse(const char *text, size_t length, const char *origin, struct profile *profile,
+                   struct profile_error *error) {
+    struct parser parser = {
+        .next = (const unsigned char *)text,
+        .end = (const unsigned char *)text + length,
+        .origin = origin,
+        .error = error,
+        .profile = {.name = "unnamed",
+                    .local_memory_size = USUAL_LOCAL_MEMORY,
+                    .largest_group = KERNEL_MAX_GROUP_SIZE,
+                    .shared_memory.burst = USUAL_BURST,
+                    .array_memory.burst = USUAL_BURST,
+                    .dma.channels = 1},
+    };
+    read_byte_order_mark(&parser);
+    for (char line[LONGEST_LINE + 1]; parser.next < parser.end;)
+        if (!take_line(&parser, line) || !read_line(&parser, trim(line)))
+            return false;
+    if (!end_profile(&parser))
+        return false;
+    *profile = parser.profile;
+    return true;
+}
+
+/* Writing */
+
+static void format_settings(const struct profile *profile, enum section_index index,
+                            unsigned class_index, char *text) {
+    const struct section *section = &sections[index];
+    for (size_t i = 0; i < section->setting_count; i++) {
+        const struct setting *setting = &section->settings[i];
+        uint64_t value;
+        memcpy(&value, (const char *)profile + place_of(index, class_index, setting), sizeof value);
+        if (value >= setting->least) /* else it is a bandwidth with no limit */
+            append(text, PROFILE_TEXT_SIZE, "%s = %s\n", setting->name,
+                   quantity_format(setting->quantity, value).text);
+    }
+}
+
+void profile_format(const struct profile *profile, char text[PROFILE_TEXT_SIZE]) {
+    snprintf(text, PROFILE_TEXT_SIZE, "version = %d\nname = %s\n", PROFILE_VERSION, profile->name);
+    format_settings(profile, TOP, 0, text);
+    for (unsigned i = 0; i < profile->class_count; i++) {
+        append(text, PROFILE_TEXT_SIZE, "\n[pe %s]\n", profile->classes[i].name);
+        format_settings(profile, PE_CLASS, i, text);
+    }
+    unsigned last = profile_has_array_memory(profile) ? DMA : SHARED_MEMORY;
+    for (unsigned i = SHARED_MEMORY; i <= last; i++) {
+        append(text, PROFILE_TEXT_SIZE, "\n[%s]\n", sections[i].name);
+        format_settings(profile, i, 0, text);
+    }
+}
