@@ -9,6 +9,7 @@ install(TARGETS manycl_opencl manycl_command manycl_headers EXPORT ManyCLTargets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/manycl)
 install(FILES include/CL/cl_ext_manycl.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CL)
 install(FILES ${PROJECT_BINARY_DIR}/tools/manycl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/manycl)
 
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/manycl)
 install(FILES README.md DESTINATION ${documents})

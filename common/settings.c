@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_PES = 64 };
-
-static struct settings current = {.device_count = 1, .pe_counts = {DEFAULT_PES}, .cl_version = 120};
+static struct settings current = {.cl_version = 120};
 
 /* A stretch of a setting's text. */
 struct span {
@@ -75,7 +73,12 @@ static bool read_pe_counts(struct settings *settings, const char *text) {
         counts[devices++] = count;
     }
     memcpy(settings->pe_counts, counts, sizeof counts);
-    settings->device_count = devices;
+    settings->pe_list_length = devices;
+    return true;
+}
+
+static bool read_profiles(struct settings *settings, const char *text) {
+    settings->profiles = text;
     return true;
 }
 
@@ -140,6 +143,7 @@ static const struct setting {
     void (*choose)(struct settings *settings, unsigned index);
 } table[] = {
     {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48", .read = read_pe_counts},
+    {"MANYCL_PROFILE", "profiles", .read = read_profiles},
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
      .read = read_reservations},
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
@@ -180,6 +184,8 @@ static void read_environment(void) {
     /* The program may change its environment later. */
     if (current.reservations)
         current.reservations = strdup(current.reservations);
+    if (current.profiles)
+        current.profiles = strdup(current.profiles);
 }
 
 const struct settings *settings_get(void) {

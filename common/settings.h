@@ -12,8 +12,9 @@ enum type_setting { REPORT_ACCELERATOR, REPORT_CPU, REPORT_GPU };
 enum isa_setting { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
 
 struct settings {
-    unsigned device_count;
+    unsigned pe_list_length;         /* 0 if it is unset */
     unsigned pe_counts[MAX_DEVICES]; /* MANYCL_PES */
+    const char *profiles;            /* MANYCL_PROFILE, or NULL; the model reads the files */
     const char *reservations;        /* MANYCL_RESERVE: see settings_reservation */
     enum type_setting device_type;   /* MANYCL_DEVICE_TYPE */
     enum policy_setting policy;      /* MANYCL_POLICY */

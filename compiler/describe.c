@@ -132,7 +132,8 @@ static void assume_launch(const struct kernel_summary *summary, const size_t *lo
 static const struct geometry *plan_description(struct generation *generation) {
     struct describer *describer = generation->state;
     assume_launch(&generation->summary, describer->local_size, &describer->launch);
-    struct launch_request request = {.pe_count = ASSUMED_PES};
+    struct launch_request request = {.pe_count = ASSUMED_PES,
+                                     .largest_group = KERNEL_MAX_GROUP_SIZE};
     describer->mapping =
         choose_mapping(&generation->summary, chosen_lane_library(), &request, &describer->launch);
     /* The report is about the code that a hot kernel ends up with, if that has lanes. */

@@ -34,10 +34,11 @@ static uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {
 }
 
 /* As large as leaves a group for each PE, and long in dimension 0, along which lanes run. */
-static void choose_local_size(const struct kernel_summary *summary, unsigned pe_count,
-                              struct kernel_launch *launch) {
-    uint64_t room = smaller_of(work_item_count(launch) / pe_count, USUAL_GROUP_SIZE);
+static void choose_local_size(const struct kernel_summary *summary,
+                              const struct launch_request *request, struct kernel_launch *launch) {
+    uint64_t room = smaller_of(work_item_count(launch) / request->pe_count, USUAL_GROUP_SIZE);
     room = larger_of(room, summary->has_barrier ? SMALLEST_GROUP_WITH_BARRIERS : 1);
+    room = smaller_of(room, request->largest_group);
     for (unsigned d = 0; d < 3; d++) {
         uint64_t size = d == 0 ? largest_divisor(launch->global_size[d], room, LANE_STEP) : 0;
         if (size == 0 || size < room / 4)
@@ -181,7 +182,7 @@ struct lane_mapping choose_mapping(const struct kernel_summary *summary,
                                    const struct launch_request *request,
                                    struct kernel_launch *launch) {
     if (launch->local_size[0] == 0)
-        choose_local_size(summary, request->pe_count, launch);
+        choose_local_size(summary, request, launch);
     for (unsigned d = 0; d < 3; d++)
         launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
     struct geometry common = {

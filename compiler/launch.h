@@ -13,6 +13,7 @@ struct launch_request {
     size_t kernel_index;
     uint64_t largest_buffer; /* bytes in the largest buffer among the arguments */
     unsigned pe_count;       /* the PEs that the launch may use */
+    unsigned largest_group;  /* the most work-items that the device allows in a work-group */
     bool separate_groups;    /* never merge work-groups, as a reservation demands */
     bool is_partial;         /* only some work-groups will run, so a range may end anywhere */
 };

@@ -10,7 +10,6 @@
 #include "common/list.h"
 
 enum {
-    ARRAY_LOCAL_MEMORY_SIZE = 64 << 10,
     /* Less work than this, in nanoseconds, is over before a second PE could be of help. */
     ARRAY_BRIEF_TIME = 8000,
     ARRAY_MOST_SHARES = 8,
@@ -73,7 +72,7 @@ enum array_outcome {
 
 struct array_driver {
     /* Returns NULL when memory runs out. */
-    struct array *(*start)(unsigned pe_count);
+    struct array *(*start)(unsigned pe_count, size_t local_memory_size);
     /* No launch may be under way. */
     void (*stop)(struct array *array);
 

@@ -229,7 +229,7 @@ static void serve_launch(struct pe *pe) {
 
 /* The driver's calls */
 
-static struct array *start_array(unsigned pe_count) {
+static struct array *start_array(unsigned pe_count, size_t local_memory_size) {
     cores_count();
     size_t size = sizeof(struct array) + pe_count * sizeof(struct pe);
     struct array *array = aligned_alloc(alignof(struct array), size);
@@ -237,8 +237,10 @@ static struct array *start_array(unsigned pe_count) {
         return NULL;
     memset(array, 0, size);
     array->pe_count = pe_count;
-    for (unsigned id = 0; id < pe_count; id++)
+    for (unsigned id = 0; id < pe_count; id++) {
         array->pes[id].context.id = id;
+        array->pes[id].local_memory_size = round_up(local_memory_size, KERNEL_MEMORY_ALIGNMENT);
+    }
     lock_acquire(&host.lock);
     list_insert(&host.arrays, &array->arrays);
     lock_release(&host.lock);

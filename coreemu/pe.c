@@ -33,7 +33,7 @@ bool pe_start(struct pe *pe, void (*serve)(struct pe *pe)) {
     if (pe->has_thread)
         return true;
     if (!pe->context.local_memory)
-        pe->context.local_memory = aligned_alloc(KERNEL_MEMORY_ALIGNMENT, ARRAY_LOCAL_MEMORY_SIZE);
+        pe->context.local_memory = aligned_alloc(KERNEL_MEMORY_ALIGNMENT, pe->local_memory_size);
     pe->serve = serve;
     pe->core = (struct core_claim){.cpu = NO_CPU};
     atomic_store(&pe->signal, PE_ASLEEP);

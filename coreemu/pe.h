@@ -23,7 +23,7 @@ struct pe {
 
     /* The thread's own. */
     alignas(CACHE_LINE_SIZE) struct pe_context context;
-    size_t scratch_size;
+    size_t local_memory_size, scratch_size;
     struct core_claim core;
     void (*serve)(struct pe *pe);
 };

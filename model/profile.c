@@ -27,8 +27,8 @@ static const struct {
 static bool cannot_read(const char *path, int cause, struct profile_error *error) {
     char *message = error->message;
     size_t size = sizeof error->message;
-    int length = snprintf(message, size, "cannot read the profile '%.300s': %s", path,
-                          strerror(cause));
+    int length =
+        snprintf(message, size, "cannot read the profile '%.300s': %s", path, strerror(cause));
     for (size_t i = 0; cause == ENOENT && i < COUNT_OF(shipped); i++)
         length += snprintf(message + length, size - (size_t)length, "%s%s",
                            i ? ", " : "; the shipped ones are ", shipped[i].name);

@@ -33,8 +33,12 @@ static const struct setting class_settings[] = {
     {"count", offsetof(struct pe_class, count), QUANTITY_COUNT, 0, MAX_PES, true},
     {"clock", offsetof(struct pe_class, clock), QUANTITY_FREQUENCY, 1000, ONE_SECOND / 10, true},
 #define OPERATION(identifier, name, meaning)                                                       \
-    {name, offsetof(struct pe_class, millicycles[OPERATION_##identifier]), QUANTITY_CYCLES, 0,     \
-     1000000 * MILLICYCLES_PER_CYCLE, false},
+    {name,                                                                                         \
+     offsetof(struct pe_class, millicycles[OPERATION_##identifier]),                               \
+     QUANTITY_CYCLES,                                                                              \
+     0,                                                                                            \
+     1000000 * MILLICYCLES_PER_CYCLE,                                                              \
+     false},
 #include "abi/operation_kinds.def"
 #undef OPERATION
 };

@@ -66,10 +66,10 @@ static uint64_t largest_divisor(uint64_t value, uint64_t limit) {
 }
 
 /* Each group costs a call, so groups are as large as leaves one for each PE. */
-static void choose_local_size(unsigned pe_count, struct kernel_launch *launch) {
+static void choose_local_size(const struct launch_request *request, struct kernel_launch *launch) {
     const uint64_t *global = launch->global_size;
-    uint64_t share = global[0] * global[1] * global[2] / pe_count;
-    uint64_t room = smaller_of(share, KERNEL_MAX_GROUP_SIZE);
+    uint64_t share = global[0] * global[1] * global[2] / request->pe_count;
+    uint64_t room = smaller_of(share, request->largest_group);
     for (unsigned d = 0; d < 3; d++) {
         uint64_t size = largest_divisor(global[d], room);
         launch->local_size[d] = size;
@@ -77,10 +77,10 @@ static void choose_local_size(unsigned pe_count, struct kernel_launch *launch) {
     }
 }
 
-void c_kernel_prepare(const struct c_kernel *kernel, unsigned pe_count,
+void c_kernel_prepare(const struct c_kernel *kernel, const struct launch_request *request,
                       struct kernel_launch *launch) {
     if (launch->local_size[0] == 0)
-        choose_local_size(pe_count, launch);
+        choose_local_size(request, launch);
     for (unsigned d = 0; d < 3; d++)
         launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
     launch->constant_data = kernel;

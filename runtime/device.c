@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "common/fork.h"
+#include "common/log.h"
 #include "runtime/graph.h"
 
 #include <stdlib.h>
@@ -11,9 +12,15 @@ _Static_assert((int)MAX_PES <= (int)PE_SET_CAPACITY, "a PE set holds the largest
 /* Each running kernel needs a thread. More kernels at once than this gain nothing on the host. */
 enum { ELASTIC_LIMIT = 64 };
 
+enum { DEFAULT_PES = 64 };
+
 const struct array_driver *const array_driver = &emulated_array;
 
 static struct _cl_device_id roots[MAX_DEVICES];
+static unsigned root_count;
+
+/* Each root's profile as it was given, and as it is at the root's present size. */
+static struct profile given_profiles[MAX_DEVICES], sized_profiles[MAX_DEVICES];
 
 /* Guards taking a root into use against changing its size. */
 static struct lock configuration_lock;
@@ -37,16 +44,38 @@ static void destroy_sub_device(void *object) {
 const struct object_type device_object_type = {"a device", CL_INVALID_DEVICE, destroy_sub_device};
 
 static void set_pe_count(cl_device_id root, unsigned count) {
+    *root->profile = given_profiles[root - roots];
+    profile_resize(root->profile, count);
     root->pe_count = count;
     pe_set_fill(&root->pes, count);
 }
 
+/* Returns how many there are. */
+static unsigned load_profiles(const char *list) {
+    struct profile_error error;
+    unsigned count = list ? profile_load_list(list, given_profiles, &error) : 0;
+    if (count > 0)
+        return count;
+    if (list)
+        log_warn("ignoring MANYCL_PROFILE: %s", error.message);
+    profile_default(given_profiles, DEFAULT_PES);
+    return 1;
+}
+
+/* MANYCL_PES has the last word on sizes, and the last profile serves any devices that remain. */
 static void create_roots(void) {
     const struct settings *settings = settings_get();
-    for (unsigned i = 0; i < settings->device_count; i++) {
+    unsigned profile_count = load_profiles(settings->profiles);
+    root_count = (unsigned)larger_of(profile_count, settings->pe_list_length);
+    for (unsigned i = 0; i < root_count; i++) {
+        if (i >= profile_count)
+            given_profiles[i] = given_profiles[i - 1];
         object_initialize(&roots[i].object, &device_object_type);
         roots[i].root = &roots[i];
-        set_pe_count(&roots[i], settings->pe_counts[i]);
+        roots[i].profile = &sized_profiles[i];
+        set_pe_count(&roots[i], i < settings->pe_list_length
+                                    ? settings->pe_counts[i]
+                                    : profile_pe_count(&given_profiles[i]));
     }
 }
 
@@ -71,7 +100,7 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
         !REQUIRE(type & (device_reported_type() | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
                  "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    cl_uint count = type & device_reported_type() ? settings_get()->device_count : 1;
+    cl_uint count = type & device_reported_type() ? root_count : 1;
     for (cl_uint i = 0; i < count; i++)
         devices[i] = &roots[i];
     return count;
@@ -84,7 +113,7 @@ static bool start_array(cl_device_id root) {
             scheduler_create(root->pe_count, is_exclusive ? SCHEDULE_EXCLUSIVE : SCHEDULE_RESERVE,
                              (unsigned)larger_of(ELASTIC_LIMIT, array_driver->useful_width()));
     if (!root->array)
-        root->array = array_driver->start(root->pe_count);
+        root->array = array_driver->start(root->pe_count, root->profile->local_memory_size);
     return REQUIRE(root->scheduler && root->array, CL_OUT_OF_HOST_MEMORY,
                    "no memory for an array of %u PEs", root->pe_count);
 }

@@ -4,6 +4,7 @@
 
 #include "common/settings.h"
 #include "coreemu/array.h"
+#include "model/profile.h"
 #include "runtime/object.h"
 #include "scheduler/scheduler.h"
 
@@ -21,7 +22,8 @@ struct _cl_device_id {
     cl_device_id root, parent; /* a root is its own root, and has no parent */
     struct pe_set pes;         /* numbered as in the root; fixed while the root is in use */
     atomic_uint pe_count;
-    atomic_uint users; /* of a root: see device_use */
+    atomic_uint users;       /* of a root: see device_use */
+    struct profile *profile; /* of a root: see device_profile */
 
     /* Of a sub-device: the properties that made it, with their terminator. */
     cl_device_partition_property *partition;
@@ -36,6 +38,11 @@ extern const struct object_type device_object_type;
 
 /* The only way to the PEs. */
 extern const struct array_driver *const array_driver;
+
+/* The profile of the device's root, at the root's size. It is fixed while the root is in use. */
+static inline const struct profile *device_profile(cl_device_id device) {
+    return device->root->profile;
+}
 
 /* What every device says that it is. */
 cl_device_type device_reported_type(void);

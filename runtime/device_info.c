@@ -28,7 +28,6 @@ static const struct {
 } constants[] = {
     {CL_DEVICE_VENDOR_ID, NARROW, 0},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, NARROW, 3},
-    {CL_DEVICE_MAX_WORK_GROUP_SIZE, WIDE, KERNEL_MAX_GROUP_SIZE},
     VECTOR_WIDTH(CHAR, 1),
     VECTOR_WIDTH(SHORT, 1),
     VECTOR_WIDTH(INT, 1),
@@ -36,7 +35,6 @@ static const struct {
     VECTOR_WIDTH(FLOAT, 1),
     VECTOR_WIDTH(DOUBLE, 1),
     VECTOR_WIDTH(HALF, 0),
-    {CL_DEVICE_MAX_CLOCK_FREQUENCY, NARROW, 1000}, /* nominal: PEs run at the host's speed */
     {CL_DEVICE_ADDRESS_BITS, NARROW, 64},
     {CL_DEVICE_IMAGE_SUPPORT, NARROW, CL_TRUE},
     {CL_DEVICE_MAX_READ_IMAGE_ARGS, NARROW, 128},
@@ -57,7 +55,6 @@ static const struct {
     {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, WIDE, 1 << 20},
     {CL_DEVICE_MAX_CONSTANT_ARGS, NARROW, 64},
     {CL_DEVICE_LOCAL_MEM_TYPE, NARROW, CL_LOCAL},
-    {CL_DEVICE_LOCAL_MEM_SIZE, WIDE, ARRAY_LOCAL_MEMORY_SIZE},
     {CL_DEVICE_ERROR_CORRECTION_SUPPORT, NARROW, CL_FALSE},
     {CL_DEVICE_HOST_UNIFIED_MEMORY, NARROW, CL_TRUE},
     {CL_DEVICE_PROFILING_TIMER_RESOLUTION, WIDE, 1},
@@ -121,8 +118,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
     if (!check_handle(device, &device_object_type, "device") || !check_query_version(query))
         return call_status();
-    static const size_t item_sizes[] = {KERNEL_MAX_GROUP_SIZE, KERNEL_MAX_GROUP_SIZE,
-                                        KERNEL_MAX_GROUP_SIZE};
+    const struct profile *profile = device_profile(device);
+    size_t item_sizes[] = {profile->largest_group, profile->largest_group, profile->largest_group};
     switch (param_name) {
     case CL_DEVICE_TYPE: return ANSWER(query, cl_device_type, device_reported_type());
     case CL_DEVICE_NAME: return answer_string(query, PLATFORM_NAME " PE array");
@@ -136,6 +133,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     case CL_DEVICE_BUILT_IN_KERNELS: return answer_string(query, "");
     case CL_DEVICE_PLATFORM: return ANSWER(query, cl_platform_id, the_platform);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return ANSWER(query, cl_uint, device->pe_count);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: /* nominal: PEs run at the host's speed */
+        return ANSWER(query, cl_uint, divide_rounding_up(profile->classes[0].clock, 1000000));
+    case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(query, cl_ulong, profile->local_memory_size);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(query, size_t, profile->largest_group);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer_bytes(query, item_sizes, sizeof item_sizes);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(query, cl_ulong, device_memory_size());
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(query, cl_ulong, device_largest_allocation());

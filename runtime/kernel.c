@@ -209,15 +209,17 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         check_kernel(kernel) ? signature_on(kernel, device) : NULL;
     if (!signature)
         return call_status();
+    const struct profile *profile = device_profile(device ? device : kernel->program->devices[0]);
     switch (param_name) {
-    case CL_KERNEL_WORK_GROUP_SIZE: return ANSWER(query, size_t, KERNEL_MAX_GROUP_SIZE);
+    case CL_KERNEL_WORK_GROUP_SIZE: return ANSWER(query, size_t, profile->largest_group);
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return answer_bytes(query, signature->required_group_size,
                             sizeof signature->required_group_size);
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return ANSWER(query, cl_ulong, kernel_lay_out_local_memory(kernel, signature, NULL));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return ANSWER(query, size_t, LAUNCH_PREFERRED_GROUP_MULTIPLE);
+        return ANSWER(query, size_t,
+                      smaller_of(LAUNCH_PREFERRED_GROUP_MULTIPLE, profile->largest_group));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return ANSWER(query, cl_ulong, signature->private_size);
     default: return answer_unknown(query);
     }

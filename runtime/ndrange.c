@@ -85,7 +85,7 @@ static bool read_global_range(struct range range, struct kernel_launch *launch,
 }
 
 static bool read_local_size(struct range range, const struct kernel_signature *signature,
-                            struct kernel_launch *launch) {
+                            unsigned largest_group, struct kernel_launch *launch) {
     const size_t *required = signature->required_group_size;
     if (!range.local_size)
         return REQUIRE(!required[0], CL_INVALID_WORK_GROUP_SIZE,
@@ -96,8 +96,8 @@ static bool read_local_size(struct range range, const struct kernel_signature *s
         if (!REQUIRE(size > 0 && launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
                      "local_work_size[%u] is %zu, which does not divide global_work_size", i,
                      size) ||
-            !REQUIRE(size <= KERNEL_MAX_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE,
-                     "local_work_size[%u] is %zu, more than %d", i, size, KERNEL_MAX_GROUP_SIZE) ||
+            !REQUIRE(size <= largest_group, CL_INVALID_WORK_ITEM_SIZE,
+                     "local_work_size[%u] is %zu, more than %u", i, size, largest_group) ||
             !REQUIRE(!required[0] || size == required[i], CL_INVALID_WORK_GROUP_SIZE,
                      "local_work_size[%u] is %zu, but %s requires %zu", i, size, signature->name,
                      required[i]))
@@ -105,9 +105,9 @@ static bool read_local_size(struct range range, const struct kernel_signature *s
         launch->local_size[i] = size;
         group_size *= size;
     }
-    return REQUIRE(group_size <= KERNEL_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
-                   "local_work_size has %zu work-items, more than %d", (size_t)group_size,
-                   KERNEL_MAX_GROUP_SIZE);
+    return REQUIRE(group_size <= largest_group, CL_INVALID_WORK_GROUP_SIZE,
+                   "local_work_size has %zu work-items, more than %u", (size_t)group_size,
+                   largest_group);
 }
 
 /* Preparing */
@@ -131,14 +131,15 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
     memcpy(block, kernel->argument_block, signature->argument_block_size);
     ndrange->command.launch.kernel.arguments = block;
     uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, block);
-    return REQUIRE(local_size <= ARRAY_LOCAL_MEMORY_SIZE, CL_OUT_OF_RESOURCES,
-                   "%s needs %zu bytes of local memory, and a PE has %d", signature->name,
-                   (size_t)local_size, ARRAY_LOCAL_MEMORY_SIZE);
+    size_t room = device_profile(ndrange->command.event.queue->device)->local_memory_size;
+    return REQUIRE(local_size <= room, CL_OUT_OF_RESOURCES,
+                   "%s needs %zu bytes of local memory, and a PE has %zu", signature->name,
+                   (size_t)local_size, room);
 }
 
 static bool take_function(struct ndrange *ndrange, const struct launch_request *request) {
     struct array_launch *launch = &ndrange->command.launch;
-    c_kernel_prepare(ndrange->kernel->c_kernel, request->pe_count, &launch->kernel);
+    c_kernel_prepare(ndrange->kernel->c_kernel, request, &launch->kernel);
     launch->calls = &function_calls;
     launch->group_granule = 1;
     return true;
@@ -205,11 +206,12 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .program = binding->code,
         .kernel_index = binding->index,
         .pe_count = range.pe_count ? range.pe_count : pe_count,
+        .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
         .is_partial = part != NULL,
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
-        !read_local_size(range, signature, &launch->kernel) ||
+        !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
         !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
         !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
         command_discard(&ndrange->command.event);

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { PE_COUNT = 96, MOST_GROUPS = 100003 };
+enum { LOCAL_MEMORY_SIZE = 96 << 10, PE_COUNT = 96, MOST_GROUPS = 100003 };
 
 struct test_launch {
     struct array_launch launch;
@@ -104,12 +104,12 @@ static void meet(const struct kernel_launch *launch, struct pe_context *pe, uint
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     CHECK(sigismember(&blocked, SIGINT) && fegetround() == FE_TONEAREST);
 
-    unsigned char *local = memset(pe->local_memory, (int)pe->id, ARRAY_LOCAL_MEMORY_SIZE);
+    unsigned char *local = memset(pe->local_memory, (int)pe->id, LOCAL_MEMORY_SIZE);
     unsigned char *scratch = memset(pe->scratch, (int)pe->id, test->code.scratch_size);
     test->used[pe->id] = true;
     test->arrivals++;
     await(&test->arrivals, (int)test->launch.group_count);
-    CHECK(local[ARRAY_LOCAL_MEMORY_SIZE - 1] == pe->id && scratch[0] == pe->id);
+    CHECK(local[LOCAL_MEMORY_SIZE - 1] == pe->id && scratch[0] == pe->id);
 }
 
 static void reserved_groups_all_make_progress(void) {
@@ -189,7 +189,7 @@ static void the_topology_lists_the_allowed_cpus(void) {
 }
 
 int main(void) {
-    array = driver->start(PE_COUNT);
+    array = driver->start(PE_COUNT, LOCAL_MEMORY_SIZE);
     CHECK(array);
     reserved_groups_all_make_progress();
     a_lack_of_scratch_fails_only_that_launch();
