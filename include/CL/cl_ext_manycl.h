@@ -83,6 +83,74 @@ typedef cl_kernel(CL_API_CALL *clCreateKernelFromFunctionMANYCL_fn)(
     cl_kernel_function_manycl function, cl_uint num_args,
     const cl_kernel_arg_desc_manycl *arg_descs, cl_int *errcode_ret);
 
+/* Calls that spread one kernel's work. Each takes a kernel and a range as clEnqueueNDRangeKernel
+ * does, gives one ordinary event, and enqueues nothing if it fails. */
+#define cl_manycl_spread 1
+
+/* cl_command_type */
+#define CL_COMMAND_PIPELINED_KERNEL_MANYCL 0x4D11
+#define CL_COMMAND_SWEEP_KERNEL_MANYCL 0x4D12
+
+#define CL_PIPELINE_UPLOAD_MANYCL 1
+#define CL_PIPELINE_DOWNLOAD_MANYCL 2
+
+/* A transfer of a whole buffer. The work-items whose global id in the range's last dimension is i
+ * use only its slices from i - halo to i + halo. */
+typedef struct _cl_pipeline_transfer_manycl {
+    cl_uint direction; /* one of the two above */
+    cl_mem buffer;
+    void *host_ptr;
+    size_t slice_size; /* in bytes; 0 if any work-item may use any part */
+    size_t halo;       /* in slices */
+} cl_pipeline_transfer_manycl;
+
+#define CL_PIPELINE_DEPTH_FIRST_MANYCL 1
+#define CL_PIPELINE_BREADTH_FIRST_MANYCL 2
+
+/* Does the uploads, the kernel and the downloads in up to `num_chunks` chunks, which overlap in
+ * time. CL_MEM_COPY_OVERLAP if one chunk's transfer could spoil another's. */
+extern CL_API_ENTRY cl_int CL_API_CALL clEnqueuePipelinedKernelMANYCL(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_chunks, cl_uint order, cl_uint num_transfers,
+    const cl_pipeline_transfer_manycl *transfers, cl_uint num_events_in_wait_list,
+    const cl_event *event_wait_list, cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueuePipelinedKernelMANYCL_fn)(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_chunks, cl_uint order, cl_uint num_transfers,
+    const cl_pipeline_transfer_manycl *transfers, cl_uint num_events_in_wait_list,
+    const cl_event *event_wait_list, cl_event *event);
+
+/* An argument that differs from set to set. The sets lie one after another, `size` bytes each: in
+ * `values` for a value argument, and in `buffer` for a buffer argument. The other is null. */
+typedef struct _cl_sweep_arg_manycl {
+    cl_uint arg_index;
+    size_t size;
+    const void *values;
+    cl_mem buffer;
+} cl_sweep_arg_manycl;
+
+#define CL_SWEEP_AUTO_MANYCL 0
+#define CL_SWEEP_DATA_PARALLEL_MANYCL 1
+#define CL_SWEEP_TASK_PARALLEL_MANYCL 2
+
+/* Runs the kernel once for each set. Its other arguments are shared, and come from clSetKernelArg.
+ * `mode_ret`, unless null, receives the mode that is used.
+ * CL_INVALID_OPERATION if task-parallel is asked for and could change the results. */
+extern CL_API_ENTRY cl_int CL_API_CALL clEnqueueSweepKernelMANYCL(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_sets, cl_uint num_swept_args, const cl_sweep_arg_manycl *swept_args, cl_uint mode,
+    cl_uint *mode_ret, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+    cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueueSweepKernelMANYCL_fn)(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_sets, cl_uint num_swept_args, const cl_sweep_arg_manycl *swept_args, cl_uint mode,
+    cl_uint *mode_ret, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+    cl_event *event);
+
 #ifdef __cplusplus
 }
 #endif

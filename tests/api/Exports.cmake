@@ -10,9 +10,11 @@ function(read_symbols result library which)
 endfunction()
 
 read_symbols(driver ${DRIVER} --defined-only)
-set(expected clCreateKernelFromFunctionMANYCL clGetEventPEsMANYCL clGetExtensionFunctionAddress
-    clGetPlatformInfo clIcdGetPlatformIDsKHR clSetDevicePECountMANYCL
-    clSetKernelPEReservationMANYCL clSetKernelPESetMANYCL)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../../include/CL/cl_ext_manycl.h header)
+string(REGEX MATCHALL "cl[A-Z][A-Za-z]+MANYCL" expected "${header}")
+list(APPEND expected clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR)
+list(REMOVE_DUPLICATES expected)
+list(SORT expected)
 if(NOT driver STREQUAL expected)
   message(FATAL_ERROR "the driver exports ${driver}")
 endif()
