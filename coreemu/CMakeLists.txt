@@ -4,11 +4,12 @@ find_library(HWLOC_ARCHIVE libhwloc.a)
 find_library(UDEV_LIBRARY NAMES udev libudev.so.1)
 
 # hwloc loads its plug-ins unless the environment says otherwise, and the environment belongs to
-# the host program. So where there is an archive, link a copy of it that asks topology.c instead.
+# the host program. So where there is an archive, link a copy of it that asks topology.c instead,
+# and allocates through it too.
 if(HWLOC_ARCHIVE AND UDEV_LIBRARY AND CMAKE_OBJCOPY)
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/libhwloc_private.a)
   set(renames "")
-  foreach(symbol getenv stdout stderr program_invocation_name)
+  foreach(symbol getenv stdout stderr program_invocation_name malloc calloc realloc strdup)
     list(APPEND renames --redefine-sym ${symbol}=topology_${symbol})
   endforeach()
   execute_process(COMMAND ${CMAKE_OBJCOPY} -p ${renames} ${HWLOC_ARCHIVE} ${copy})

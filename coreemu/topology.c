@@ -1,6 +1,7 @@
 #include "coreemu/topology.h"
 
 #include <hwloc.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,31 @@ const char *topology_getenv(const char *name) {
     if (strcmp(name, "HWLOC_HIDE_ERRORS") == 0)
         return "2";
     return getenv(name);
+}
+
+/* hwloc does not survive a failed allocation, so it is left at once. What it held is lost. */
+static jmp_buf escape;
+
+static void *or_escape(void *memory, bool was_wanted) {
+    if (!memory && was_wanted)
+        longjmp(escape, 1);
+    return memory;
+}
+
+void *topology_malloc(size_t size) {
+    return or_escape(malloc(size), size);
+}
+
+void *topology_calloc(size_t count, size_t size) {
+    return or_escape(calloc(count, size), count && size);
+}
+
+void *topology_realloc(void *memory, size_t size) {
+    return or_escape(realloc(memory, size), size);
+}
+
+char *topology_strdup(const char *text) {
+    return or_escape(strdup(text), true);
 }
 
 static bool is_allowed(const struct hwloc_obj *unit, const cpu_set_t *allowed) {
@@ -45,8 +71,7 @@ static unsigned list_cpus(hwloc_topology_t topology, const cpu_set_t *allowed, i
     }
 }
 
-unsigned topology_order_cpus(const cpu_set_t *allowed, int *order) {
-    topology_stdout = topology_stderr = stderr;
+static unsigned ask_hwloc(const cpu_set_t *allowed, int *order) {
     hwloc_topology_t topology;
     if (hwloc_topology_init(&topology) != 0)
         return 0;
@@ -56,4 +81,11 @@ unsigned topology_order_cpus(const cpu_set_t *allowed, int *order) {
     unsigned count = hwloc_topology_load(topology) == 0 ? list_cpus(topology, allowed, order) : 0;
     hwloc_topology_destroy(topology);
     return count;
+}
+
+unsigned topology_order_cpus(const cpu_set_t *allowed, int *order) {
+    topology_stdout = topology_stderr = stderr;
+    if (setjmp(escape))
+        return 0;
+    return ask_hwloc(allowed, order);
 }

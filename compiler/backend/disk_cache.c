@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,7 +44,17 @@ struct bytes read_whole_file(int descriptor) {
     return (struct bytes){0};
 }
 
+/* A write past the process's limit on file sizes would end the host with SIGXFSZ. */
+static bool is_within_limit(int descriptor, size_t size) {
+    struct rlimit limit;
+    off_t position = lseek(descriptor, 0, SEEK_CUR);
+    return position < 0 || getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
+           (rlim_t)position + size <= limit.rlim_cur;
+}
+
 bool write_all(int descriptor, const void *data, size_t size) {
+    if (!is_within_limit(descriptor, size))
+        return false;
     for (const char *next = data; size > 0;) {
         ssize_t written = write(descriptor, next, size);
         if (written < 0 && errno == EINTR)
@@ -144,24 +155,43 @@ struct bytes disk_cache_load(struct bytes key) {
     return entry;
 }
 
-/* Removes the shelf's least recently used file if the shelf is too full for `needed` more bytes.
- * Files that a killed writer left behind go the same way. Returns whether it removed one. */
-static bool evict_one(DIR *folder, const char *entry_name, size_t needed) {
-    char oldest[NAME_MAX + 1] = "";
-    time_t oldest_time = 0;
+struct candidate {
+    time_t time;
+    char name[NAME_MAX + 1];
+};
+
+static bool is_older(const struct candidate *a, const struct candidate *b) {
+    return a->time != b->time ? a->time < b->time : strcmp(a->name, b->name) < 0;
+}
+
+/* Moves `oldest` on to the least recently used of the shelf's files that are younger than it, and
+ * returns the size of all those. Files that a killed writer left behind are among them. */
+static size_t find_next_oldest(DIR *folder, const char *entry_name, struct candidate *oldest) {
+    const struct candidate passed = *oldest;
+    size_t size = 0;
+    *oldest = (struct candidate){0};
     rewinddir(folder);
     for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
         struct stat status;
         if (strncmp(file->d_name, entry_name, sizeof prefix) != 0 ||
             fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        needed += (size_t)status.st_size;
-        if (!*oldest || status.st_mtime < oldest_time) {
-            snprintf(oldest, sizeof oldest, "%s", file->d_name);
-            oldest_time = status.st_mtime;
-        }
+        struct candidate candidate = {.time = status.st_mtime};
+        snprintf(candidate.name, sizeof candidate.name, "%s", file->d_name);
+        if (*passed.name && !is_older(&passed, &candidate))
+            continue;
+        size += (size_t)status.st_size;
+        if (!*oldest->name || is_older(&candidate, oldest))
+            *oldest = candidate;
     }
-    return needed > SHELF_SIZE && *oldest && unlinkat(dirfd(folder), oldest, 0) == 0;
+    return size;
+}
+
+/* A file that cannot be removed is passed over, and no longer counted. */
+static void make_room(DIR *folder, const char *entry_name, size_t needed) {
+    struct candidate oldest = {0};
+    while (find_next_oldest(folder, entry_name, &oldest) + needed > SHELF_SIZE)
+        unlinkat(dirfd(folder), oldest.name, 0);
 }
 
 static void write_entry(int folder, const char *name, struct bytes key, struct bytes value) {
@@ -192,8 +222,7 @@ void disk_cache_store(struct bytes key, struct bytes value) {
     }
     char name[NAME_SIZE];
     name_entry(key, name);
-    while (evict_one(folder, name, size))
-        continue;
+    make_room(folder, name, size);
     write_entry(descriptor, name, key, value);
     closedir(folder);
 }

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -44,7 +45,7 @@ bool find_program(const char *name, char *path, size_t size) {
 }
 
 /* These go straight to the kernel: the C library's wrappers may be hooked by tools that would
- * take the go-between's descriptors for the host's. */
+ * take the go-between's descriptors and signals for the host's. */
 static bool arrange_descriptors(const int *descriptors) {
     long copies[PROCESS_DESCRIPTORS];
     for (int i = 0; i < PROCESS_DESCRIPTORS; i++)
@@ -58,13 +59,18 @@ static bool arrange_descriptors(const int *descriptors) {
     return true;
 }
 
+/* Its signal handlers are its own copy. With SIGCHLD ignored there would be no status. */
+static bool expect_children(void) {
+    /* In the kernel's layout too, all zeros is the default action. */
+    static const struct sigaction as_default;
+    return syscall(SYS_rt_sigaction, SIGCHLD, &as_default, NULL, _NSIG / CHAR_BIT) == 0;
+}
+
 static int go_between(void *argument) {
     const struct errand *errand = argument;
-    /* Its signal handlers are its own copy. With SIGCHLD ignored there would be no status. */
-    struct sigaction as_default = {.sa_handler = SIG_DFL};
     pid_t child;
     int status;
-    if (!arrange_descriptors(errand->descriptors) || sigaction(SIGCHLD, &as_default, NULL) != 0 ||
+    if (!arrange_descriptors(errand->descriptors) || !expect_children() ||
         posix_spawn(&child, errand->arguments[0], NULL, &errand->attributes, errand->arguments,
                     environ) != 0)
         return 1;

@@ -79,6 +79,8 @@ bool compile_with_tcc(const struct generated_code *generated, struct machine_cod
     tcc_imports_prepare(&escape);
     if (setjmp(escape) == 0)
         is_done = compile(generated, result, problem);
+    else
+        tcc_imports_recover();
     lock_release(&lock);
     if (!is_done && result->release) {
         result->release(result);

@@ -5,7 +5,10 @@
 
 #include <setjmp.h>
 
-/* From now on, libtcc jumps to `escape` where it would have ended the process. */
+/* From now on, libtcc jumps to `escape` if memory runs out or it would have ended the process. */
 void tcc_imports_prepare(jmp_buf *escape);
+
+/* After such a jump: frees what libtcc has allocated since, and has it start afresh. */
+void tcc_imports_recover(void);
 
 #endif

@@ -15,7 +15,8 @@ endfunction()
 
 tier_tests(swap same_bits within_a_launch bad_compilers tcc_alone release)
 tier_tests(guest children exit fork)
-tier_tests(cache reuse crowd damage permissions unwritable bound staleness)
+tier_tests(cache reuse crowd damage permissions unwritable bound staleness interruption
+           file_size_limit)
 
 add_executable(test_tiers_debugger debugger.c)
 target_link_libraries(test_tiers_debugger PRIVATE manycl_test_support)

@@ -1,10 +1,15 @@
 /* The disk cache saves compiling, and never gives code that is wrong or not the user's own. */
 #include "tests/tiers/mixer.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MEBIBYTE = 1 << 20, SHELF_SIZE = 8 * MEBIBYTE };
@@ -137,6 +142,9 @@ static void bound(void) {
     CHECK(remove(entry) == 0);
     write_file("cache/notes", "not an entry");
     CHECK(utimensat(AT_FDCWD, "cache/notes", (struct timespec[2]){{0}}, 0) == 0);
+    /* The oldest of all cannot be removed, even by root. */
+    CHECK(mkdir(neighbour(NEIGHBOURS), 0700) == 0);
+    CHECK(utimensat(AT_FDCWD, neighbour(NEIGHBOURS), (struct timespec[2]){{0}}, 0) == 0);
     for (int i = 0; i < NEIGHBOURS; i++) {
         const struct timespec times[2] = {{i + 1, 0}, {i + 1, 0}};
         write_file(neighbour(i), "");
@@ -148,6 +156,63 @@ static void bound(void) {
     for (int i = 0; i < NEIGHBOURS; i++)
         CHECK_EQUAL(access(neighbour(i), F_OK) == 0, i >= NEIGHBOURS - room);
     CHECK(access("cache/notes", F_OK) == 0);
+}
+
+/* The bytes that a host may still write to files on disk, and what happens after the last. */
+static size_t room_on_disk = SIZE_MAX;
+static bool dies_without_room;
+
+/* The library's calls arrive here. Its files in memory have no link. */
+__attribute__((visibility("default"))) ssize_t write(int fd, const void *buf, size_t n) {
+    struct stat status;
+    if (room_on_disk != SIZE_MAX && fstat(fd, &status) == 0 && status.st_nlink > 0) {
+        if (room_on_disk == 0 && dies_without_room)
+            raise(SIGKILL);
+        if (room_on_disk == 0) {
+            errno = ENOSPC;
+            return -1;
+        }
+        n = smaller_of(n, room_on_disk);
+        room_on_disk -= n;
+    }
+    return syscall(SYS_write, fd, buf, n);
+}
+
+static size_t count_files(void) {
+    glob_t files = {0};
+    size_t count = glob("cache/*", 0, NULL, &files) == 0 ? files.gl_pathc : 0;
+    globfree(&files);
+    return count;
+}
+
+static void interruption(void) {
+    fill_cache();
+    const size_t lengths[] = {10, (size_t)status_of_file(entry).st_size - 1};
+    CHECK(remove(entry) == 0);
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        room_on_disk = lengths[i];
+        dies_without_room = false;
+        expect_calls(mix_once, 1);
+        CHECK_EQUAL(count_files(), i);
+
+        dies_without_room = true;
+        int status;
+        CHECK(waitpid(start_host("cc", mix_once), &status, 0) > 0);
+        CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+        CHECK(count_files() == i + 1 && access(entry, F_OK) != 0);
+    }
+    room_on_disk = SIZE_MAX;
+    expect_repair();
+}
+
+static void mix_with_small_files(void) {
+    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000}) == 0);
+    mix_once();
+}
+
+static void file_size_limit(void) {
+    run_host("cc", mix_with_small_files);
+    CHECK(log_has(NOT_OPTIMISED));
 }
 
 static void mix_with_header(const char *header, cl_uint addend) {
@@ -176,10 +241,15 @@ static void staleness(void) {
 
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
-        {"reuse", reuse},           {"crowd", crowd},
-        {"damage", damage},         {"permissions", permissions},
-        {"unwritable", unwritable}, {"bound", bound},
+        {"reuse", reuse},
+        {"crowd", crowd},
+        {"damage", damage},
+        {"permissions", permissions},
+        {"unwritable", unwritable},
+        {"bound", bound},
         {"staleness", staleness},
+        {"interruption", interruption},
+        {"file_size_limit", file_size_limit},
     };
     open_workshop();
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
