@@ -6,8 +6,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static _Thread_local struct call current;
+static _Thread_local char notice[512];
+static _Thread_local bool is_postponing, is_in_listener;
 
 #define NAMED(code)                                                                                \
     { code, #code }
@@ -72,7 +75,7 @@ static const struct {
     NAMED(CL_INVALID_PARTITION_NAME_EXT),
 };
 
-static const char *error_name(cl_int code) {
+const char *error_name(cl_int code) {
     for (size_t i = 0; i < COUNT_OF(errors); i++)
         if (errors[i].code == code)
             return errors[i].name;
@@ -80,32 +83,65 @@ static const char *error_name(cl_int code) {
 }
 
 void begin_call(const char *name) {
-    current = (struct call){name, CL_SUCCESS};
+    current = (struct call){.name = name, .status = CL_SUCCESS};
+}
+
+void call_offer_listener(struct listener listener) {
+    if (!current.listener.notify)
+        current.listener = listener;
+}
+
+struct listener call_listener(void) {
+    return current.listener;
 }
 
 void refuse(cl_int code, const char *format, ...) {
     current.status = code;
-    if (!settings_get()->log)
+    /* A listener that heard of its own mistakes could go on making them without end. */
+    current.has_notice = current.listener.notify && !is_in_listener;
+    if (!current.has_notice && !settings_get()->log)
         return;
-    char reason[512];
+    size_t used =
+        (size_t)snprintf(notice, sizeof notice, "%s: %s: ", current.name, error_name(code));
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
+    vsnprintf(notice + used, sizeof notice - used, format, arguments);
     va_end(arguments);
-    log_explain("%s: %s: %s", current.name, error_name(code), reason);
+    log_explain("%s", notice);
+}
+
+static void tell_listener(void) {
+    if (!current.has_notice || is_postponing)
+        return;
+    current.has_notice = false;
+    /* Calls that the listener makes overwrite both. */
+    struct call call = current;
+    char message[sizeof notice];
+    memcpy(message, notice, sizeof message);
+    is_in_listener = true;
+    call.listener.notify(message, NULL, 0, call.listener.user_data);
+    is_in_listener = false;
+    current = call;
+}
+
+void postpone_notices(bool is_on) {
+    is_postponing = is_on;
 }
 
 cl_int call_status(void) {
+    tell_listener();
     return current.status;
 }
 
 void *call_result(void *result, cl_int *errcode_ret) {
+    cl_int status = call_status();
     if (errcode_ret)
-        *errcode_ret = current.status;
+        *errcode_ret = status;
     return result;
 }
 
 struct call suspend_call(void) {
+    tell_listener();
     return current;
 }
 

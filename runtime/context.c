@@ -1,13 +1,14 @@
 #include "runtime/context.h"
 
+#include "common/log.h"
 #include "runtime/graph.h"
 #include "runtime/info.h"
 #include "runtime/platform.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef void CL_CALLBACK context_notify(const char *, const void *, size_t, void *);
 
 static void destroy_context(void *object) {
     cl_context context = object;
@@ -23,6 +24,37 @@ bool check_context_device(cl_context context, cl_device_id device, const char *a
            REQUIRE(device_index(context->devices, context->device_count, device) <
                        context->device_count,
                    CL_INVALID_DEVICE, "%s is not a device of the context", argument);
+}
+
+struct report {
+    struct task task;
+    cl_context context;
+    char message[512];
+};
+
+static void deliver_report(struct task *task) {
+    struct report *report = CONTAINER_OF(task, struct report, task);
+    const struct listener *listener = &report->context->object.listener;
+    listener->notify(report->message, NULL, 0, listener->user_data);
+    release(report->context);
+    free(report);
+}
+
+void context_report(cl_context context, cl_int code, const char *format, ...) {
+    struct report report = {.task.run = deliver_report, .context = context};
+    size_t used = (size_t)snprintf(report.message, sizeof report.message, "%s: ", error_name(code));
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(report.message + used, sizeof report.message - used, format, arguments);
+    va_end(arguments);
+    log_explain("%s", report.message);
+
+    struct report *copy = context->object.listener.notify ? malloc(sizeof *copy) : NULL;
+    if (!copy)
+        return;
+    *copy = report;
+    retain(context);
+    workers_post_callback(&copy->task);
 }
 
 static bool check_property(cl_context_properties name, cl_context_properties value) {
@@ -81,11 +113,11 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return context;
 }
 
-/* Errors reach the application as return codes and event statuses, so pfn_notify is not kept. */
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
-                           const cl_device_id *devices, context_notify *pfn_notify, void *user_data,
+                           const cl_device_id *devices, error_notify *pfn_notify, void *user_data,
                            cl_int *errcode_ret) {
     begin_call(__func__);
+    call_offer_listener((struct listener){pfn_notify, user_data});
     bool valid = check_properties(properties) && check_user_data(pfn_notify, user_data) &&
                  REQUIRE(devices && num_devices, CL_INVALID_VALUE, "devices is null or empty");
     return call_result(valid ? create_context(properties, num_devices, devices) : NULL,
@@ -93,9 +125,9 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
-                                   context_notify *pfn_notify, void *user_data,
-                                   cl_int *errcode_ret) {
+                                   error_notify *pfn_notify, void *user_data, cl_int *errcode_ret) {
     begin_call(__func__);
+    call_offer_listener((struct listener){pfn_notify, user_data});
     cl_device_id devices[MAX_DEVICES];
     bool valid = check_properties(properties) && check_user_data(pfn_notify, user_data);
     cl_uint count = valid ? find_root_devices(type, devices) : 0;

@@ -21,4 +21,8 @@ static inline bool check_context(cl_context context) {
 /* Accepts the context's devices and their sub-devices. */
 bool check_context_device(cl_context context, cl_device_id device, const char *argument);
 
+/* For an error that no call returns, such as a command's: it goes to stderr under MANYCL_LOG=1, and
+ * to the context's listener on the callback thread. Locks may be held. */
+void context_report(cl_context context, cl_int code, const char *format, ...) PRINTF_LIKE(3, 4);
+
 #endif

@@ -15,6 +15,10 @@ static void destroy_event(void *object) {
         release(event->queue);
     } else {
         /* No one can set it now, so fail the commands that wait for it. */
+        if (!list_is_empty(&event->dependents))
+            context_report(
+                event->context, CL_INVALID_EVENT,
+                "a user event was released unset, so the commands that wait for it fail");
         graph_end_user_event(event, CL_INVALID_EVENT);
         release(event->context);
     }
@@ -26,6 +30,7 @@ const struct object_type event_type = {"an event", CL_INVALID_EVENT, destroy_eve
 void event_initialize(cl_event event, cl_context context, cl_command_type type, cl_int status) {
     object_initialize(&event->object, &event_type);
     atomic_init(&event->status, status);
+    event->object.listener = context->object.listener;
     event->context = context;
     event->type = type;
     list_clear(&event->dependents);

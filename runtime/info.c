@@ -17,7 +17,7 @@ cl_int answer_bytes(const struct query *query, const void *bytes, size_t size) {
     if (!REQUIRE(!query->value || query->capacity >= size, CL_INVALID_VALUE,
                  "param_value_size is %zu, but the answer to 0x%X takes %zu bytes", query->capacity,
                  query->name, size))
-        return CL_INVALID_VALUE;
+        return call_status();
     if (query->value && bytes)
         memcpy(query->value, bytes, size);
     if (query->size_ret)
@@ -33,7 +33,7 @@ cl_int answer_string(const struct query *query, const char *text) {
 
 cl_int answer_unknown(const struct query *query) {
     refuse(CL_INVALID_VALUE, "param_name 0x%X is not a query of this call", query->name);
-    return CL_INVALID_VALUE;
+    return call_status();
 }
 
 bool check_query_version(const struct query *query) {

@@ -7,9 +7,11 @@ GUARD_AGAINST_FORK(lock, RANK_LEAF, NULL)
 
 void objects_lock(void) {
     lock_acquire(&lock);
+    postpone_notices(true);
 }
 
 void objects_unlock(void) {
+    postpone_notices(false);
     lock_release(&lock);
 }
 
@@ -21,8 +23,10 @@ void object_initialize(struct object *object, const struct object_type *type) {
 
 void *object_create(const struct object_type *type, size_t size) {
     struct object *object = allocate(1, size);
-    if (object)
-        object_initialize(object, type);
+    if (!object)
+        return NULL;
+    object_initialize(object, type);
+    object->listener = call_listener();
     return object;
 }
 

@@ -16,10 +16,12 @@ struct object_type {
 struct object {
     const cl_icd_dispatch *dispatch; /* the loader expects it first */
     const struct object_type *type;
+    struct listener listener; /* of its context */
     atomic_uint references;
 };
 
-/* Both give one reference. object_create zeroes the rest, or refuses the call. */
+/* Both give one reference. object_create passes on the call's listener and zeroes the rest, or
+ * refuses the call. */
 void object_initialize(struct object *object, const struct object_type *type);
 void *object_create(const struct object_type *type, size_t size);
 
@@ -34,11 +36,16 @@ cl_uint reference_count(const void *object);
 void objects_lock(void);
 void objects_unlock(void);
 
+/* It also puts the call in the object's context, as far as that context's listener goes. */
 static inline bool object_has_type(const void *handle, const struct object_type *type) {
     const struct object *object = handle;
     /* Small numbers turn up where kernel arguments are mixed up. */
-    return handle && (uintptr_t)handle > UINT16_MAX && (uintptr_t)handle % sizeof(void *) == 0 &&
-           object->dispatch == &dispatch_table && object->type == type;
+    if (!handle || (uintptr_t)handle <= UINT16_MAX || (uintptr_t)handle % sizeof(void *) != 0 ||
+        object->dispatch != &dispatch_table || object->type != type)
+        return false;
+    if (object->listener.notify)
+        call_offer_listener(object->listener);
+    return true;
 }
 
 static inline bool check_handle(const void *handle, const struct object_type *type,

@@ -1,6 +1,5 @@
 #include "runtime/pe_command.h"
 
-#include "common/log.h"
 #include "runtime/graph.h"
 
 #include <string.h>
@@ -23,7 +22,8 @@ static void carry_out_grant(cl_device_id root, struct pe_command *command,
             scheduler_yield(root->scheduler, grant->pes[i]);
         break;
     case ARRAY_FAILED:
-        log_explain("a kernel failed with CL_OUT_OF_RESOURCES: cannot start threads for its PEs");
+        context_report(command->event.context, CL_OUT_OF_RESOURCES,
+                       "a kernel failed: cannot start threads for its PEs");
         scheduler_finish(root->scheduler, &command->job);
         graph_reject(&command->event, CL_OUT_OF_RESOURCES);
         break;
@@ -67,7 +67,8 @@ void pe_command_finished(struct array_launch *launch) {
     struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     cl_device_id root = root_of(command);
     if (launch->failed)
-        log_explain("a kernel failed with CL_OUT_OF_RESOURCES: no memory for its private data");
+        context_report(command->event.context, CL_OUT_OF_RESOURCES,
+                       "a kernel failed: no memory for its private data");
     command->event.times[TIME_STARTED] = launch->start_time;
     command->event.times[TIME_ENDED] = launch->end_time;
     graph_release_held(&command->event);

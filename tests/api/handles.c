@@ -1,4 +1,5 @@
-/* Null handles, handles of the wrong type, and the calls that the platform does not have. */
+/* Null handles, handles of the wrong type, the calls that the platform does not have, and how
+ * errors are explained. */
 #include "tests/support/fixture.h"
 
 #include <CL/cl_gl.h>
@@ -168,6 +169,76 @@ static void the_log_names_call_code_and_argument(void) {
     CHECK_CONTAINS(end_capture(), "manycl: clCreateBuffer: CL_INVALID_BUFFER_SIZE: size is 0");
 }
 
+struct notices {
+    cl_program program; /* that the callback asks about */
+    char latest[512];
+    atomic_int count;
+};
+
+static void CL_CALLBACK take_notice(const char *message, const void *private_info, size_t size,
+                                    void *user_data) {
+    struct notices *notices = user_data;
+    CHECK(!private_info && size == 0);
+    /* This would hang under the runtime's locks, and recurse if its own mistake were reported. */
+    if (notices->program) {
+        CHECK_EQUAL(clGetProgramInfo(notices->program, 0, 0, NULL, NULL), CL_INVALID_VALUE);
+        CHECK(QUERY(cl_uint, clGetContextInfo, cl.context, CL_CONTEXT_REFERENCE_COUNT) > 0);
+    }
+    snprintf(notices->latest, sizeof notices->latest, "%s", message);
+    notices->count++;
+}
+
+static void check_notice(struct notices *notices, const char *expected) {
+    CHECK_EQUAL(atomic_exchange(&notices->count, 0), 1);
+    CHECK_CONTAINS(notices->latest, expected);
+}
+
+/* A refusal is heard before the call returns, whichever of the context's objects it was given. */
+static void refuse_in_context(cl_context context, cl_command_queue queue, struct notices *notices) {
+    REFUSES_TO_CREATE(CL_INVALID_BUFFER_SIZE, clCreateBuffer(context, 0, 0, NULL, &last_status));
+    check_notice(notices, "clCreateBuffer: CL_INVALID_BUFFER_SIZE: size is 0");
+    REFUSES(CL_INVALID_VALUE, clGetProgramInfo(notices->program, 0, 0, NULL, NULL));
+    check_notice(notices, "clGetProgramInfo: CL_INVALID_VALUE: param_name 0x0");
+    REFUSES(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(notices->program, 0, NULL, "", NULL, NULL));
+    check_notice(notices, "error: #error on purpose");
+
+    cl_kernel kernel = build_kernel(context, "kernel void k() {}", "");
+    REFUSES(CL_INVALID_ARG_INDEX, clSetKernelArg(kernel, 3, 0, NULL));
+    check_notice(notices, "clSetKernelArg: CL_INVALID_ARG_INDEX");
+    cl_event event = launch_groups(queue, kernel, 1);
+    REFUSES(CL_INVALID_VALUE, clGetEventInfo(event, CL_EVENT_CONTEXT, 1, bytes, NULL));
+    check_notice(notices, "param_value_size is 1");
+    complete(event);
+    SUCCEEDS(clReleaseKernel(kernel));
+}
+
+static void a_context_hears_of_its_errors(void) {
+    static struct notices notices;
+    REFUSES_TO_CREATE(CL_INVALID_VALUE,
+                      clCreateContext(NULL, 0, NULL, take_notice, &notices, &last_status));
+    check_notice(&notices, "clCreateContext: CL_INVALID_VALUE: devices is null");
+
+    cl_context context = clCreateContext(NULL, 1, &cl.device, take_notice, &notices, NULL);
+    cl_command_queue queue = make_queue(context, cl.device, 0);
+    notices.program = make_program(context, "#error on purpose");
+    refuse_in_context(context, queue, &notices);
+    SUCCEEDS(clReleaseProgram(notices.program));
+    notices.program = NULL;
+
+    /* Neither another context's error nor a shared device's is its business. */
+    REFUSES_TO_CREATE(CL_INVALID_BUFFER_SIZE, clCreateBuffer(cl.context, 0, 0, NULL, &last_status));
+    REFUSES(CL_INVALID_VALUE, clGetDeviceInfo(cl.device, 0, 0, NULL, NULL));
+    CHECK_EQUAL(notices.count, 0);
+
+    cl_event gate = make_user_event(context);
+    SUCCEEDS(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
+    SUCCEEDS(clReleaseEvent(gate));
+    await_count(&notices.count, 1);
+    check_notice(&notices, "CL_INVALID_EVENT: a user event was released unset");
+    SUCCEEDS(clReleaseCommandQueue(queue));
+    SUCCEEDS(clReleaseContext(context));
+}
+
 int main(void) {
     cl = open_fixture(0);
     cl_mem buffer = make_buffer(cl.context, sizeof bytes, NULL);
@@ -183,6 +254,7 @@ int main(void) {
     }
     absent_calls_return_errors();
     the_log_names_call_code_and_argument();
+    a_context_hears_of_its_errors();
     SUCCEEDS(clReleaseMemObject(buffer));
     close_fixture(&cl);
     return 0;
