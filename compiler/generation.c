@@ -49,12 +49,19 @@ static void inspect_pass(const struct ir_kernel *kernel, const char *pass, void 
 
 static bool run_stages(struct generation *generation, struct arena *arena) {
     const struct lane_library *library = chosen_lane_library();
-    struct pipeline_options options = {library->has_fma, generation->is_compact,
-                                       library->pack_lanes, inspect_pass, generation};
     struct ir_kernel *kernel =
         program_lower_kernel(generation->program, generation->kernel_index, arena);
     const struct kernel_signature *signature =
         program_kernel(generation->program, generation->kernel_index);
+    struct pipeline_options options = {
+        .signature = signature,
+        .instrumentation = generation->instrumentation,
+        .has_fma = library->has_fma,
+        .is_compact = generation->is_compact,
+        .pack_lanes = library->pack_lanes,
+        .inspect = inspect_pass,
+        .inspect_state = generation,
+    };
     kernel->is_debugged = signature->is_debugged;
     /* What the passes fold must come out as it would at run time. */
     kernel->flushes_denormals = signature->flushes_denormals;

@@ -9,6 +9,7 @@ struct generation {
     const struct program *program;
     size_t kernel_index;
     bool is_compact;
+    unsigned instrumentation;
     enum dialect dialect;
     /* Sees the summary, and gives the geometry to specialise on. It may change the dialect. */
     const struct geometry *(*plan)(struct generation *generation);

@@ -12,9 +12,9 @@ enum { COMPILE_BASE_COST = 60 * MILLISECOND, COMPILE_COST_PER_NODE = 60 * MICROS
 
 struct variant_set {
     atomic_int adder; /* the process in which a thread is adding a summary or a variant, or 0 */
-    /* By whether the launch is compact. Each is written once, before its flag. */
-    struct kernel_summary summaries[2];
-    atomic_bool is_summarised[2];
+    /* See summary_index. Each is written once, before its flag. */
+    struct kernel_summary summaries[2 * INSTRUMENTATION_COMBINATIONS];
+    atomic_bool is_summarised[2 * INSTRUMENTATION_COMBINATIONS];
     _Atomic(struct kernel_variant *) variants;
 };
 
@@ -43,21 +43,28 @@ void variant_set_destroy(struct variant_set *set) {
         for (size_t i = 0; i < COUNT_OF(variant->machine_code); i++)
             if (variant->machine_code[i].release)
                 variant->machine_code[i].release(&variant->machine_code[i]);
+        free(variant->tallies);
         free(variant);
     }
     free(set);
 }
 
+static unsigned summary_index(const struct launch_request *request,
+                              const struct kernel_launch *launch) {
+    return 2 * request->instrumentation + launch_is_compact(request, launch);
+}
+
 static bool find_variant(struct variant_set *set, const struct launch_request *request,
                          struct kernel_launch *launch, struct launch_plan *plan) {
-    bool is_compact = launch_is_compact(request, launch);
-    if (!atomic_load_explicit(&set->is_summarised[is_compact], memory_order_acquire))
+    unsigned index = summary_index(request, launch);
+    if (!atomic_load_explicit(&set->is_summarised[index], memory_order_acquire))
         return false;
     struct lane_mapping mapping =
-        choose_mapping(&set->summaries[is_compact], chosen_lane_library(), request, launch);
+        choose_mapping(&set->summaries[index], chosen_lane_library(), request, launch);
     plan->group_granule = mapping.group_granule;
     plan->variant = atomic_load_explicit(&set->variants, memory_order_acquire);
-    while (plan->variant && !same_code(&plan->variant->mapping, &mapping))
+    while (plan->variant && (plan->variant->instrumentation != request->instrumentation ||
+                             !same_code(&plan->variant->mapping, &mapping)))
         plan->variant = plan->variant->next;
     return plan->variant != NULL;
 }
@@ -85,18 +92,20 @@ static enum launch_status add_variant(struct variant_set *set, const struct laun
     variant->next = set->variants;
     variant->program = request->program;
     variant->kernel_index = request->kernel_index;
+    variant->instrumentation = request->instrumentation;
     struct first_launch first = {.request = request, .launch = launch};
     enum launch_status status = compile_first_code(variant, &first, plan->problem);
     if (status != LAUNCH_READY) {
+        free(variant->tallies);
         free(variant);
         return status;
     }
     variant->compile_estimate =
         COMPILE_BASE_COST + COMPILE_COST_PER_NODE * first.summary.node_count;
-    bool is_compact = launch_is_compact(request, launch);
-    if (!set->is_summarised[is_compact]) {
-        set->summaries[is_compact] = first.summary;
-        set->is_summarised[is_compact] = true;
+    unsigned index = summary_index(request, launch);
+    if (!set->is_summarised[index]) {
+        set->summaries[index] = first.summary;
+        set->is_summarised[index] = true;
     }
     set->variants = plan->variant = variant;
     plan->group_granule = variant->mapping.group_granule;
@@ -120,4 +129,8 @@ enum launch_status launch_prepare(const struct launch_request *request,
 
 const struct kernel_code *variant_code(const struct kernel_variant *variant) {
     return atomic_load_explicit(&variant->best, memory_order_acquire);
+}
+
+const struct tally_plan *variant_tally_plan(const struct kernel_variant *variant) {
+    return variant->tallies;
 }

@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_LAUNCH_H
 
 #include "abi/kernel.h"
+#include "compiler/passes/instrumentation.h"
 #include "compiler/program.h"
 
 /* One kernel compiled for one family of launches. It lives as long as its program. */
@@ -11,11 +12,12 @@ struct kernel_variant;
 struct launch_request {
     struct program *program;
     size_t kernel_index;
-    uint64_t largest_buffer; /* bytes in the largest buffer among the arguments */
-    unsigned pe_count;       /* the PEs that the launch may use */
-    unsigned largest_group;  /* the most work-items that the device allows in a work-group */
-    bool separate_groups;    /* never merge work-groups, as a reservation demands */
-    bool is_partial;         /* only some work-groups will run, so a range may end anywhere */
+    uint64_t largest_buffer;  /* bytes in the largest buffer among the arguments */
+    unsigned pe_count;        /* the PEs that the launch may use */
+    unsigned largest_group;   /* the most work-items that the device allows in a work-group */
+    bool separate_groups;     /* never merge work-groups, as a reservation demands */
+    bool is_partial;          /* only some work-groups will run, so a range may end anywhere */
+    unsigned instrumentation; /* bits of enum instrumentation */
 };
 
 struct launch_plan {
@@ -36,6 +38,9 @@ enum launch_status launch_prepare(const struct launch_request *request,
 
 /* The best code so far. Ask again for each range of work-groups: a faster one may have come. */
 const struct kernel_code *variant_code(const struct kernel_variant *variant);
+
+/* NULL unless the variant was made with INSTRUMENT_COUNTS. */
+const struct tally_plan *variant_tally_plan(const struct kernel_variant *variant);
 
 /* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
 void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);

@@ -1,8 +1,10 @@
 /* Compiles a variant for one tier, and tells the log how it went. */
 #include "compiler/variant.h"
 
+#include "abi/tallies.h"
 #include "common/log.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct attempt {
@@ -22,6 +24,16 @@ static const struct geometry *plan_variant(struct generation *generation) {
     return &attempt->variant->mapping.geometries[generation->dialect];
 }
 
+static void keep_tally_plan(struct kernel_variant *variant, const struct ir_kernel *kernel) {
+    if (!kernel->tallies || variant->tallies)
+        return;
+    size_t size = tally_plan_size(kernel->tallies->counter_count, kernel->tallies->measure_count);
+    variant->tallies = malloc(size);
+    if (!variant->tallies)
+        longjmp(*kernel->arena->escape, ARENA_EXHAUSTED);
+    memcpy(variant->tallies, kernel->tallies, size);
+}
+
 static bool make_machine_code(struct generation *generation, const struct ir_kernel *kernel,
                               const struct generated_code *generated) {
     const struct attempt *attempt = generation->state;
@@ -30,6 +42,7 @@ static bool make_machine_code(struct generation *generation, const struct ir_ker
     enum dialect dialect = generation->dialect;
     const char *width =
         explain_width(kernel->arena, &variant->mapping, dialect, &generation->summary);
+    keep_tally_plan(variant, kernel);
     struct machine_code *result = &variant->machine_code[dialect];
     if (dialect == DIALECT_TCC
             ? !compile_with_tcc(generated, result, generation->problem)
@@ -49,6 +62,7 @@ enum launch_status compile_variant(struct kernel_variant *variant, enum compile_
         .kernel_index = variant->kernel_index,
         .is_compact = first ? launch_is_compact(first->request, first->launch)
                             : variant->mapping.geometries[DIALECT_CC].is_compact,
+        .instrumentation = variant->instrumentation,
         .dialect = effort == COMPILE_WITH_TCC ? DIALECT_TCC : DIALECT_CC,
         .plan = plan_variant,
         .finish = make_machine_code,

@@ -13,6 +13,8 @@ struct kernel_variant {
     struct kernel_variant *next; /* in its set */
     struct program *program;     /* which owns it */
     size_t kernel_index;
+    unsigned instrumentation;
+    struct tally_plan *tallies; /* under INSTRUMENT_COUNTS; the same on both tiers */
     struct lane_mapping mapping;
     struct machine_code machine_code[2]; /* by dialect */
     _Atomic(const struct kernel_code *) best;

@@ -63,6 +63,8 @@ struct ir_opcode_info {
 extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
 
 enum ir_query_kind {
+    /* What counted code asks: the work-item's number among those of this call of the entry. */
+    IR_ITEM_IN_CALL,
     /* What kernels ask. */
     IR_GLOBAL_ID,
     IR_LOCAL_ID,
@@ -191,7 +193,8 @@ struct ir_kernel {
     struct ir_list body;
     struct ir_list spare_nodes; /* see ir_recycle */
     bool flushes_denormals;
-    bool is_debugged; /* its code must stay in the order of its lines */
+    bool is_debugged;                 /* its code must stay in the order of its lines */
+    const struct tally_plan *tallies; /* NULL unless it has counters */
     uint32_t node_count, variable_count, object_count;
 };
 

@@ -8,51 +8,7 @@
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
-
-/* The object that a pointer points into. Zeroed, it stands for "no value seen so far". */
-struct root {
-    struct ir_object *object;
-    bool is_unknown;
-};
-
-struct splitter {
-    struct root *of_node, *of_variable;
-    bool has_changed;
-};
-
-static struct root join_roots(struct root a, struct root b) {
-    if (a.is_unknown || b.is_unknown || (a.object && b.object && a.object != b.object))
-        return (struct root){.is_unknown = true};
-    return a.object ? a : b;
-}
-
-static struct root root_of(const struct splitter *splitter, const struct ir_node *node) {
-    return ir_is_constant(node) ? (struct root){.is_unknown = true} : splitter->of_node[node->id];
-}
-
-static struct root derive_root(const struct splitter *splitter, const struct ir_node *node) {
-    switch (node->opcode) {
-    case IR_ADDRESS: return (struct root){.object = node->object};
-    case IR_OFFSET: return root_of(splitter, node->operands[0]);
-    case IR_GET: return splitter->of_variable[node->variable->id];
-    case IR_SELECT:
-        return join_roots(root_of(splitter, node->operands[1]),
-                          root_of(splitter, node->operands[2]));
-    default: return (struct root){.is_unknown = true};
-    }
-}
-
-static void find_roots(struct ir_node *node, void *state) {
-    struct splitter *splitter = state;
-    if (node->type == IR_POINTER)
-        splitter->of_node[node->id] = derive_root(splitter, node);
-    if (node->opcode != IR_SET || node->variable->type != IR_POINTER)
-        return;
-    struct root *root = &splitter->of_variable[node->variable->id];
-    struct root joined = join_roots(*root, root_of(splitter, node->operands[0]));
-    splitter->has_changed |= joined.object != root->object || joined.is_unknown != root->is_unknown;
-    *root = joined;
-}
+#include "compiler/passes/roots.h"
 
 /* Strips the OFFSETs from `*pointer` and returns their sum. */
 static struct ir_node *take_offset(struct ir_builder *builder, struct ir_node **pointer) {
@@ -70,8 +26,8 @@ static struct ir_node *pointer_into(struct ir_builder *builder, struct ir_object
 }
 
 static struct ir_node *split_variable(struct ir_builder *builder, struct ir_node *node,
-                                      const struct splitter *splitter) {
-    struct ir_object *object = splitter->of_variable[node->variable->id].object;
+                                      const struct roots *roots) {
+    struct ir_object *object = roots->of_variable[node->variable->id].object;
     if (!object)
         return node;
     node->variable->type = IR_I32;
@@ -82,13 +38,13 @@ static struct ir_node *split_variable(struct ir_builder *builder, struct ir_node
 }
 
 static struct ir_node *split_node(struct ir_builder *builder, struct ir_node *node, void *state) {
-    const struct splitter *splitter = state;
+    const struct roots *roots = state;
     if (node->opcode == IR_GET || node->opcode == IR_SET)
-        return split_variable(builder, node, splitter);
-    if (node->opcode == IR_SELECT && splitter->of_node[node->id].object) {
+        return split_variable(builder, node, roots);
+    if (node->opcode == IR_SELECT && roots->of_node[node->id].object) {
         struct ir_node *a = take_offset(builder, &node->operands[1]);
         struct ir_node *b = take_offset(builder, &node->operands[2]);
-        return pointer_into(builder, splitter->of_node[node->id].object,
+        return pointer_into(builder, roots->of_node[node->id].object,
                             ir_ternary(builder, IR_SELECT, node->operands[0], a, b));
     }
     if (ir_has(node, IR_ACCESSES) && !can_speculate(node))
@@ -101,11 +57,6 @@ static struct ir_node *split_node(struct ir_builder *builder, struct ir_node *no
 }
 
 void split_addresses(struct ir_kernel *kernel) {
-    struct splitter splitter = {TABLE(kernel, node_count, struct root),
-                                TABLE(kernel, variable_count, struct root), true};
-    while (splitter.has_changed) {
-        splitter.has_changed = false;
-        ir_walk(&kernel->body, find_roots, &splitter);
-    }
-    rewrite_list(kernel, &kernel->body, split_node, &splitter);
+    struct roots roots = find_pointer_roots(kernel);
+    rewrite_list(kernel, &kernel->body, split_node, &roots);
 }

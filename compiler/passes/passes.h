@@ -12,6 +12,7 @@ enum unrolling { UNROLL_NOTHING, UNROLL_INNERMOST, UNROLL_ANY };
 struct simplify_options {
     enum unrolling unrolling;
     bool has_fma;
+    bool keeps_multiply_add; /* leaves it open, so that the result is the same on every host */
     bool keeps_branches; /* as after coalescing, when those that remain are there to skip work */
 };
 
@@ -29,6 +30,10 @@ void remove_dead_code(struct ir_kernel *kernel);
  * was; simplify must then follow. */
 bool promote_private_objects(struct ir_kernel *kernel);
 bool has_private_objects(const struct ir_kernel *kernel);
+
+/* Makes each work-item count what it executes, and sets the kernel's tally plan. Simplify must
+ * follow. */
+void add_counters(struct ir_kernel *kernel, const struct kernel_signature *signature);
 
 /* Gives each access a root pointer and a 32-bit offset. Valid in compact launches only. */
 void split_addresses(struct ir_kernel *kernel);

@@ -21,28 +21,37 @@ static bool clean_up(struct ir_kernel *kernel, const struct pipeline_options *op
     return unrolled;
 }
 
-void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
-                      struct kernel_summary *summary) {
-    after("lowering", kernel, options);
+/* What any compiler would do, for any machine. Counters measure its result. */
+static void tidy(struct ir_kernel *kernel, const struct pipeline_options *options) {
+    struct simplify_options how = {.keeps_multiply_add =
+                                       (options->instrumentation & INSTRUMENT_COUNTS) != 0};
     flatten_blocks(kernel);
     after("flatten", kernel, options);
-    clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
+    clean_up(kernel, options, how);
 
     /* Unrolling makes indices constant, which lets arrays be promoted, which may show a bound. */
-    enum unrolling unrolling = UNROLL_INNERMOST;
+    how.unrolling = UNROLL_INNERMOST;
     promote_private_objects(kernel);
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         flatten_blocks(kernel);
-        bool unrolled =
-            clean_up(kernel, options, (struct simplify_options){.unrolling = unrolling});
+        bool unrolled = clean_up(kernel, options, how);
         if (promote_private_objects(kernel) || unrolled)
             continue;
-        if (unrolling == UNROLL_ANY || !has_private_objects(kernel))
+        if (how.unrolling == UNROLL_ANY || !has_private_objects(kernel))
             break;
-        unrolling = UNROLL_ANY;
+        how.unrolling = UNROLL_ANY;
     }
     after("promote", kernel, options);
+}
 
+void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
+                      struct kernel_summary *summary) {
+    after("lowering", kernel, options);
+    tidy(kernel, options);
+    if (options->instrumentation & INSTRUMENT_COUNTS) {
+        add_counters(kernel, options->signature);
+        after("counters", kernel, options);
+    }
     if (options->is_compact)
         split_addresses(kernel);
     after("addresses", kernel, options);

@@ -3,6 +3,7 @@
 #define MANYCL_COMPILER_PASSES_PIPELINE_H
 
 #include "compiler/ir/builder.h"
+#include "compiler/passes/instrumentation.h"
 
 /* A launch is compact if its buffers and ids all stay below this. Its ids then fit in an int, and
  * its offsets can be computed in 32 bits, with room for those of inactive lanes. */
@@ -43,13 +44,16 @@ struct kernel_summary {
     bool hot_loop_diverges;
 };
 
-/* The start of the PE's scratch holds private objects. Back ends put their own data after them. */
+/* The start of the PE's scratch holds tallies and private objects. Back ends put their own data
+ * after them. */
 struct scratch_layout {
-    uint64_t private_size;
-    uint32_t chunk_count; /* chunks that are under way at once: those of a group with barriers */
+    uint64_t private_size; /* with the tallies */
+    uint32_t chunk_count;  /* chunks that are under way at once: those of a group with barriers */
 };
 
 struct pipeline_options {
+    const struct kernel_signature *signature;
+    unsigned instrumentation; /* bits of enum instrumentation */
     bool has_fma;
     bool is_compact;
     unsigned pack_lanes;

@@ -75,10 +75,10 @@ static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, v
 }
 
 uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, unsigned lanes,
-                               struct ir_node *lane, struct ir_node *chunk) {
+                               struct ir_node *lane, struct ir_node *chunk, uint64_t start) {
     struct placer placer = {.lane = lane, .chunk = chunk, .lanes = lanes};
-    placer.scratch =
-        ir_new_object(kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private"});
+    placer.scratch = ir_new_object(
+        kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = start});
     placer.placements = TABLE(kernel, object_count, struct placement);
     ir_walk(body, examine_uses, &placer);
     if (placer.size > 0)

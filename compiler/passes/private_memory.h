@@ -5,8 +5,8 @@
 #include "compiler/ir/builder.h"
 
 /* `lane` and `chunk` are I32 values in scope for all of `body`; each chunk gets an area of its
- * own. Returns the size of one area. */
+ * own, and the first is at offset `start`. Returns the size of one area. */
 uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, unsigned lanes,
-                               struct ir_node *lane, struct ir_node *chunk);
+                               struct ir_node *lane, struct ir_node *chunk, uint64_t start);
 
 #endif

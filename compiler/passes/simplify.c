@@ -408,10 +408,11 @@ static struct ir_node *rebuild_operation(struct simplifier *simplifier, const st
         return rebuild_load(simplifier, &node);
     if (old->opcode == IR_SELECT)
         return build_select(simplifier, operands[0], operands[1], operands[2]);
-    if (old->opcode == IR_MULTIPLY_ADD && !simplifier->options.has_fma)
+    bool settles = old->opcode == IR_MULTIPLY_ADD && !simplifier->options.keeps_multiply_add;
+    if (settles && !simplifier->options.has_fma)
         return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, operands[0], operands[1]),
                          operands[2]);
-    if (old->opcode == IR_MULTIPLY_ADD)
+    if (settles)
         node.opcode = IR_FMA;
     struct ir_node *result = ir_build(builder, &node);
     if (old->opcode == IR_RESUMABLE) {

@@ -10,6 +10,7 @@
  *                        for each chunk of the group: body, resumed where it stopped
  *
  * A barrier is thus a continuation: it ends one chunk's turn, wherever it stands. */
+#include "abi/tallies.h"
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/private_memory.h"
@@ -21,6 +22,7 @@ struct wrapper {
     struct scratch_layout *layout;
     struct ir_list body;
     struct ir_node *lane;
+    struct ir_node *groups_before;             /* those that this call has run already */
     struct ir_node *answers[IR_DIMENSIONS][3]; /* by kind of query and dimension */
 };
 
@@ -125,6 +127,17 @@ static void answer_global_ids(struct wrapper *wrapper, unsigned first) {
     }
 }
 
+/* `place` counts work-items from the first of the current work-group. */
+static void answer_item_in_call(struct wrapper *wrapper, struct ir_node *place) {
+    if (!wrapper->builder.kernel->tallies)
+        return;
+    struct ir_node *before = wrapper->groups_before;
+    for (unsigned d = 0; d < 3; d++)
+        before = apply(wrapper, IR_MULTIPLY, before, wrapper->answers[IR_LOCAL_SIZE][d]);
+    wrapper->answers[IR_ITEM_IN_CALL][0] = at_most(wrapper, apply(wrapper, IR_ADD, before, place),
+                                                   TALLY_ITEMS + wrapper->geometry->lanes);
+}
+
 static struct ir_node *answer_query(struct ir_builder *builder, struct ir_node *node, void *state) {
     const struct wrapper *wrapper = state;
     if (node->opcode != IR_QUERY || node->query.kind == IR_PE_ID)
@@ -146,9 +159,12 @@ static void place_body(struct wrapper *wrapper, struct ir_node *chunk, struct ir
     if (geometry->lanes > 1)
         list = &ir_if(builder, apply(wrapper, IR_LESS, lane, narrow(wrapper, active)))->body;
     rewrite_list(builder->kernel, &wrapper->body, answer_query, wrapper);
+    const struct tally_plan *tallies = builder->kernel->tallies;
+    uint64_t start = tallies ? tallies->counter_count * TALLY_COLUMN_SIZE : 0;
     wrapper->layout->private_size =
-        wrapper->layout->chunk_count *
-        place_private_objects(builder->kernel, &wrapper->body, geometry->lanes, lane, chunk);
+        start +
+        wrapper->layout->chunk_count * place_private_objects(builder->kernel, &wrapper->body,
+                                                             geometry->lanes, lane, chunk, start);
     /* In a BLOCK, so that the loop goes on even if the body ends in an endless one. */
     struct ir_builder inner = {builder->kernel, list, builder->position, NULL};
     splice_list(&ir_statement(&inner, IR_BLOCK)->body, &wrapper->body);
@@ -207,6 +223,9 @@ static struct ir_node *locate_chunk(struct wrapper *wrapper, struct ir_node *chu
               number(wrapper, geometry->width));
     struct ir_node *column = apply(wrapper, IR_ADD, start, wrapper->lane);
     struct ir_node *row = apply(wrapper, IR_DIVIDE_UNSIGNED, chunk, per_stretch);
+    answer_item_in_call(
+        wrapper,
+        apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, row, number(wrapper, stretch)), column));
     if (geometry->spans_rows) {
         /* With whole rows in a chunk, the columns are the same in every chunk. */
         bool has_whole_rows = geometry->width % row_length == 0;
@@ -282,8 +301,10 @@ static void stop_if_cancelled(struct wrapper *wrapper, struct ir_node *loop) {
 
 void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geometry,
                          struct scratch_layout *layout) {
-    struct wrapper wrapper = {
-        {kernel, &kernel->body, {0}, NULL}, geometry, layout, kernel->body, NULL, {{0}}};
+    struct wrapper wrapper = {.builder = {.kernel = kernel, .list = &kernel->body},
+                              .geometry = geometry,
+                              .layout = layout,
+                              .body = kernel->body};
     struct ir_builder *builder = &wrapper.builder;
     bool has_barrier = contains_opcode(&kernel->body, IR_BARRIER);
     kernel->body = (struct ir_list){0};
@@ -297,9 +318,10 @@ void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geomet
     }
     answer_sizes(&wrapper);
     struct ir_node *end = ir_query(builder, IR_END_GROUP, 0);
-    struct counted_loop groups =
-        open_loop(&wrapper, "group", ir_query(builder, IR_FIRST_GROUP, 0), end);
+    struct ir_node *first = ir_query(builder, IR_FIRST_GROUP, 0);
+    struct counted_loop groups = open_loop(&wrapper, "group", first, end);
     stop_if_cancelled(&wrapper, groups.node);
+    wrapper.groups_before = apply(&wrapper, IR_SUBTRACT, groups.index, first);
     answer_coordinates(&wrapper, IR_GROUP_ID, IR_GROUP_COUNT, 0, groups.index);
     struct ir_node *step = number(&wrapper, 1);
     if (geometry->merges_groups)

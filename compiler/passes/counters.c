@@ -1,0 +1,338 @@
+/* Makes each work-item count the operations and the traffic that it executes: see abi/tallies.h.
+ *
+ * The walk carries a `pending` row: the measures of the path so far that no counter stands for.
+ * The first path to reach a join decides what is pending there, and each later path gets a counter
+ * that is worth its difference from that. So a plain loop has one counter and straight code has
+ * none, as in Ball, "Efficiently Counting Program Events" (1994). Counters are ordinary variables,
+ * which the later passes fold, or keep once for all lanes, like any others. */
+#include "abi/tallies.h"
+#include "compiler/ir/operation_kind.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/rewrite.h"
+#include "compiler/passes/roots.h"
+
+#include <string.h>
+
+/* Beyond this many, a turn adds to one counter for each measure, which bounds their number. */
+enum { MOST_TURN_COUNTERS = 12 };
+
+struct counter {
+    struct ir_variable *variable;
+    const uint64_t *weights;
+};
+
+struct accountant {
+    struct ir_builder builder;
+    const struct kernel_signature *signature;
+    struct roots roots;
+    size_t measure_count;
+    uint64_t *pending;
+    uint64_t **joins;           /* by IF, BLOCK or LOOP: what is pending after it, once reached */
+    struct ir_object **buffers; /* by parameter; NULL unless it is a buffer or image in use */
+    size_t image;               /* the parameter that the next host call is about, if any */
+    struct counter *counters;
+    size_t counter_count;
+};
+
+/* Rows of measures */
+
+static size_t row_size(const struct accountant *accountant) {
+    return accountant->measure_count * sizeof(uint64_t);
+}
+
+static uint64_t *new_row(const struct accountant *accountant) {
+    return arena_allocate(accountant->builder.kernel->arena, row_size(accountant));
+}
+
+static uint64_t *copy_row(const struct accountant *accountant, const uint64_t *row) {
+    return memcpy(new_row(accountant), row, row_size(accountant));
+}
+
+static void add_traffic(uint64_t *row, size_t parameter, bool reads, bool writes, uint64_t size) {
+    uint64_t *traffic = row + measures_before(parameter);
+    traffic[MEASURE_READS] += reads;
+    traffic[MEASURE_WRITES] += writes;
+    traffic[MEASURE_BYTES_READ] += reads * size;
+    traffic[MEASURE_BYTES_WRITTEN] += writes * size;
+}
+
+static void add_access(uint64_t *row, size_t parameter, const struct ir_node *node) {
+    add_traffic(row, parameter, node->opcode != IR_STORE, node->opcode != IR_LOAD,
+                node->access.size);
+}
+
+/* Counters */
+
+static struct ir_variable *find_counter(const struct accountant *accountant,
+                                        const uint64_t *weights) {
+    for (size_t i = 0; i < accountant->counter_count; i++)
+        if (memcmp(accountant->counters[i].weights, weights, row_size(accountant)) == 0)
+            return accountant->counters[i].variable;
+    return NULL;
+}
+
+static void step_counter(struct accountant *accountant, const uint64_t *weights,
+                         struct ir_node *steps) {
+    struct ir_builder *builder = &accountant->builder;
+    struct ir_variable *variable = find_counter(accountant, weights);
+    if (!variable) {
+        variable = ir_new_variable(builder->kernel, IR_I64, "count");
+        struct counter counter = {variable, copy_row(accountant, weights)};
+        ARENA_PUSH(builder->kernel->arena, accountant->counters, accountant->counter_count,
+                   counter);
+    }
+    ir_set(builder, variable, ir_binary(builder, IR_ADD, ir_get(builder, variable), steps));
+}
+
+/* Adds `weights` as many times as `times` says. The row is used up. */
+static void count(struct accountant *accountant, uint64_t *weights, struct ir_node *times) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < accountant->measure_count; i++)
+        any |= weights[i];
+    if (!any)
+        return;
+    if (accountant->counter_count < MOST_TURN_COUNTERS || find_counter(accountant, weights)) {
+        step_counter(accountant, weights, times);
+        return;
+    }
+    uint64_t *unit = new_row(accountant);
+    for (size_t i = 0; i < accountant->measure_count; i++) {
+        unit[i] = 1;
+        if (weights[i])
+            step_counter(accountant, unit,
+                         ir_immediate(&accountant->builder, IR_MULTIPLY, times, weights[i]));
+        unit[i] = 0;
+    }
+}
+
+/* Ends the current path at a join. */
+static void arrive(struct accountant *accountant, uint64_t **join) {
+    if (!*join) {
+        *join = copy_row(accountant, accountant->pending);
+        return;
+    }
+    for (size_t i = 0; i < accountant->measure_count; i++)
+        accountant->pending[i] -= (*join)[i];
+    count(accountant, accountant->pending, ir_constant(&accountant->builder, IR_I64, 1));
+}
+
+/* Memory */
+
+/* The parameter count, if the object is no buffer or image. */
+static size_t parameter_of(const struct accountant *accountant, const struct ir_object *object) {
+    size_t i = 0;
+    while (i < accountant->signature->parameter_count &&
+           (!object || accountant->buffers[i] != object))
+        i++;
+    return i;
+}
+
+static bool is_image(const struct accountant *accountant, size_t parameter) {
+    return parameter < accountant->signature->parameter_count &&
+           accountant->signature->parameters[parameter].kind != PARAMETER_BUFFER;
+}
+
+static bool may_reach(const struct accountant *accountant, const struct ir_node *access,
+                      size_t parameter) {
+    return accountant->buffers[parameter] && !is_image(accountant, parameter) &&
+           accountant->signature->parameters[parameter].space == access->access.space;
+}
+
+/* Builds the number of the parameter whose buffer starts nearest below the pointer. NULL if no
+ * buffer is in the access's address space. */
+static struct ir_node *find_owner(struct accountant *accountant, const struct ir_node *access) {
+    struct ir_builder *builder = &accountant->builder;
+    struct ir_node *pointer = access->operands[IR_BASE], *owner = NULL, *nearest = NULL;
+    while (pointer->opcode == IR_OFFSET) /* what is left is often the same in all lanes */
+        pointer = pointer->operands[0];
+    for (size_t i = 0; i < accountant->signature->parameter_count; i++) {
+        if (!may_reach(accountant, access, i))
+            continue;
+        struct ir_node *start = ir_address(builder, accountant->buffers[i]);
+        struct ir_node *distance =
+            ir_binary(builder, IR_SUBTRACT, ir_convert(builder, IR_REINTERPRET, IR_I64, pointer),
+                      ir_convert(builder, IR_REINTERPRET, IR_I64, start));
+        struct ir_node *number = ir_constant(builder, IR_I64, i);
+        if (owner) {
+            struct ir_node *is_nearer = ir_binary(builder, IR_LESS_UNSIGNED, distance, nearest);
+            number = ir_ternary(builder, IR_SELECT, is_nearer, number, owner);
+            distance = ir_binary(builder, IR_MINIMUM_UNSIGNED, distance, nearest);
+        }
+        owner = number;
+        nearest = distance;
+    }
+    return owner;
+}
+
+/* For a pointer whose buffer shows only when the kernel runs. False if it can have none. */
+static bool count_by_address(struct accountant *accountant, const struct ir_node *access) {
+    struct ir_builder *builder = &accountant->builder;
+    struct ir_node *owner = find_owner(accountant, access);
+    for (size_t i = 0; owner && i < accountant->signature->parameter_count; i++) {
+        if (!may_reach(accountant, access, i))
+            continue;
+        uint64_t *weights = new_row(accountant);
+        add_access(weights, i, access);
+        count(accountant, weights,
+              ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, owner, i),
+                         ir_constant(builder, IR_I64, 1), ir_constant(builder, IR_I64, 0)));
+    }
+    return owner != NULL;
+}
+
+/* An access in global or constant space. Value arguments and an image's sizes cost nothing. */
+static void measure_traffic(struct accountant *accountant, const struct ir_node *access) {
+    const struct ir_object *root = root_of(&accountant->roots, access->operands[IR_BASE]).object;
+    size_t parameter = parameter_of(accountant, root);
+    if (parameter < accountant->signature->parameter_count) {
+        if (!is_image(accountant, parameter))
+            add_access(accountant->pending, parameter, access);
+    } else if (root ? root->kind == IR_CONSTANT_VARIABLE : !count_by_address(accountant, access)) {
+        accountant->pending[OPERATION_LOCAL_ACCESS]++;
+    }
+}
+
+/* An image function stores the image in its request just before the call. */
+static void measure_images(struct accountant *accountant, const struct ir_node *node) {
+    const struct ir_node *value = node->opcode == IR_STORE ? node->operands[IR_VALUE] : NULL;
+    if (value && value->type == IR_POINTER)
+        accountant->image = parameter_of(accountant, root_of(&accountant->roots, value).object);
+    if (node->opcode != IR_HOST_CALL)
+        return;
+    if (is_image(accountant, accountant->image)) {
+        bool writes =
+            accountant->signature->parameters[accountant->image].access == ACCESS_WRITE_ONLY;
+        add_traffic(accountant->pending, accountant->image, !writes, writes, 1);
+    }
+    accountant->image = SIZE_MAX;
+}
+
+static void measure(struct accountant *accountant, const struct ir_node *node) {
+    enum operation_kind kind;
+    if (ir_operation_kind(node, &kind))
+        accountant->pending[kind]++;
+    measure_images(accountant, node);
+    if (!ir_has(node, IR_ACCESSES))
+        return;
+    if (node->access.space == SPACE_GLOBAL || node->access.space == SPACE_CONSTANT)
+        measure_traffic(accountant, node);
+    else if (node->opcode == IR_ATOMIC)
+        accountant->pending[OPERATION_LOCAL_ACCESS] += 2;
+}
+
+/* Control */
+
+static bool walk_list(struct accountant *accountant, struct ir_list *list);
+
+static void walk_to_join(struct accountant *accountant, struct ir_list *list, const uint64_t *start,
+                         uint64_t **join) {
+    memcpy(accountant->pending, start, row_size(accountant));
+    if (walk_list(accountant, list))
+        arrive(accountant, join);
+}
+
+/* Returns whether what follows the construct can run. */
+static bool walk_construct(struct accountant *accountant, struct ir_node *node) {
+    uint64_t *start = copy_row(accountant, accountant->pending);
+    uint64_t **end = &accountant->joins[node->id];
+    /* The other arm is often empty. Going first, it stays so. */
+    if (node->opcode == IR_IF)
+        walk_to_join(accountant, &node->otherwise, start, end);
+    walk_to_join(accountant, &node->body, start, node->opcode == IR_LOOP ? &start : end);
+    if (*end)
+        memcpy(accountant->pending, *end, row_size(accountant));
+    return *end != NULL;
+}
+
+/* Returns whether the end is reached, and leaves the builder there. */
+static bool walk_list(struct accountant *accountant, struct ir_list *list) {
+    struct ir_node *next = list->first;
+    *list = (struct ir_list){0};
+    accountant->builder.list = list;
+    for (struct ir_node *node; (node = next);) {
+        next = node->next;
+        accountant->builder.position = node->position;
+        measure(accountant, node);
+        if (node->opcode == IR_BREAK)
+            arrive(accountant, &accountant->joins[node->target->id]);
+        ir_append(list, node);
+        if (node->opcode == IR_BREAK ||
+            (ir_has(node, IR_NESTS) && !walk_construct(accountant, node)))
+            return false;
+        accountant->builder.list = list;
+    }
+    return true;
+}
+
+/* Around the kernel */
+
+static void note_buffer(struct ir_node *node, void *state) {
+    struct accountant *accountant = state;
+    if (node->opcode != IR_ADDRESS || node->object->kind != IR_BUFFER_ARGUMENT)
+        return;
+    for (size_t i = 0; i < accountant->signature->parameter_count; i++)
+        if (accountant->signature->parameters[i].offset == node->object->offset)
+            accountant->buffers[i] = node->object;
+}
+
+static void declare_counters(struct accountant *accountant) {
+    struct ir_builder *builder = &accountant->builder;
+    for (size_t i = 0; i < accountant->counter_count; i++) {
+        ir_declare(builder, accountant->counters[i].variable);
+        ir_set(builder, accountant->counters[i].variable, ir_constant(builder, IR_I64, 0));
+    }
+}
+
+static void store_counters(struct accountant *accountant) {
+    struct ir_builder *builder = &accountant->builder;
+    struct ir_node *place =
+        ir_immediate(builder, IR_MULTIPLY, ir_query(builder, IR_ITEM_IN_CALL, 0), sizeof(uint64_t));
+    for (size_t i = 0; i < accountant->counter_count; i++) {
+        struct ir_object *column =
+            ir_new_object(builder->kernel, (struct ir_object){.kind = IR_SCRATCH,
+                                                              .name = "tallies",
+                                                              .offset = i * TALLY_COLUMN_SIZE});
+        ir_store(builder, (struct ir_access){.space = SPACE_GLOBAL, .size = sizeof(uint64_t)},
+                 ir_binary(builder, IR_OFFSET, ir_address(builder, column), place),
+                 ir_get(builder, accountant->counters[i].variable));
+    }
+}
+
+static struct tally_plan *make_plan(const struct accountant *accountant) {
+    size_t measure_count = accountant->measure_count;
+    struct tally_plan *plan =
+        arena_allocate(accountant->builder.kernel->arena,
+                       tally_plan_size(accountant->counter_count, measure_count));
+    plan->counter_count = accountant->counter_count;
+    plan->measure_count = measure_count;
+    memcpy(plan->weights, accountant->pending, row_size(accountant));
+    for (size_t i = 0; i < accountant->counter_count; i++)
+        memcpy(plan->weights + (i + 1) * measure_count, accountant->counters[i].weights,
+               row_size(accountant));
+    return plan;
+}
+
+void add_counters(struct ir_kernel *kernel, const struct kernel_signature *signature) {
+    struct accountant accountant = {
+        .builder = {.kernel = kernel},
+        .signature = signature,
+        .roots = find_pointer_roots(kernel),
+        .measure_count = measures_before(signature->parameter_count),
+        .joins = TABLE(kernel, node_count, uint64_t *),
+        .buffers =
+            arena_array(kernel->arena, signature->parameter_count, sizeof(struct ir_object *)),
+        .image = SIZE_MAX,
+    };
+    accountant.pending = new_row(&accountant);
+    ir_walk(&kernel->body, note_buffer, &accountant);
+    struct ir_list body = kernel->body;
+    bool ends = walk_list(&accountant, &body);
+
+    kernel->body = (struct ir_list){0};
+    accountant.builder.list = &kernel->body;
+    declare_counters(&accountant);
+    splice_list(&kernel->body, &body);
+    if (ends)
+        store_counters(&accountant);
+    kernel->tallies = make_plan(&accountant);
+}
