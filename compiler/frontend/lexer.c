@@ -2,6 +2,8 @@
  * that the rest sees plain text that ends in a NUL. */
 #include "compiler/frontend/lexer.h"
 
+#include "compiler/frontend/encodings.h"
+
 #include <string.h>
 
 static const struct {
@@ -17,9 +19,19 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-/* Bytes above ASCII count as letters, which admits identifiers in UTF-8. */
 static bool is_letter(char c) {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || (c & 0x80);
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$';
+}
+
+/* Passes one letter or digit, if there is one. What lies above ASCII counts as a letter, which
+ * admits identifiers in any script. */
+static bool skip_word_character(const char **cursor) {
+    const char *next = *cursor;
+    if (is_letter(*next) || is_digit(*next))
+        *cursor += 1;
+    else if ((*next & 0x80) && !find_lookalike(next))
+        *cursor += larger_of(utf8_length(next), 1);
+    return *cursor != next;
 }
 
 static bool is_blank(char c) {
@@ -50,36 +62,13 @@ static bool skip_splice(const char **cursor) {
     return true;
 }
 
-static bool is_utf8(const unsigned char *next, const unsigned char *end) {
-    while (next < end) {
-        unsigned lead = *next++, following = (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
-        if (lead >= 0x80 && (following == 0 || lead > 0xf4))
-            return false;
-        for (; following > 0; following--)
-            if (next == end || (*next++ & 0xc0) != 0x80)
-                return false;
-    }
-    return true;
-}
-
-/* In Shift-JIS the byte of a backslash is also the second half of some characters. One of those at
- * the end of a comment must not swallow the next line. */
-static bool ends_shift_jis_character(const char *text, const char *backslash) {
-    const unsigned char *end = (const unsigned char *)backslash, *next = end;
-    if (backslash == text || end[-1] < 0x80)
-        return false;
-    while (next > (const unsigned char *)text && next[-1] != '\n' && next[-1] != '\r')
-        next--;
-    if (is_utf8(next, end))
-        return false;
-    while (next < end)
-        next += (*next >= 0x81 && *next <= 0x9f) || (*next >= 0xe0 && *next <= 0xfc) ? 2 : 1;
-    return next > end;
-}
-
 void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnostics *diagnostics,
                  const struct source *source) {
     *lexer = (struct lexer){.names = names, .diagnostics = diagnostics, .source = source};
+    const char *encoding = find_wide_encoding(source->text, source->length);
+    if (encoding)
+        fail(diagnostics, (struct location){0}, "%s is in %s; save it as UTF-8", source->name,
+             encoding);
     char *copy = arena_allocate(names->arena, source->length + 1);
     lexer->next = lexer->line_start = copy;
     for (const char *next = source->text, *end = next + source->length; next < end;) {
@@ -92,6 +81,7 @@ void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnosti
         const char *start = next;
         char c = read_character(&next);
         const char *next_line = next;
+        /* A Shift-JIS character at the end of a comment must not swallow the next line. */
         if (c == '\\' && skip_splice(&next_line) &&
             !ends_shift_jis_character(source->text, start)) {
             ARENA_PUSH(names->arena, lexer->splices, lexer->splice_count, copy);
@@ -136,8 +126,21 @@ static void skip_block_comment(struct lexer *lexer) {
     lexer->next += 2;
 }
 
-/* Passes blanks and comments, but not the end of the line. */
-static void skip_blanks(struct lexer *lexer) {
+static bool skip_odd_blank(struct lexer *lexer, bool warns) {
+    const struct lookalike *blank = find_lookalike(lexer->next);
+    if (!blank || blank->ascii)
+        return false;
+    if (!blank->is_expected && warns && !lexer->has_met_odd_blank) {
+        warn(lexer->diagnostics, locate(lexer), "this is %s; it is read as a plain space",
+             blank->name);
+        lexer->has_met_odd_blank = true;
+    }
+    lexer->next += strlen(blank->bytes);
+    return true;
+}
+
+/* Passes blanks and comments, but not the end of the line. Outside code, any blank will do. */
+static void skip_blanks(struct lexer *lexer, bool is_in_code) {
     while (lexer->next < lexer->end) {
         const char *next = lexer->next;
         if (is_blank(*next)) {
@@ -147,7 +150,7 @@ static void skip_blanks(struct lexer *lexer) {
         } else if (next[0] == '/' && next[1] == '/') {
             const char *newline = memchr(next, '\n', (size_t)(lexer->end - next));
             lexer->next = newline ? newline : lexer->end;
-        } else {
+        } else if (!(*next & 0x80) || !skip_odd_blank(lexer, is_in_code)) {
             return;
         }
     }
@@ -167,10 +170,12 @@ static const char *scan_quoted(const char *start, bool *is_closed) {
 }
 
 static const char *scan_number(const char *next) {
-    for (next++;; next++) {
+    for (next++;;) {
         bool after_exponent = (next[-1] | 0x20) == 'e' || (next[-1] | 0x20) == 'p';
         bool is_sign = after_exponent && (*next == '+' || *next == '-');
-        if (!is_sign && !is_letter(*next) && !is_digit(*next) && *next != '.')
+        if (is_sign || *next == '.')
+            next++;
+        else if (!skip_word_character(&next))
             return next;
     }
 }
@@ -180,9 +185,12 @@ static const char *scan(struct name_table *names, const char *start, struct toke
     const char *end = start + 1;
     token->name = NULL;
     token->kind = TOKEN_STRAY;
-    if (is_letter(*start)) {
-        while (is_letter(*end) || is_digit(*end))
-            end++;
+    const struct lookalike *lookalike = *start & 0x80 ? find_lookalike(start) : NULL;
+    if (lookalike) {
+        end = start + strlen(lookalike->bytes);
+    } else if (is_letter(*start) || (*start & 0x80)) {
+        for (end = start; skip_word_character(&end);)
+            continue;
         token->kind = TOKEN_IDENTIFIER;
     } else if (is_digit(*start) || (*start == '.' && is_digit(start[1]))) {
         end = scan_number(start);
@@ -206,13 +214,26 @@ static const char *scan(struct name_table *names, const char *start, struct toke
     return end;
 }
 
+const char *describe_stray(struct arena *arena, const struct token *token) {
+    const struct lookalike *lookalike = find_lookalike(token->name->text);
+    char first = token->name->text[0];
+    if (lookalike)
+        return arena_format(arena, "this is %s; type %s instead", lookalike->name,
+                            lookalike->ascii);
+    if (first == '"' || first == '\'')
+        return arena_format(arena, "the closing %c is missing", first);
+    if (first < ' ' || first > '~')
+        return arena_format(arena, "stray control character 0x%02X", (unsigned)first);
+    return arena_format(arena, "stray character '%c'", first);
+}
+
 struct token lex(struct lexer *lexer) {
     const char *start = lexer->next;
-    skip_blanks(lexer);
+    skip_blanks(lexer, true);
     while (*lexer->next == '\n' && !lexer->in_directive) {
         pass_newline(lexer);
         lexer->at_line_start = true;
-        skip_blanks(lexer);
+        skip_blanks(lexer, true);
     }
     struct token token = {.at = locate(lexer),
                           .follows_space = lexer->next != start,
@@ -221,15 +242,19 @@ struct token lex(struct lexer *lexer) {
         lexer->next = scan(lexer->names, lexer->next, &token);
         lexer->at_line_start = false;
     }
+    /* A directive that trips over one has its own complaint, which would not name the cause. */
+    if (token.kind == TOKEN_STRAY && lexer->in_directive && find_lookalike(token.name->text))
+        warn(lexer->diagnostics, token.at, "%s", describe_stray(lexer->names->arena, &token));
     return token;
 }
 
 const char *lex_rest_of_line(struct lexer *lexer, size_t *length) {
-    skip_blanks(lexer);
+    skip_blanks(lexer, false);
     const char *start = lexer->next, *end = start;
-    for (; !at_line_end(lexer); skip_blanks(lexer)) {
+    for (; !at_line_end(lexer); skip_blanks(lexer, false)) {
         bool is_quote = *lexer->next == '"' || *lexer->next == '\'', is_closed;
-        end = lexer->next = is_quote ? scan_quoted(lexer->next, &is_closed) : lexer->next + 1;
+        end = lexer->next = is_quote ? scan_quoted(lexer->next, &is_closed)
+                                     : lexer->next + larger_of(utf8_length(lexer->next), 1);
     }
     *length = (size_t)(end - start);
     return start;
@@ -242,12 +267,12 @@ void lex_skip_to_directive(struct lexer *lexer) {
         if (lexer->next == lexer->end)
             return;
         pass_newline(lexer);
-        skip_blanks(lexer);
+        skip_blanks(lexer, false);
     } while (*lexer->next != '#' && strncmp(lexer->next, "%:", 2) != 0);
 }
 
 const char *lex_header_name(struct lexer *lexer) {
-    skip_blanks(lexer);
+    skip_blanks(lexer, true);
     const char *start = lexer->next;
     if (*start != '"' && *start != '<')
         return NULL;

@@ -13,12 +13,16 @@ struct lexer {
     size_t splice_count;
     uint32_t line;
     bool at_line_start;
-    bool in_directive; /* the end of the line reads as TOKEN_END */
+    bool has_met_odd_blank; /* one warning will do for a file */
+    bool in_directive;      /* the end of the line reads as TOKEN_END */
 };
 
 void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnostics *diagnostics,
                  const struct source *source);
 struct token lex(struct lexer *lexer);
+
+/* What is wrong with a TOKEN_STRAY. */
+const char *describe_stray(struct arena *arena, const struct token *token);
 
 /* Passes over the rest of the line. Returns its text without the blanks around it. */
 const char *lex_rest_of_line(struct lexer *lexer, size_t *length);

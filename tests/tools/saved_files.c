@@ -1,4 +1,4 @@
-/* Kernel files as editors save them build the same as clean ones. */
+/* Kernel files as editors save them build the same as clean ones, or the message says why not. */
 #include "tests/tools/shell.h"
 
 /* Each defines VALUE as 42. */
@@ -15,6 +15,26 @@ static const char *const forms[] = {
     /* After a whole character, a backslash is one. */
     "#define VALUE 42 // \xe8\xa1\xa8\\\n#undef VALUE\n",
     "#define VALUE 42 // \x95\x5c\\\r\n#undef VALUE\r\n",
+    /* Two files joined, each with its byte-order mark. */
+    "\xef\xbb\xbf#define A 42\n\xef\xbb\xbf#define VALUE A\n",
+    /* The last byte of this letter is that of a no-break space. */
+    "enum { voil\xc3\xa0 = 42, voil = 1 };\n#define VALUE voil\xc3\xa0\n",
+    "#if 0\n\xe2\x80\x9cprose\xc2\xa0\xe2\x80\x9d\n\xc2\xa0#endif\n#define VALUE 42\n",
+};
+
+static const struct {
+    const char *text;
+    int status;
+    const char *message;
+} pasted[] = {
+    {"constant int\xc2\xa0x = 1\xc2\xa0;", 0, "1:13: warning: this is a no-break space (U+00A0)"},
+    {"#define\xa0X\n", 0, "1:8: warning: this is a no-break space (Windows-1252)"},
+    {"\x81\x40typedef int x;", 0, "1:1: warning: this is a full-width space (Shift-JIS)"},
+    {"constant char c = \xe2\x80\x98x\xe2\x80\x99;", 1,
+     "1:19: error: this is a smart quote (U+2018); type ' instead"},
+    {"#include \x93x.h\x94", 1, "1:10: warning: this is a smart quote (Windows-1252); type \""},
+    {"constant int x = 2\xe2\x80\x93x;", 1, "1:19: error: this is an en dash (U+2013); type -"},
+    {"typedef int x;\r\n\x1a", 1, "2:1: error: stray control character 0x1A"},
 };
 
 #define KERNEL "kernel void k(global int *p) { *p = VALUE; }"
@@ -22,6 +42,24 @@ static const char *const forms[] = {
 static void check_build(const char *command) {
     CHECK(!*shell(0, command));
     CHECK_EQUAL(run_binary("the binary"), 42);
+}
+
+static void check_messages(void) {
+    for (size_t i = 0; i < COUNT_OF(pasted); i++) {
+        write_file("pasted.cl", pasted[i].text);
+        CHECK_CONTAINS(shell(pasted[i].status, "manycl build pasted.cl"), pasted[i].message);
+    }
+    /* The names without a byte order get a byte-order mark. */
+    static const char *const wide[] = {"UTF-16", "UTF-16LE", "UTF-16BE",
+                                       "UTF-32", "UTF-32LE", "UTF-32BE"};
+    write_file("narrow.cl", KERNEL);
+    for (size_t i = 0; i < COUNT_OF(wide); i++) {
+        char command[128], message[64];
+        snprintf(command, sizeof command, "iconv -t %s narrow.cl >wide.cl && manycl build wide.cl",
+                 wide[i]);
+        snprintf(message, sizeof message, "wide.cl is in %.6s; save it as UTF-8", wide[i]);
+        CHECK_CONTAINS(shell(1, command), message);
+    }
 }
 
 int main(void) {
@@ -39,5 +77,6 @@ int main(void) {
 
     write_file("lines.cl", "// \x95\x5c\r\n#define A \\\r\n 1\r\n#error here\r\n");
     CHECK_CONTAINS(shell(1, "manycl build lines.cl"), "lines.cl:4:");
+    check_messages();
     return 0;
 }

@@ -68,19 +68,13 @@ static void track_contraction(struct preprocessor *preprocessor, struct token *t
     token->may_contract = preprocessor->contraction->is_on;
 }
 
-static _Noreturn void fail_stray(struct preprocessor *preprocessor, const struct token *token) {
-    char first = token->name->text[0];
-    if (first == '"' || first == '\'')
-        fail(preprocessor->diagnostics, token->at, "the closing %c is missing", first);
-    fail(preprocessor->diagnostics, token->at, "stray character '%c'", first);
-}
-
 static const struct token *collect_output(struct preprocessor *preprocessor) {
     struct token_buffer *output = new_buffer(preprocessor);
     for (;;) {
         struct token token = next_expanded(preprocessor);
         if (token.kind == TOKEN_STRAY)
-            fail_stray(preprocessor, &token);
+            fail(preprocessor->diagnostics, token.at, "%s",
+                 describe_stray(preprocessor->arena, &token));
         if (token.kind == TOKEN_IDENTIFIER)
             token.kind = name_keyword(token.name);
         if (token.kind == TOKEN_PRAGMA) {
