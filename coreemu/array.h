@@ -51,7 +51,7 @@ struct array_launch {
     atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */
 
     /* Results, in nanoseconds, for when it has finished. */
-    atomic_bool failed; /* a PE ran out of memory */
+    atomic_bool failed; /* a PE ran out of memory, or none could get a thread */
     uint64_t start_time, end_time, busy_time;
 
     /* The driver's own. */

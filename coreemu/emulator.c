@@ -53,7 +53,7 @@ static void dismiss_standby(struct array_launch *launch) {
 }
 
 static void enlist(struct pe *pe) {
-    pe->is_working = true;
+    pe->is_working = pe->has_worked = true;
     pe->rank = pe->launch->worker_count++;
     pe->followers[0] = pe->followers[1] = NULL;
 }
@@ -75,9 +75,18 @@ static struct pe *choose_worker(const struct array_launch *launch) {
     return standby_at(launch->standby.next);
 }
 
+static struct pe *find_standby_with_thread(const struct array_launch *launch) {
+    for (struct link *link = launch->standby.next; link != &launch->standby; link = link->next)
+        if (standby_at(link)->has_thread)
+            return standby_at(link);
+    return NULL;
+}
+
 static bool add_worker(struct array_launch *launch) {
     struct pe *pe = choose_worker(launch);
     if (!pe_start(pe, serve_launch))
+        pe = find_standby_with_thread(launch);
+    if (!pe)
         return false;
     leave_standby(pe);
     set_to_work(pe);
@@ -124,8 +133,9 @@ static void staff_all(void) {
 /* The timer */
 
 /* A launch that is still there is not brief, and the oldest without a worker gets one even though
- * every core is taken. Returns whether another tick is needed. */
-static bool tick(void) {
+ * every core is taken. If no thread can be had for it, it fails, and the caller must report the
+ * `stranded` launch as finished. Returns whether another tick is needed. */
+static bool tick(struct array_launch **stranded) {
     bool again = atomic_exchange(&host.timer_wanted, false), has_forced = false;
     for (struct link *link = host.understaffed.next; link != &host.understaffed;) {
         struct array_launch *launch = understaffed_at(link);
@@ -135,8 +145,13 @@ static bool tick(void) {
             continue;
         }
         again = true;
-        if (!has_forced)
-            has_forced = add_worker(launch);
+        if (!has_forced && !add_worker(launch)) {
+            atomic_store(&launch->failed, true);
+            shares_drop(launch);
+            dismiss_standby(launch);
+            *stranded = launch;
+        }
+        has_forced = true;
     }
     staff_all();
     return again;
@@ -147,9 +162,12 @@ static void *run_timer(void *unused) {
     thread_adopt("manycl-timer");
     for (;;) {
         nanosleep(&(struct timespec){.tv_nsec = TICK}, NULL);
+        struct array_launch *stranded = NULL;
         lock_acquire(&host.lock);
-        bool sleeps = host.timer_sleeps = !tick();
+        bool sleeps = host.timer_sleeps = !tick(&stranded);
         lock_release(&host.lock);
+        if (stranded)
+            stranded->calls->finished(stranded);
         while (sleeps && !atomic_load(&host.timer_wanted))
             thread_sleep_on(&host.timer_wanted, false);
     }
@@ -264,12 +282,22 @@ static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
     list_clear(&launch->understaffed);
 }
 
+/* On failure the new threads end again, or the process would be left with none to spare. */
+static bool start_all(struct array *array, const uint16_t *pes, unsigned count) {
+    unsigned started = 0;
+    while (started < count && pe_start(&array->pes[pes[started]], serve_launch))
+        started++;
+    for (unsigned i = 0; started < count && i < started; i++)
+        if (!array->pes[pes[i]].has_worked)
+            pe_stop(&array->pes[pes[i]]);
+    return started == count;
+}
+
 static enum array_outcome run_reserved(struct array *array, struct array_launch *launch,
                                        const uint16_t *pes, unsigned count) {
     begin_launch(launch, count);
-    for (unsigned i = 0; i < launch->width; i++)
-        if (!pe_start(&array->pes[pes[i]], serve_launch))
-            return ARRAY_FAILED;
+    if (!start_all(array, pes, launch->width))
+        return ARRAY_FAILED;
     atomic_store(&launch->brief, false);
     for (unsigned i = 0; i < launch->width; i++) {
         struct pe *pe = &array->pes[pes[i]];
@@ -340,7 +368,7 @@ static void forget_threads(void) {
         struct array *array = CONTAINER_OF(link, struct array, arrays);
         for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++) {
             pe->launch = NULL;
-            pe->has_thread = pe->is_working = false;
+            pe->has_thread = pe->is_working = pe->has_worked = false;
             atomic_store(&pe->recalled, false);
             atomic_store(&pe->context.cancel, 0);
         }

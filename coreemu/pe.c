@@ -48,6 +48,9 @@ void pe_stop(struct pe *pe) {
     }
     free(pe->context.local_memory);
     free(pe->context.scratch);
+    pe->context.local_memory = pe->context.scratch = NULL;
+    pe->scratch_size = 0;
+    pe->has_thread = false;
 }
 
 void pe_signal(struct pe *pe) {

@@ -14,7 +14,7 @@ struct pe {
     /* The mailbox. The emulator's lock guards changes to all but `signal`. */
     alignas(CACHE_LINE_SIZE) atomic_int signal;
     atomic_bool recalled;
-    bool is_working, has_thread;
+    bool is_working, has_thread, has_worked;
     struct array_launch *launch; /* that it works on or stands by for */
     unsigned rank;               /* among the launch's workers, which says where it starts */
     struct pe *followers[2]; /* that it signals before it starts on a reserved launch, or NULL */
@@ -31,7 +31,8 @@ struct pe {
 /* Starts the thread unless it runs already. It calls `serve` once for each signal. */
 bool pe_start(struct pe *pe, void (*serve)(struct pe *pe));
 
-/* Ends the thread, if there is one, and frees the memories. The PE must have no launch. */
+/* Ends the thread, if there is one, and frees the memories. The PE must have no launch. It may be
+ * started again. */
 void pe_stop(struct pe *pe);
 
 /* Sets the PE to work on its launch. */

@@ -68,7 +68,7 @@ void pe_command_finished(struct array_launch *launch) {
     cl_device_id root = root_of(command);
     if (launch->failed)
         context_report(command->event.context, CL_OUT_OF_RESOURCES,
-                       "a kernel failed: no memory for its private data");
+                       "a kernel failed: its PEs lack memory or threads");
     command->event.times[TIME_STARTED] = launch->start_time;
     command->event.times[TIME_ENDED] = launch->end_time;
     graph_release_held(&command->event);
