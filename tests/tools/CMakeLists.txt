@@ -1,8 +1,3 @@
-# These start the command through the shell, which cannot run another machine's programs.
-if(CMAKE_CROSSCOMPILING)
-  return()
-endif()
-
 foreach(program command saved_files)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${program} files")
   file(MAKE_DIRECTORY ${folder})
