@@ -17,6 +17,7 @@ struct run_buffer {
     const char *name; /* of the kernel's parameter */
     uint64_t size;
     enum placement placement;
+    bool is_overridden; /* the programmer chose the placement, not the compiler */
 };
 
 /* Consecutive work-groups that each did the same. */
@@ -31,6 +32,8 @@ struct run_launch {
     const struct pe_set *pes;        /* those of its sub-device, or NULL for the whole device */
     unsigned reserved_count;         /* 0 for an elastic launch */
     const struct pe_set *pinned_pes; /* or NULL */
+    uint64_t group_size,
+        local_memory_size; /* what a work-group needs, to check against a profile */
     size_t buffer_count, stretch_count;
     const struct run_buffer *buffers;
     const struct run_stretch *stretches; /* none if the launch failed */

@@ -46,9 +46,10 @@ static bool finish(struct generation *generation, const struct ir_kernel *kernel
 }
 
 static void generate(struct program *program, size_t index, uint64_t choice) {
-    struct trial trial = {
-        .request = {program, index, .pe_count = 4, .separate_groups = (choice >> 8) % 8 == 0},
-        .launch = launches[choice % COUNT_OF(launches)]};
+    struct trial trial = {.request = {program, index, .pe_count = 4,
+                                      .largest_group = KERNEL_MAX_GROUP_SIZE,
+                                      .separate_groups = (choice >> 8) % 8 == 0},
+                          .launch = launches[choice % COUNT_OF(launches)]};
     struct generation generation = {
         .program = program,
         .kernel_index = index,

@@ -1,0 +1,229 @@
+/* Launches on the PEs of a replay. This stands where coreemu/ does in the live device: it carries
+ * out the scheduler's grants and recalls, and a PE that is free takes the next work-group. */
+#include "model/replay_state.h"
+
+#include <stdlib.h>
+
+/* What a decision adds to `steps`, apart from the jobs that the scheduler has to look at. */
+enum { DECISION_STEPS = 16, FIRST_SPAN_CAPACITY = 256 };
+
+static const struct run_launch *launch_of(const struct replay *replay, size_t command) {
+    return &replay->run->commands[command].launch;
+}
+
+/* Work-groups */
+
+static void take_groups(struct replay *replay, size_t command, uint64_t count) {
+    const struct run_launch *launch = launch_of(replay, command);
+    struct command_state *state = &replay->states[command];
+    state->left_in_stretch -= count;
+    while (state->left_in_stretch == 0 && ++state->stretch < launch->stretch_count)
+        state->left_in_stretch = launch->stretches[state->stretch].group_count;
+}
+
+static void start_crew(struct replay *replay, struct seat *leader) {
+    size_t number = (size_t)(leader - replay->seats);
+    picoseconds launched = replay->states[leader->command].launched;
+    leader->awaits_launch = replay->now < launched;
+    leader->began = replay->now;
+    if (leader->awaits_launch)
+        agenda_add(&replay->agenda, launched, number);
+    else
+        begin_activity(replay, number, &replay->arrays[leader->device], leader->cost,
+                       leader->crew_size);
+}
+
+/* The present stretch must have a work-group for each of the crew's PEs. */
+static void give_work(struct replay *replay, struct seat *leader) {
+    size_t command = leader->command;
+    struct command_state *state = &replay->states[command];
+    size_t class_count = replay->arrays[leader->device].profile.class_count;
+    leader->cost =
+        &replay->prepared[command].costs[state->stretch * class_count + leader->class_index];
+    take_groups(replay, command, leader->crew_size);
+    state->working_pes += leader->crew_size;
+    start_crew(replay, leader);
+}
+
+/* Spans */
+
+static bool make_room_for_span(struct replay *replay) {
+    if (replay->span_count < replay->span_capacity)
+        return true;
+    size_t capacity = larger_of(2 * replay->span_capacity, FIRST_SPAN_CAPACITY);
+    struct pe_span *spans = realloc(replay->spans, capacity * sizeof *spans);
+    if (!spans) {
+        replay->lacks_memory = true;
+        return false;
+    }
+    replay->spans = spans;
+    replay->span_capacity = capacity;
+    return true;
+}
+
+static void end_span(struct replay *replay, size_t command, const struct seat *seat) {
+    if (seat->span_start >= replay->now)
+        return;
+    struct pe_span *last = replay->span_count ? &replay->spans[replay->span_count - 1] : NULL;
+    if (last && last->command == command && last->start == seat->span_start &&
+        last->end == replay->now && last->first_pe + last->pe_count == seat->pe)
+        last->pe_count++;
+    else if (make_room_for_span(replay))
+        replay->spans[replay->span_count++] =
+            (struct pe_span){command, seat->pe, 1, seat->span_start, replay->now};
+}
+
+/* PEs */
+
+static bool has_run_out(const struct command_state *state) {
+    return state->left_in_stretch == 0 && state->working_pes == 0;
+}
+
+/* The PEs get no more of the launch's work-groups. A reservation keeps them all the same. */
+static void dismiss(struct replay *replay, size_t command, const pe_id *pes, unsigned count) {
+    struct array_state *array = array_of(replay, command);
+    const struct command_state *state = &replay->states[command];
+    for (unsigned i = 0; replay->options->wants_spans && i < count; i++)
+        end_span(replay, command, &array->seats[pes[i]]);
+    if (count == 0 || state->job.reserved || has_run_out(state))
+        return;
+    for (unsigned i = 0; i < count; i++)
+        scheduler_yield(array->scheduler, pes[i]);
+    replay->steps += 2 * count;
+    array->has_news = true;
+    array->last_releaser = command;
+}
+
+/* Forms crews from as many of the PEs as there are work-groups for. */
+static void employ(struct replay *replay, size_t command, const pe_id *pes, unsigned count) {
+    struct seat *seats = array_of(replay, command)->seats;
+    const struct command_state *state = &replay->states[command];
+    unsigned next = 0;
+    while (next < count && state->left_in_stretch > 0) {
+        struct seat *leader = &seats[pes[next]];
+        unsigned first = next++;
+        for (; next < count && next - first < state->left_in_stretch &&
+               seats[pes[next]].class_index == leader->class_index;
+             next++)
+            seats[pes[next - 1]].next_in_crew = pes[next];
+        leader->command = command;
+        leader->crew_size = next - first;
+        give_work(replay, leader);
+    }
+    struct command_timing *timing = &replay->timings[command];
+    timing->most_pes = (unsigned)larger_of(timing->most_pes, state->working_pes);
+    replay->steps += count;
+    dismiss(replay, command, pes + next, count - next);
+}
+
+static void break_up_crew(struct replay *replay, const struct seat *leader) {
+    size_t command = leader->command;
+    struct seat *seats = replay->arrays[leader->device].seats;
+    unsigned kept = 0, size = leader->crew_size;
+    pe_id pe = leader->pe;
+    for (unsigned i = 0; i < size; i++, pe = seats[pe].next_in_crew) {
+        if (seats[pe].is_recalled) {
+            replay->states[command].recalled_pes--;
+            dismiss(replay, command, &pe, 1);
+        } else {
+            replay->crew_pes[kept++] = pe;
+        }
+    }
+    employ(replay, command, replay->crew_pes, kept);
+}
+
+static void finish_launch(struct replay *replay, size_t command) {
+    struct array_state *array = array_of(replay, command);
+    scheduler_finish(array->scheduler, &replay->states[command].job);
+    array->job_count--;
+    array->has_news = true;
+    array->last_releaser = command;
+    launch_has_run(replay, command);
+}
+
+void crew_is_due(struct replay *replay, struct seat *leader) {
+    if (leader->awaits_launch) {
+        start_crew(replay, leader);
+        return;
+    }
+    size_t command = leader->command;
+    struct command_state *state = &replay->states[command];
+    picoseconds *busy = &replay->timings[command].busy;
+    *busy = time_sum(*busy, time_product(replay->now - leader->began, leader->crew_size));
+    state->working_pes -= leader->crew_size;
+    if (state->recalled_pes == 0 && state->left_in_stretch >= leader->crew_size) {
+        give_work(replay, leader);
+        return;
+    }
+    break_up_crew(replay, leader);
+    if (has_run_out(state))
+        finish_launch(replay, command);
+}
+
+/* The scheduler */
+
+static struct job job_for(const struct replay *replay, size_t command) {
+    const struct run_launch *launch = launch_of(replay, command);
+    const struct prepared_command *prepared = &replay->prepared[command];
+    const unsigned *reservations = replay->options->reservations;
+    bool may_reserve = replay->options->policy != SCHEDULE_EXCLUSIVE;
+    if (may_reserve && !reservations && prepared->pinned_pes)
+        return (struct job){prepared->pinned_pes, prepared->pinned_count, .reserved = true};
+    unsigned count = reservations ? reservations[launch->kernel] : launch->reserved_count;
+    bool is_reserved = may_reserve && count > 0;
+    uint64_t wanted = is_reserved ? count : prepared->group_count;
+    return (struct job){prepared->pes, (unsigned)smaller_of(wanted, prepared->pe_count),
+                        .reserved = is_reserved};
+}
+
+void submit_launch(struct replay *replay, size_t command) {
+    struct array_state *array = array_of(replay, command);
+    struct command_state *state = &replay->states[command];
+    state->job = job_for(replay, command);
+    state->submitted = replay->now;
+    state->left_in_stretch = launch_of(replay, command)->stretches[0].group_count;
+    take_groups(replay, command, 0);
+    replay->timings[command].asked_pes =
+        state->job.reserved ? state->job.pe_count : replay->prepared[command].pe_count;
+    scheduler_submit(array->scheduler, &state->job);
+    array->job_count++;
+    array->has_news = true;
+}
+
+static void grant(struct replay *replay, size_t command, const struct decision *decision) {
+    struct array_state *array = array_of(replay, command);
+    struct command_state *state = &replay->states[command];
+    struct command_timing *timing = &replay->timings[command];
+    if (!state->has_pes) {
+        state->has_pes = true;
+        state->launched = time_sum(replay->now, array->profile.launch_time);
+        timing->start = replay->now;
+        if (replay->now > state->submitted) {
+            timing->cause = array->last_releaser;
+            timing->reason = WAITED_FOR_PES;
+        }
+    }
+    for (unsigned i = 0; i < decision->count; i++) {
+        array->seats[decision->pes[i]].is_recalled = false;
+        array->seats[decision->pes[i]].span_start = larger_of(replay->now, state->launched);
+    }
+    employ(replay, command, decision->pes, decision->count);
+}
+
+void carry_out_decisions(struct replay *replay, struct array_state *array) {
+    for (struct decision decision; array->has_news;) {
+        replay->steps += DECISION_STEPS + smaller_of(array->job_count, array->pe_count);
+        array->has_news = scheduler_decide(array->scheduler, &decision);
+        if (!array->has_news)
+            break;
+        struct command_state *state = CONTAINER_OF(decision.job, struct command_state, job);
+        replay->steps += 2 * decision.count;
+        if (decision.kind == DECISION_GRANT) {
+            grant(replay, (size_t)(state - replay->states), &decision);
+            continue;
+        }
+        for (unsigned i = 0; i < decision.count; i++)
+            array->seats[decision.pes[i]].is_recalled = true;
+        state->recalled_pes += decision.count;
+    }
+}

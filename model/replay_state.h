@@ -1,0 +1,123 @@
+/* The inside of a replay, which three files share:
+ *   replay_setup.c   prices a run for its profiles, once
+ *   replay.c         plays the graph of commands, the transfers and the clock
+ *   replay_pes.c     plays the work-groups, on the PEs that the scheduler grants
+ *
+ * Whatever takes time is an activity: a crew's work-groups, or one step of a command. Activities
+ * are numbered by their crew's first seat, and after all the seats by their command. */
+#ifndef MANYCL_MODEL_REPLAY_STATE_H
+#define MANYCL_MODEL_REPLAY_STATE_H
+
+#include "common/arena.h"
+#include "common/settings.h"
+#include "model/bandwidth.h"
+#include "model/replay.h"
+
+struct activity {
+    picoseconds own_end;
+    unsigned streams;
+    unsigned memories_left; /* that have yet to serve it */
+};
+
+/* A PE. A crew is PEs of one class that began equal work-groups together and so end together,
+ * which lets a thousand PEs cost one event. */
+struct seat {
+    unsigned device, class_index;
+    pe_id pe, next_in_crew;
+    bool is_recalled;
+    picoseconds span_start;
+
+    /* Of the crew that it leads. */
+    size_t command;
+    unsigned crew_size;
+    bool awaits_launch;
+    const struct cost *cost;
+    picoseconds began;
+};
+
+/* Transfers take a channel in the order in which they ask for it. */
+struct dma_channel {
+    size_t first, last; /* the first has the channel */
+};
+
+struct array_state {
+    struct profile profile;
+    unsigned pe_count;
+    struct pe_set all_pes;
+    struct seat *seats;
+
+    struct scheduler *scheduler;
+    bool has_news;        /* for the scheduler, since it last decided */
+    unsigned job_count;   /* submitted and unfinished */
+    size_t last_releaser; /* of a PE */
+    struct bandwidth memories[MEMORY_KIND_COUNT];
+    struct dma_channel channels[2];
+};
+
+/* What stays the same from play to play. */
+struct prepared_command {
+    size_t *successors, successor_count;
+    const struct pe_set *pes, *pinned_pes;
+    unsigned pe_count, pinned_count;
+    uint64_t group_count;
+    struct cost *costs; /* for each stretch, for each class of PEs */
+};
+
+enum phase { PHASE_BLOCKED, PHASE_COPYING_IN, PHASE_RUNNING, PHASE_COPYING_BACK };
+
+struct command_state {
+    enum phase phase;
+    size_t blockers;
+
+    size_t next_buffer; /* to consider for copying */
+    struct cost transfer_cost;
+    struct dma_channel *channel; /* that it has or waits for, or NULL */
+    size_t next_in_channel;
+    picoseconds transfer_start;
+
+    struct job job;
+    bool has_pes;
+    picoseconds submitted, launched;
+    size_t stretch; /* the one that is being handed out, or the count of them */
+    uint64_t left_in_stretch;
+    unsigned working_pes, recalled_pes;
+};
+
+struct replay {
+    struct arena arena;
+    const struct run *run;
+    struct array_state *arrays;
+    size_t seat_count;
+    struct seat *seats;
+    struct prepared_command *prepared;
+
+    const struct replay_options *options;
+    picoseconds now;
+    uint64_t steps;
+    size_t ended_count;
+    struct agenda agenda; /* of activities */
+    struct activity *activities;
+    struct command_state *states;
+    struct command_timing *timings;
+    pe_id *crew_pes; /* room to take one crew apart */
+
+    struct pe_span *spans;
+    size_t span_count, span_capacity;
+    bool lacks_memory;
+};
+
+static inline struct array_state *array_of(const struct replay *replay, size_t command) {
+    return &replay->arrays[replay->run->commands[command].device];
+}
+
+/* Of replay.c. */
+void begin_activity(struct replay *replay, size_t number, struct array_state *array,
+                    const struct cost *cost, unsigned streams);
+void launch_has_run(struct replay *replay, size_t command);
+
+/* Of replay_pes.c. */
+void submit_launch(struct replay *replay, size_t command);
+void carry_out_decisions(struct replay *replay, struct array_state *array);
+void crew_is_due(struct replay *replay, struct seat *leader);
+
+#endif
