@@ -18,6 +18,10 @@ enum {
 /* Receives the text of one printf call. Any PE may call it at any time. Returns 0 or -1. */
 typedef int kernel_print_function(void *print_state, const char *text, size_t length);
 
+/* Called by checked code at each of its sites: see check.h. */
+struct check_item;
+typedef void kernel_check_function(void *check_state, struct check_item *item);
+
 /* One launch. It is shared by all its PEs and does not change while it runs. */
 struct kernel_launch {
     /* Each argument at the offset that the kernel's signature gives:
@@ -33,6 +37,8 @@ struct kernel_launch {
     uint64_t global_offset[3], global_size[3], local_size[3], group_count[3];
     kernel_print_function *print;
     void *print_state;
+    kernel_check_function *check;
+    void *check_state;
 };
 
 /* What belongs to one PE. */

@@ -13,9 +13,11 @@ static struct ir_node *emit_field(const struct primitive *call) {
                       builtin_elements[call->overload->result.element].type, field);
 }
 
-static const struct ir_host_function sampler = {"image_sample", image_sample},
-                                     reader = {"image_read", image_read},
-                                     writer = {"image_write", image_write};
+static const struct ir_host_function sampler = {"image_sample", image_sample, image_find_sampled,
+                                                false},
+                                     reader = {"image_read", image_read, image_find_read, false},
+                                     writer = {"image_write", image_write, image_find_written,
+                                               true};
 
 static struct ir_node *emit_request(const struct primitive *call) {
     ir_host_call(call->builder, call->overload->builtin->host, call->arguments[0]);

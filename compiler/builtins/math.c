@@ -70,7 +70,7 @@ static double low_quotient_bits(double x, double y) {
         double *x = request;                                                                       \
         x[0] = (result);                                                                           \
     }                                                                                              \
-    static const struct ir_host_function name##_on_host = {"host_" #name, host_##name};
+    static const struct ir_host_function name##_on_host = {"host_" #name, .call = host_##name};
 HOST_OPERATIONS(HOST)
 #undef HOST
 

@@ -196,4 +196,4 @@ static void host_printf(const struct kernel_launch *launch, void *untyped_reques
     freelocale(plain);
 }
 
-const struct ir_host_function builtin_printf = {"host_printf", host_printf};
+const struct ir_host_function builtin_printf = {"host_printf", .call = host_printf};

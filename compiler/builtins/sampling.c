@@ -26,11 +26,14 @@ static void *pixel_at(const struct kernel_image *image, const int32_t place[3]) 
            (size_t)place[1] * image->row_pitch + (size_t)place[2] * image->slice_pitch;
 }
 
+static bool is_border(const int32_t place[3]) {
+    return place[0] == BORDER || place[1] == BORDER || place[2] == BORDER;
+}
+
 /* The border colour is that of a pixel of zeros: opaque only if the format has no alpha. */
 static union pixel_color color_at(const struct kernel_image *image, const int32_t place[3]) {
     static const unsigned char zeros[PIXEL_MAX_SIZE];
-    bool is_border = place[0] == BORDER || place[1] == BORDER || place[2] == BORDER;
-    return pixel_decode(format_of(image), is_border ? zeros : pixel_at(image, place));
+    return pixel_decode(format_of(image), is_border(place) ? zeros : pixel_at(image, place));
 }
 
 static int32_t address(uint32_t sampler, int32_t index, int32_t size) {
@@ -62,17 +65,23 @@ static float unnormalize(uint32_t sampler, float coordinate, int32_t size) {
     return coordinate * (float)size;
 }
 
+/* Finds the pixels on either side of a position, and returns how far it is towards the second. */
+static float find_neighbours(const struct image_request *request, unsigned dimension,
+                             float position, int32_t indices[2]) {
+    float from_center = position - 0.5F;
+    int32_t below = index_below(from_center), size = extent_of(request->image, dimension);
+    indices[0] = address(request->sampler, below, size);
+    indices[1] = address(request->sampler, below + 1, size);
+    return from_center - floorf(from_center);
+}
+
 /* Blends the two, four or eight pixels around a position. */
 static union pixel_color filter(const struct image_request *request, const float position[3],
                                 int32_t place[3]) {
     int32_t indices[3][2];
     float weights[3][2];
     for (unsigned i = 0; i < request->dimensions; i++) {
-        float from_center = position[i] - 0.5F;
-        int32_t below = index_below(from_center), size = extent_of(request->image, i);
-        indices[i][0] = address(request->sampler, below, size);
-        indices[i][1] = address(request->sampler, below + 1, size);
-        weights[i][1] = from_center - floorf(from_center);
+        weights[i][1] = find_neighbours(request, i, position[i], indices[i]);
         weights[i][0] = 1 - weights[i][1];
     }
     union pixel_color blend = {0};
@@ -89,13 +98,10 @@ static union pixel_color filter(const struct image_request *request, const float
     return blend;
 }
 
-void image_sample(const struct kernel_launch *launch, void *untyped_request) {
-    (void)launch;
-    struct image_request *request = untyped_request;
+static inline void place_of_reals(const struct image_request *request, float position[3],
+                                  int32_t place[3]) {
     const struct kernel_image *image = request->image;
     const float *coordinates = request->coordinates.real;
-    float position[3] = {0};
-    int32_t place[3] = {0};
     if (image->layers > 1)
         place[2] =
             to_edge(index_below(rintf(coordinates[request->dimensions])), (int32_t)image->layers);
@@ -103,8 +109,16 @@ void image_sample(const struct kernel_launch *launch, void *untyped_request) {
         position[i] = unnormalize(request->sampler, coordinates[i], extent_of(image, i));
         place[i] = address(request->sampler, index_below(position[i]), extent_of(image, i));
     }
+}
+
+void image_sample(const struct kernel_launch *launch, void *untyped_request) {
+    (void)launch;
+    struct image_request *request = untyped_request;
+    float position[3] = {0};
+    int32_t place[3] = {0};
+    place_of_reals(request, position, place);
     bool is_linear = request->sampler & KERNEL_SAMPLER_FILTER_LINEAR;
-    request->color = is_linear ? filter(request, position, place) : color_at(image, place);
+    request->color = is_linear ? filter(request, position, place) : color_at(request->image, place);
 }
 
 /* Returns whether the coordinates were inside the image. */
@@ -135,4 +149,55 @@ void image_write(const struct kernel_launch *launch, void *untyped_request) {
     int32_t place[3] = {0};
     if (place_of_integers(request, place))
         pixel_encode(format_of(request->image), request->color, pixel_at(request->image, place));
+}
+
+/* For checked mode */
+
+static void add_pixel(struct check_pixels *pixels, const int32_t place[3]) {
+    if (!is_border(place))
+        pixels->addresses[pixels->count++] = pixel_at(pixels->image, place);
+}
+
+/* Starts the answer. Only an addressing mode gives a meaning to indices outside the image. */
+static void judge_indices(const struct image_request *request, const int32_t indices[3],
+                          struct check_pixels *pixels) {
+    *pixels = (struct check_pixels){.image = request->image};
+    for (unsigned i = 0; i < request->dimensions; i++) {
+        pixels->place[i] = indices[i];
+        pixels->is_outside |= !(request->sampler & KERNEL_SAMPLER_ADDRESS_MASK) &&
+                              (indices[i] < 0 || indices[i] >= extent_of(request->image, i));
+    }
+}
+
+void image_find_sampled(const void *untyped_request, struct check_pixels *pixels) {
+    const struct image_request *request = untyped_request;
+    float position[3] = {0};
+    int32_t place[3] = {0}, nearest[3], indices[3][2];
+    place_of_reals(request, position, place);
+    for (unsigned i = 0; i < 3; i++)
+        nearest[i] = index_below(position[i]);
+    judge_indices(request, nearest, pixels);
+    unsigned blended = request->sampler & KERNEL_SAMPLER_FILTER_LINEAR ? request->dimensions : 0;
+    for (unsigned i = 0; i < blended; i++)
+        find_neighbours(request, i, position[i], indices[i]);
+    for (unsigned corner = 0; corner < 1U << blended; corner++) {
+        for (unsigned i = 0; i < blended; i++)
+            place[i] = indices[i][corner >> i & 1];
+        add_pixel(pixels, place);
+    }
+}
+
+void image_find_read(const void *untyped_request, struct check_pixels *pixels) {
+    const struct image_request *request = untyped_request;
+    int32_t place[3] = {0};
+    judge_indices(request, request->coordinates.integer, pixels);
+    place_of_integers(request, place);
+    add_pixel(pixels, place);
+}
+
+void image_find_written(const void *untyped_request, struct check_pixels *pixels) {
+    _Static_assert(sizeof pixels->written >= PIXEL_MAX_SIZE, "a pixel must fit");
+    const struct image_request *request = untyped_request;
+    image_find_read(request, pixels);
+    pixel_encode(format_of(request->image), request->color, pixels->written);
 }

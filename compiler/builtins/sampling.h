@@ -2,7 +2,7 @@
 #ifndef MANYCL_COMPILER_BUILTINS_SAMPLING_H
 #define MANYCL_COMPILER_BUILTINS_SAMPLING_H
 
-#include "abi/kernel.h"
+#include "abi/check.h"
 #include "common/pixel.h"
 
 /* library/images.cl has the same struct. */
@@ -21,5 +21,8 @@ struct image_request {
 void image_sample(const struct kernel_launch *launch, void *request);
 void image_read(const struct kernel_launch *launch, void *request);
 void image_write(const struct kernel_launch *launch, void *request);
+
+/* What each of them would touch, for checked mode. */
+check_pixel_finder image_find_sampled, image_find_read, image_find_written;
 
 #endif

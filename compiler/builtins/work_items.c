@@ -22,9 +22,11 @@ static struct ir_node *emit_uint_query(const struct primitive *call) {
     return ir_convert(call->builder, IR_CONVERT_UNSIGNED, IR_I32, answer);
 }
 
-/* The flags do not matter: a barrier or fence orders all memory. */
+/* A barrier or fence orders all memory. Only checked mode holds a kernel to its flags. */
 static struct ir_node *emit_statement(const struct primitive *call) {
-    ir_statement(call->builder, (enum ir_opcode)call->operation);
+    const struct ir_node *flags = call->arguments[0];
+    ir_statement(call->builder, (enum ir_opcode)call->operation)->fences =
+        ir_is_constant(flags) ? (unsigned)flags->bits : ~0U;
     return NULL;
 }
 

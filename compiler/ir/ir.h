@@ -92,7 +92,7 @@ enum ir_object_kind {
     IR_CONSTANT_VARIABLE, /* `offset` is its place in the program's constant data */
     IR_BUFFER_ARGUMENT,   /* `offset` is where the argument block has its address; images too */
     IR_LOCAL_ARGUMENT,    /* `offset` is where the argument block has its offset */
-    IR_ARGUMENT_BLOCK,    /* read in SPACE_CONSTANT */
+    IR_ARGUMENT_BLOCK,    /* read in SPACE_CONSTANT; `offset` and `size` may name a part */
     IR_SCRATCH,           /* made by the passes; `offset` is its place in the PE's scratch */
     IR_PE_CONTEXT,        /* made by the passes */
 };
@@ -147,13 +147,25 @@ struct ir_access {
     /* Last of all, loads or stores of one record are put side by side, with the same address, and
      * numbered. Each is then for the element at size * field from there. */
     uint8_t field, field_count;
+
+    /* For checked mode, from the front end. The parts of a whole vector follow each other, with
+     * only pure nodes between. A load or store that has no parts is the compiler's own. */
+    uint8_t part, part_count;
+    uint8_t alignment; /* that the source promises for the address of part 0 */
+    bool is_padded;    /* a vector of three that takes the room of four */
+    bool is_raw;       /* a word of a copy, which may hold padding */
 };
+
+struct check_pixels;
 
 /* A C function in this library that a work-item calls with the address of a private request,
  * which holds its inputs and receives its results. */
 struct ir_host_function {
     const char *name; /* a C identifier, unique among host functions */
     void (*call)(const struct kernel_launch *launch, void *request);
+    /* For checked mode, of an image function: see abi/check.h. */
+    void (*find_pixels)(const void *request, struct check_pixels *pixels);
+    bool writes_pixels;
 };
 
 struct ir_list {
@@ -170,7 +182,8 @@ struct ir_node {
     struct source_position position;
     struct ir_node *operands[IR_MAX_OPERANDS];
     union {
-        uint64_t bits; /* CONSTANT, extended with zeros */
+        uint64_t bits;   /* CONSTANT, extended with zeros */
+        unsigned fences; /* BARRIER: its CLK_ flags, for checked mode */
         struct ir_query query;
         struct {
             struct ir_access access;
@@ -195,6 +208,8 @@ struct ir_kernel {
     bool flushes_denormals;
     bool is_debugged;                 /* its code must stay in the order of its lines */
     const struct tally_plan *tallies; /* NULL unless it has counters */
+    uint64_t constant_data_size;
+    struct check_map *check_map; /* NULL unless it is checked */
     uint32_t node_count, variable_count, object_count;
 };
 

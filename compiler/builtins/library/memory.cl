@@ -1,16 +1,19 @@
-/* Loads, stores, shuffles and copies. The IR asks no alignment of an access, and an access to a
- * vector of three touches only three components. */
+/* Loads, stores, shuffles and copies. Only checked mode asks alignment of an access, and an access
+ * to a vector of three touches only three components. */
 
 gentype vload(size_t offset, const space sgentype *p) {
-    return *(const space gentype *)(p + offset * WIDTH);
+    typedef gentype unaligned __attribute__((aligned(sizeof(sgentype))));
+    return *(const space unaligned *)(p + offset * WIDTH);
 }
 
 void vstore(gentype data, size_t offset, space sgentype *p) {
-    *(space gentype *)(p + offset * WIDTH) = data;
+    typedef gentype unaligned __attribute__((aligned(sizeof(sgentype))));
+    *(space unaligned *)(p + offset * WIDTH) = data;
 }
 
 gentype vload_half(size_t offset, const space half *p) {
-    return __from_half(*(const space ushortn *)((const space ushort *)p + offset * WIDTH));
+    typedef ushortn unaligned __attribute__((aligned(2)));
+    return __from_half(*(const space unaligned *)((const space ushort *)p + offset * WIDTH));
 }
 
 gentype vloada_half(size_t offset, const space half *p) {
@@ -18,7 +21,8 @@ gentype vloada_half(size_t offset, const space half *p) {
 }
 
 void vstore_half(gentype data, size_t offset, space half *p) {
-    *(space ushortn *)((space ushort *)p + offset * WIDTH) = __to_half_rounding(data);
+    typedef ushortn unaligned __attribute__((aligned(2)));
+    *(space unaligned *)((space ushort *)p + offset * WIDTH) = __to_half_rounding(data);
 }
 
 void vstorea_half(gentype data, size_t offset, space half *p) {

@@ -173,6 +173,7 @@ struct linkage link_executable(struct linker *linker, struct unit *const *units,
         collect_kernels(linker, &link.units[i], &linkage);
     stop_if_failed(linker->diagnostics);
     linkage.constant_data = build_constant_data(&link);
+    linkage.constant_data_size = link.data_size;
     return linkage;
 }
 

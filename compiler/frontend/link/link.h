@@ -32,6 +32,7 @@ struct linkage {
     struct kernel_signature *signatures;
     size_t kernel_count, constant_count;
     unsigned char *constant_data;
+    uint64_t constant_data_size;
 };
 
 struct linker {

@@ -223,6 +223,9 @@ static void bind_argument(struct lowering *lowering, struct ir_object *block,
     } else if (!is_aggregate(parameter->type)) {
         bind_value(lowering, frame, index, read_place(lowering, &in_block));
     } else if (never_changes(parameter)) {
+        struct ir_object part = {IR_ARGUMENT_BLOCK, argument->name, .size = argument->size,
+                                 .offset = argument->offset};
+        in_block.object = ir_new_object(lowering->builder.kernel, part);
         frame->variables[index] = in_block;
     } else {
         bind_copy(lowering, frame, index, in_block);
@@ -232,6 +235,7 @@ static void bind_argument(struct lowering *lowering, struct ir_object *block,
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index) {
     const struct kernel_signature *signature = &linkage->signatures[index];
     struct ir_kernel *kernel = ir_new_kernel(arena, signature->name);
+    kernel->constant_data_size = linkage->constant_data_size;
     struct lowering lowering = {
         .builder = {.kernel = kernel, .list = &kernel->body},
         .arena = arena,

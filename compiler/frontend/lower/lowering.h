@@ -21,6 +21,8 @@ struct place {
     struct ir_node *address;
     uint64_t offset;
     enum address_space space;
+    uint64_t most_alignment; /* of a part of something that may be packed; 0 for no limit */
+    bool is_raw;             /* a word of a copy */
 };
 
 /* One inlined call. */
@@ -104,6 +106,8 @@ struct place new_object(struct lowering *lowering, const char *name, const struc
 struct place new_temporary(struct lowering *lowering, const char *name, const struct type *type);
 struct place part_of(struct lowering *lowering, struct place whole, const struct type *type,
                      uint64_t offset);
+/* Notes that the place is some multiple of `step` into a whole, and is aligned no better. */
+void limit_alignment(struct place *place, const struct type *whole, uint64_t step);
 struct ir_node *address_of_place(struct lowering *lowering, const struct place *place);
 struct value read_place(struct lowering *lowering, const struct place *place);
 void write_place(struct lowering *lowering, const struct place *place, struct value value);

@@ -25,9 +25,20 @@ struct place new_temporary(struct lowering *lowering, const char *name, const st
     return place;
 }
 
+/* The largest power of two that divides both. A zero sets no limit. */
+static uint64_t common_alignment(uint64_t a, uint64_t b) {
+    return (a | b) & (0 - (a | b));
+}
+
+void limit_alignment(struct place *place, const struct type *whole, uint64_t step) {
+    place->most_alignment =
+        common_alignment(place->most_alignment, alignment_of_type(whole) | step);
+}
+
 struct place part_of(struct lowering *lowering, struct place whole, const struct type *type,
                      uint64_t offset) {
     struct qualifiers inherited = {.is_volatile = whole.type->qualifiers.is_volatile};
+    limit_alignment(&whole, whole.type, offset);
     whole.type = qualified_type(lowering->arena, type, inherited);
     whole.offset += offset;
     return whole;
@@ -45,16 +56,31 @@ struct ir_node *address_of_place(struct lowering *lowering, const struct place *
     return address_within(lowering, place, 0);
 }
 
-static struct ir_access access_to(const struct place *place) {
-    return (struct ir_access){.space = place->space,
-                              .size = (uint8_t)element_size(place->type->element),
-                              .is_volatile = place->type->qualifiers.is_volatile};
+/* Each component of a swizzle is an access of its own. */
+static struct ir_access access_to(const struct lowering *lowering, const struct place *place,
+                                  uint64_t component) {
+    const struct type *type = place->type;
+    struct ir_access access = {.space = place->space,
+                               .size = (uint8_t)element_size(type->element),
+                               .is_volatile = type->qualifiers.is_volatile,
+                               .part_count = 1,
+                               .is_raw = place->is_raw};
+    if (!place->components) {
+        access.part = (uint8_t)component;
+        access.part_count = (uint8_t)type->width;
+        access.is_padded = type->width == 3 && lowering->frame &&
+                           !lowering->frame->definition.function->is_library;
+    }
+    uint64_t natural = place->components ? access.size : size_of_type(type);
+    access.alignment =
+        (uint8_t)common_alignment(place->most_alignment, alignment_of_type(type) | natural);
+    return access;
 }
 
 static struct ir_node *load_component(struct lowering *lowering, const struct place *place,
                                       uint64_t component) {
     struct ir_builder *builder = &lowering->builder;
-    struct ir_access access = access_to(place);
+    struct ir_access access = access_to(lowering, place, component);
     struct ir_node *address = address_within(lowering, place, component * access.size);
     enum ir_type type = ir_type_of(place->type);
     if (type == IR_BOOL)
@@ -66,7 +92,7 @@ static struct ir_node *load_component(struct lowering *lowering, const struct pl
 static void store_component(struct lowering *lowering, const struct place *place,
                             uint64_t component, struct ir_node *node) {
     struct ir_builder *builder = &lowering->builder;
-    struct ir_access access = access_to(place);
+    struct ir_access access = access_to(lowering, place, component);
     if (node->type == IR_BOOL)
         node = convert_scalar(builder, node, place->type, scalar_of(ELEMENT_INT));
     ir_store(builder, access, address_within(lowering, place, component * access.size), node);
@@ -123,6 +149,7 @@ static struct place moved_by(struct lowering *lowering, const struct place *plac
     moved.address = step_pointer(&lowering->builder, address_of_place(lowering, place), index,
                                  scalar_of(ELEMENT_INT), size_of_type(word));
     moved.offset = 0;
+    moved.is_raw |= innermost_type(place->type)->record || innermost_type(place->type)->width == 3;
     return moved;
 }
 
@@ -156,6 +183,17 @@ static struct value zero_value(struct lowering *lowering, const struct type *typ
     return zero;
 }
 
+/* Those of an array, or the words of a union. */
+static void copy_elements(struct lowering *lowering, struct place target,
+                          const struct place *source) {
+    const struct type *type = target.type;
+    const struct type *element = type->record ? word_type(type, sizeof(uint32_t)) : type->target;
+    struct place from = source ? *source : target;
+    target.is_raw = from.is_raw = type->record != NULL;
+    for (uint64_t offset = 0; offset < size_of_type(type); offset += size_of_type(element))
+        copy_part(lowering, &target, source ? &from : NULL, element, offset);
+}
+
 void copy_place(struct lowering *lowering, const struct place *target, const struct place *source) {
     const struct type *type = target->type;
     const struct record *record = type->record;
@@ -168,8 +206,6 @@ void copy_place(struct lowering *lowering, const struct place *target, const str
         for (size_t i = 0; i < record->member_count; i++)
             copy_part(lowering, target, source, record->members[i].type, record->members[i].offset);
     } else {
-        const struct type *element = record ? word_type(type, sizeof(uint32_t)) : type->target;
-        for (uint64_t offset = 0; offset < size_of_type(type); offset += size_of_type(element))
-            copy_part(lowering, target, source, element, offset);
+        copy_elements(lowering, *target, source);
     }
 }

@@ -73,6 +73,7 @@ static struct place element_place(struct lowering *lowering, const struct expres
     place.address = step_pointer(&lowering->builder, address_of_place(lowering, &place), index,
                                  element->right->type, size_of_type(element->type));
     place.offset = 0;
+    limit_alignment(&place, element->left->type, size_of_type(element->type));
     return place;
 }
 
@@ -85,6 +86,7 @@ static struct place swizzle_place(struct lowering *lowering, const struct expres
             place.components && chosen != NO_COMPONENT ? place.components[chosen] : chosen;
     }
     place.components = components;
+    limit_alignment(&place, swizzle->left->type, 0);
     return place;
 }
 
@@ -131,6 +133,7 @@ struct place lower_place(struct lowering *lowering, const struct expression *exp
     case EXPRESSION_MEMBER:
         place = lower_place(lowering, expression->left);
         place.offset += expression->offset;
+        limit_alignment(&place, expression->left->type, expression->offset);
         break;
     case EXPRESSION_ELEMENT: place = element_place(lowering, expression); break;
     case EXPRESSION_SWIZZLE: place = swizzle_place(lowering, expression); break;
