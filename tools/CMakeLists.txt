@@ -1,9 +1,11 @@
 # The manycl command. It opens the library at run time, rather than linking to it.
+add_subdirectory(recording)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(manycl_command ${sources})
 add_executable(ManyCL::manycl ALIAS manycl_command)
 set_target_properties(manycl_command PROPERTIES OUTPUT_NAME manycl EXPORT_NAME manycl)
-target_link_libraries(manycl_command PRIVATE manycl_common manycl_headers ${CMAKE_DL_LIBS})
+target_link_libraries(manycl_command PRIVATE manycl_recording manycl_headers ${CMAKE_DL_LIBS})
 add_dependencies(manycl_command manycl manycl_opencl)
 
 file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
