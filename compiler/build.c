@@ -77,6 +77,7 @@ static void finish_program(struct build *build) {
         return;
     program->linkage = link_executable(&linker, program->units, program->unit_count);
     size_t count = program->linkage.kernel_count;
+    program->analyses = arena_array(&program->arena, count, sizeof *program->analyses);
     program->variants = arena_array(&program->arena, count, sizeof *program->variants);
     for (size_t i = 0; i < count; i++) {
         program->variants[i] = variant_set_create();

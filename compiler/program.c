@@ -14,6 +14,8 @@ void program_release(struct program *program) {
         return;
     for (size_t i = 0; program->variants && i < program->linkage.kernel_count; i++)
         variant_set_destroy(program->variants[i]);
+    for (size_t i = 0; program->analyses && i < program->linkage.kernel_count; i++)
+        kept_analysis_destroy(program->analyses[i]);
     for (size_t i = 0; i < program->unit_count; i++)
         unit_release(program->units[i]);
     arena_release(&program->arena);

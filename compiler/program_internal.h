@@ -18,4 +18,8 @@ struct variant_set *program_variants(const struct program *program, size_t index
 struct variant_set *variant_set_create(void);
 void variant_set_destroy(struct variant_set *set);
 
+/* What analyse_kernel leaves in the program. Destroying NULL does nothing. */
+struct kept_analysis;
+void kept_analysis_destroy(struct kept_analysis *kept);
+
 #endif

@@ -11,8 +11,9 @@ struct program {
     struct arena arena;
     struct unit **units; /* retained */
     size_t unit_count;
-    struct linkage linkage;        /* all zeros unless it is an executable */
-    struct variant_set **variants; /* one for each kernel */
+    struct linkage linkage;                    /* all zeros unless it is an executable */
+    struct variant_set **variants;             /* one for each kernel */
+    _Atomic(struct kept_analysis *) *analyses; /* likewise; NULL until it is asked for */
 };
 
 #endif

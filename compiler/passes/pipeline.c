@@ -21,8 +21,7 @@ static bool clean_up(struct ir_kernel *kernel, const struct pipeline_options *op
     return unrolled;
 }
 
-/* What any compiler would do, for any machine. Counters measure its result. */
-static void tidy(struct ir_kernel *kernel, const struct pipeline_options *options) {
+void pipeline_tidy(struct ir_kernel *kernel, const struct pipeline_options *options) {
     struct simplify_options how = {.keeps_multiply_add =
                                        (options->instrumentation & INSTRUMENT_COUNTS) != 0};
     flatten_blocks(kernel);
@@ -47,7 +46,7 @@ static void tidy(struct ir_kernel *kernel, const struct pipeline_options *option
 void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
                       struct kernel_summary *summary) {
     after("lowering", kernel, options);
-    tidy(kernel, options);
+    pipeline_tidy(kernel, options);
     if (options->instrumentation & INSTRUMENT_COUNTS) {
         add_counters(kernel, options->signature);
         after("counters", kernel, options);

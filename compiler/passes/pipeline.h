@@ -62,7 +62,11 @@ struct pipeline_options {
     void *inspect_state;
 };
 
-/* The passes that hold for any geometry. */
+/* What any compiler would do, for any machine. Counters measure its result, and analysis reads it.
+ */
+void pipeline_tidy(struct ir_kernel *kernel, const struct pipeline_options *options);
+
+/* That, and the other passes that hold for any geometry. */
 void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
                       struct kernel_summary *summary);
 

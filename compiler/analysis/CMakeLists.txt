@@ -1,0 +1,1 @@
+manycl_folder_library(manycl_analysis manycl_passes m)

@@ -1,0 +1,28 @@
+/* A trial follows one work-item through a kernel, with its real ids and arguments but without
+ * memory: whatever is loaded is unknown. It tells an observer how often each node would run. */
+#ifndef MANYCL_COMPILER_ANALYSIS_TRIAL_H
+#define MANYCL_COMPILER_ANALYSIS_TRIAL_H
+
+#include "compiler/analysis/analysis.h"
+#include "compiler/analysis/value.h"
+
+struct work_item {
+    uint64_t ids[3][AXIS_COUNT];
+};
+
+/* `address` is NULL unless the node is an access. A node may be reported many times. */
+typedef void trial_observer(void *state, const struct ir_node *node, const struct value *address,
+                            double times);
+
+struct trial;
+
+/* NULL if memory runs out. Destroying NULL does nothing. */
+struct trial *trial_create(const struct kernel_analysis *analysis,
+                           const struct kernel_launch *launch, trial_observer *observe,
+                           void *state);
+void trial_destroy(struct trial *trial);
+
+/* Takes bounded time. False if the turns of some loop had to be guessed. */
+bool trial_run(struct trial *trial, const struct work_item *item);
+
+#endif
