@@ -76,14 +76,7 @@ static void finish_program(struct build *build) {
     if (program->kind != PROGRAM_EXECUTABLE)
         return;
     program->linkage = link_executable(&linker, program->units, program->unit_count);
-    size_t count = program->linkage.kernel_count;
-    program->analyses = arena_array(&program->arena, count, sizeof *program->analyses);
-    program->variants = arena_array(&program->arena, count, sizeof *program->variants);
-    for (size_t i = 0; i < count; i++) {
-        program->variants[i] = variant_set_create();
-        if (!program->variants[i])
-            longjmp(build->escape, ARENA_EXHAUSTED);
-    }
+    program_prepare_kernels(program);
 }
 
 static void link_inputs(struct build *build, enum program_kind kind) {

@@ -14,6 +14,17 @@ struct program {
     struct linkage linkage;                    /* all zeros unless it is an executable */
     struct variant_set **variants;             /* one for each kernel */
     _Atomic(struct kept_analysis *) *analyses; /* likewise; NULL until it is asked for */
+    _Atomic(struct sweep_kernel *) sweeps;     /* the programs that it owns: see sweep.h */
+
+    /* Of such a program. Its owner counts the references to both. */
+    struct program *owner;
+    const struct set_plan *set_plan;
 };
+
+/* Makes room for what is kept of each of the linkage's kernels, or takes the arena's escape. */
+void program_prepare_kernels(struct program *program);
+
+/* Copes with a half-built program. */
+void program_destroy(struct program *program);
 
 #endif

@@ -31,7 +31,11 @@ static void destroy_kernel(void *object) {
     let_go_of_builds(kernel->program);
     release(kernel->program);
     free(kernel->bindings);
-    free(kernel->c_kernel);
+    if (kernel->original)
+        kernel->original->brief_item_count = kernel->brief_item_count;
+    else
+        free(kernel->c_kernel);
+    release(kernel->original);
     free(kernel->arguments);
     free(kernel->argument_block);
     free(kernel->pinned_pes);
@@ -92,6 +96,46 @@ cl_kernel kernel_object_create(cl_program program, const struct kernel_signature
         return kernel;
     release(kernel);
     return NULL;
+}
+
+static cl_kernel copy_state(cl_kernel original, const struct kernel_signature *signature) {
+    cl_kernel copy = kernel_object_create(original->program, signature);
+    if (!copy)
+        return NULL;
+    memcpy(copy->arguments, original->arguments,
+           original->signature->parameter_count * sizeof *copy->arguments);
+    memcpy(copy->argument_block, original->argument_block,
+           original->signature->argument_block_size);
+    copy->reserved_count = original->reserved_count;
+    copy->reserved_by_setting = original->reserved_by_setting;
+    if (!original->pinned_pes)
+        return copy;
+    copy->pinned_pes = allocate(copy->reserved_count, sizeof(pe_id));
+    if (!copy->pinned_pes) {
+        release(copy);
+        return NULL;
+    }
+    memcpy(copy->pinned_pes, original->pinned_pes, copy->reserved_count * sizeof(pe_id));
+    return copy;
+}
+
+cl_kernel kernel_copy(cl_kernel original) {
+    cl_kernel copy = copy_state(original, original->signature);
+    if (!copy)
+        return NULL;
+    memcpy(copy->bindings, original->bindings,
+           original->program->device_count * sizeof *copy->bindings);
+    copy->original = retain(original);
+    copy->c_kernel = original->c_kernel;
+    copy->brief_item_count = original->brief_item_count;
+    return copy;
+}
+
+cl_kernel kernel_derive(cl_kernel original, struct program *code) {
+    cl_kernel derived = copy_state(original, program_kernel(code, 0));
+    for (cl_uint i = 0; derived && i < original->program->device_count; i++)
+        derived->bindings[i] = (struct kernel_binding){derived->signature, code, 0};
+    return derived;
 }
 
 /* The builds must be held. */

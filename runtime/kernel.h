@@ -27,6 +27,7 @@ struct _cl_kernel {
     struct c_kernel *c_kernel;       /* NULL unless it is a C function */
     struct argument *arguments;
     char *argument_block;
+    cl_kernel original; /* of a copy, which shares its C function */
 
     unsigned reserved_count;  /* 0 without a reservation */
     bool reserved_by_setting; /* so it is cut down to fit a device, rather than refused */
@@ -44,6 +45,16 @@ static inline bool check_kernel(cl_kernel kernel) {
 
 /* A kernel that is not yet bound to any device, or NULL and a refusal. */
 cl_kernel kernel_object_create(cl_program program, const struct kernel_signature *signature);
+
+/* Kernels for the library's own use, with the arguments and reservation that `original` has now;
+ * or NULL and a refusal. A derived one runs the only kernel of `code`, whose argument block starts
+ * with the original's. */
+cl_kernel kernel_copy(cl_kernel original);
+cl_kernel kernel_derive(cl_kernel original, struct program *code);
+
+/* Like clSetKernelArg, with no checks. */
+void kernel_set_value(cl_kernel kernel, size_t index, const void *value);
+void kernel_set_buffer(cl_kernel kernel, size_t index, cl_mem buffer);
 
 /* NULL if the program has no executable for the device. */
 const struct kernel_binding *kernel_binding_for(cl_kernel kernel, cl_device_id device);

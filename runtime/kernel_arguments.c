@@ -129,6 +129,18 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return CL_SUCCESS;
 }
 
+void kernel_set_value(cl_kernel kernel, size_t index, const void *value) {
+    const struct kernel_parameter *parameter = &kernel->signature->parameters[index];
+    memcpy(kernel->argument_block + parameter->offset, value, parameter->size);
+    kernel->arguments[index].is_set = true;
+}
+
+void kernel_set_buffer(cl_kernel kernel, size_t index, cl_mem buffer) {
+    const void *address = buffer ? buffer->data : NULL;
+    kernel_set_value(kernel, index, &address);
+    kernel->arguments[index].memory = buffer;
+}
+
 /* An array of any type takes a multiple of that type's alignment. So small arrays need little
  * padding, and a kernel can use all of the local memory. */
 uint64_t alignment_for_size(uint64_t size) {

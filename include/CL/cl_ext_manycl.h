@@ -85,11 +85,11 @@ typedef cl_kernel(CL_API_CALL *clCreateKernelFromFunctionMANYCL_fn)(
 
 /* Calls that spread one kernel's work. Each takes a kernel and a range as clEnqueueNDRangeKernel
  * does, gives one ordinary event, and enqueues nothing if it fails. */
-#define cl_manycl_spread 1
+#define cl_manycl_spreading 1
 
 /* cl_command_type */
-#define CL_COMMAND_PIPELINED_KERNEL_MANYCL 0x4D11
-#define CL_COMMAND_SWEEP_KERNEL_MANYCL 0x4D12
+#define CL_COMMAND_PIPELINED_KERNEL_MANYCL 0x4D20
+#define CL_COMMAND_SWEEP_KERNEL_MANYCL 0x4D21
 
 #define CL_PIPELINE_UPLOAD_MANYCL 1
 #define CL_PIPELINE_DOWNLOAD_MANYCL 2

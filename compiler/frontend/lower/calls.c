@@ -212,14 +212,22 @@ static void bind_argument(struct lowering *lowering, struct ir_object *block,
                              .object = block,
                              .offset = argument->offset,
                              .space = SPACE_CONSTANT};
+    struct ir_object description = {.kind = argument->kind == PARAMETER_LOCAL ? IR_LOCAL_ARGUMENT
+                                                                              : IR_BUFFER_ARGUMENT,
+                                    .name = argument->name,
+                                    .offset = argument->offset};
     if (ir_type_of(parameter->type) == IR_POINTER) {
-        struct ir_object description = {
-            .kind = argument->kind == PARAMETER_LOCAL ? IR_LOCAL_ARGUMENT : IR_BUFFER_ARGUMENT,
-            .name = argument->name,
-            .offset = argument->offset};
         struct ir_object *object = ir_new_object(lowering->builder.kernel, description);
         bind_value(lowering, frame, index,
                    scalar_value(lowering, ir_address(&lowering->builder, object)));
+    } else if (argument->kind == PARAMETER_BUFFER) {
+        /* A sweep's signature passes a value by reference. */
+        in_block.object = ir_new_object(lowering->builder.kernel, description);
+        in_block.offset = 0;
+        if (is_aggregate(parameter->type))
+            bind_copy(lowering, frame, index, in_block);
+        else
+            bind_value(lowering, frame, index, read_place(lowering, &in_block));
     } else if (!is_aggregate(parameter->type)) {
         bind_value(lowering, frame, index, read_place(lowering, &in_block));
     } else if (never_changes(parameter)) {
@@ -243,7 +251,7 @@ struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkag
     lowering.frame = new_frame(&lowering, linkage->kernels[index]);
     struct ir_object *block =
         ir_new_object(kernel, (struct ir_object){.kind = IR_ARGUMENT_BLOCK, .name = "arguments"});
-    for (size_t i = 0; i < signature->parameter_count; i++)
+    for (size_t i = 0; i < linkage->kernels[index].function->type->count; i++)
         bind_argument(&lowering, block, &signature->parameters[i], i);
     set_position(&lowering, linkage->kernels[index].function->at);
     run_frame(&lowering, lowering.frame);
