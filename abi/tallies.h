@@ -9,8 +9,13 @@
 #include "abi/kernel.h"
 
 /* The scratch starts with a column for each counter, which has a uint64_t for each work-item of
- * the call, work-group by work-group. So one call may run only this many work-items. */
-enum { TALLY_ITEMS = KERNEL_MAX_GROUP_SIZE, TALLY_COLUMN_SIZE = TALLY_ITEMS * sizeof(uint64_t) };
+ * the call, work-group by work-group. So one call may run only TALLY_ITEMS work-items. */
+enum {
+    TALLY_ITEMS = KERNEL_MAX_GROUP_SIZE,
+    /* The rest is the caller's. It also keeps the columns from competing for cache sets. */
+    TALLY_COLUMN_LENGTH = TALLY_ITEMS + KERNEL_MEMORY_ALIGNMENT / sizeof(uint64_t),
+    TALLY_COLUMN_SIZE = TALLY_COLUMN_LENGTH * sizeof(uint64_t),
+};
 
 /* The measures of a kernel's work: the kinds of operation, and then these for each parameter.
  * For an image, bytes stand for pixels, whose size the code does not know. */

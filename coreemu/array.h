@@ -49,6 +49,9 @@ struct array_launch {
     uint64_t group_granule; /* batches start at multiples of this */
     bool reserved;          /* the first work-groups start on a PE each, and all make progress */
     atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */
+    /* If set, it calls the entry for the driver, and so can watch each range of work-groups. */
+    void (*call_entry)(struct array_launch *launch, const struct kernel_code *code,
+                       struct pe_context *pe, uint64_t first_group, uint64_t end_group);
 
     /* Results, in nanoseconds, for when it has finished. */
     atomic_bool failed; /* a PE ran out of memory, or none could get a thread */

@@ -89,14 +89,17 @@ static bool outlasts_brief(const struct shift *shift, uint64_t groups_left, doub
     return groups_left > 0 && spent + (double)groups_left * group_time > 4 * ARRAY_BRIEF_TIME;
 }
 
-static void run_batch(const struct array_launch *launch, const struct kernel_code *code,
-                      struct pe *pe, uint64_t first, uint64_t end) {
+static void run_batch(struct array_launch *launch, const struct kernel_code *code, struct pe *pe,
+                      uint64_t first, uint64_t end) {
     struct group_runs runs = launch->runs;
     for (uint64_t count; first < end; first += count) {
         count =
             runs.length ? smaller_of(runs.length - first % runs.length, end - first) : end - first;
         uint64_t number = group_in_range(runs, first);
-        code->entry(&launch->kernel, &pe->context, number, number + count);
+        if (launch->call_entry)
+            launch->call_entry(launch, code, &pe->context, number, number + count);
+        else
+            code->entry(&launch->kernel, &pe->context, number, number + count);
     }
 }
 

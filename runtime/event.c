@@ -2,6 +2,7 @@
 
 #include "runtime/graph.h"
 #include "runtime/info.h"
+#include "runtime/observer.h"
 #include "runtime/recycling.h"
 
 #include <stdlib.h>
@@ -35,6 +36,8 @@ void event_initialize(cl_event event, cl_context context, cl_command_type type, 
     event->type = type;
     list_clear(&event->dependents);
     list_clear(&event->callbacks);
+    if (observer)
+        observer->event_made(event);
 }
 
 bool check_events(cl_context context, cl_uint count, const cl_event *events, cl_int invalid_code) {
@@ -91,7 +94,10 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
 
 static void run_callback(struct task *task) {
     struct event_callback *callback = CONTAINER_OF(task, struct event_callback, task);
-    callback->notify(callback->event, callback->status, callback->user_data);
+    if (observer)
+        observer->call_back(callback);
+    else
+        callback->notify(callback->event, callback->status, callback->user_data);
     release(callback->event);
     free(callback);
 }
@@ -124,6 +130,12 @@ cl_int clReleaseEvent(cl_event event) {
     return release_call(__func__, event, &event_type);
 }
 
+/* A program that finds an event ended has waited for it, in its own way. */
+static cl_int poll_status(cl_event event) {
+    cl_int status = event->status;
+    return observer && status <= CL_COMPLETE ? graph_wait(event) : status;
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
                       void *param_value, size_t *param_value_size_ret) {
     begin_call(__func__);
@@ -135,7 +147,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
     case CL_EVENT_COMMAND_QUEUE: return ANSWER(query, cl_command_queue, event->queue);
     case CL_EVENT_CONTEXT: return ANSWER(query, cl_context, event->context);
     case CL_EVENT_COMMAND_TYPE: return ANSWER(query, cl_command_type, event->type);
-    case CL_EVENT_COMMAND_EXECUTION_STATUS: return ANSWER(query, cl_int, event->status);
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: return ANSWER(query, cl_int, poll_status(event));
     case CL_EVENT_REFERENCE_COUNT: return ANSWER(query, cl_uint, graph_reference_count(event));
     default: return answer_unknown(query);
     }

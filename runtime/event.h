@@ -46,6 +46,7 @@ struct _cl_event {
     unsigned held_count;
     void **held;
 
+    uint64_t number; /* the observer's */
     bool is_profiled;
     cl_ulong times[TIME_COUNT];
 

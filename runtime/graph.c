@@ -7,6 +7,8 @@
 
 #include "common/fork.h"
 
+#include "runtime/observer.h"
+
 #include <stdalign.h>
 
 /* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
@@ -211,6 +213,8 @@ void graph_reject(cl_event command, cl_int status) {
 }
 
 bool graph_end_user_event(cl_event event, cl_int status) {
+    if (observer && event->status > CL_COMPLETE)
+        observer->will_set_user_event(event);
     struct link due = EMPTY_LIST(due);
     graph_lock();
     bool was_open = event->status > CL_COMPLETE;
@@ -272,7 +276,7 @@ static void start(cl_event command, struct link *chores) {
 static void perform_and_finish(cl_event command) {
     stamp(command, TIME_STARTED);
     if (command->perform && command->outcome == CL_SUCCESS)
-        command->perform(command);
+        (observer ? observer->perform : command->perform)(command);
     stamp(command, TIME_ENDED);
     graph_release_held(command);
     graph_lock();
@@ -319,6 +323,8 @@ void graph_unlock(void) {
 /* Adding */
 
 void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, bool will_wait) {
+    if (observer)
+        observer->will_enqueue(command, wait_count, wait_list);
     stamp(command, TIME_QUEUED);
     if (wait_count == 0 && command->follows_all && !command->is_barrier && leave_in_inbox(command))
         return;
@@ -331,6 +337,8 @@ void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, 
 }
 
 void graph_add_all(size_t count, const struct addition *additions) {
+    for (const struct addition *next = additions; observer && next < additions + count; next++)
+        observer->will_enqueue(next->command, next->wait_count, next->wait_list);
     graph_lock();
     for (size_t i = 0; i < count; i++)
         empty_inbox(additions[i].command->queue);
@@ -358,7 +366,7 @@ static cl_int await_end(cl_event event) {
     return status;
 }
 
-cl_int graph_wait(cl_event event) {
+static cl_int wait_for_event(cl_event event) {
     if (!event->queue || event->status <= CL_COMPLETE)
         return await_end(event);
     event->queue->waiter_count++;
@@ -384,20 +392,37 @@ static cl_event find_unfinished(cl_command_queue queue, uint64_t count) {
     return latest->sequence < count ? latest : oldest->sequence < count ? oldest : NULL;
 }
 
-void graph_wait_for_queue(cl_command_queue queue) {
+static void wait_for_queue(cl_command_queue queue) {
     graph_lock();
     empty_inbox(queue);
     uint64_t count = queue->command_count;
     for (cl_event command; (command = retain(find_unfinished(queue, count)));) {
         bool ends_the_wait = command->follows_all && command->sequence + 1 == count;
         graph_unlock();
-        graph_wait(command);
+        wait_for_event(command);
         release(command);
         if (ends_the_wait)
             return;
         graph_lock();
     }
     graph_unlock();
+}
+
+cl_int graph_wait(cl_event event) {
+    if (observer)
+        observer->will_wait(event, NULL);
+    cl_int status = wait_for_event(event);
+    if (observer)
+        observer->has_waited();
+    return status;
+}
+
+void graph_wait_for_queue(cl_command_queue queue) {
+    if (observer)
+        observer->will_wait(NULL, queue);
+    wait_for_queue(queue);
+    if (observer)
+        observer->has_waited();
 }
 
 cl_uint graph_reference_count(const void *object) {

@@ -75,7 +75,8 @@ static bool bind_devices(cl_kernel kernel, const struct program *first, size_t f
                      CL_INVALID_KERNEL_DEFINITION, "%s differs between the program's devices",
                      signature->name))
             return false;
-        kernel->bindings[i] = (struct kernel_binding){program_kernel(code, index), code, index};
+        kernel->bindings[i] = (struct kernel_binding){
+            .signature = program_kernel(code, index), .code = code, .index = index};
     }
     return true;
 }
@@ -134,7 +135,8 @@ cl_kernel kernel_copy(cl_kernel original) {
 cl_kernel kernel_derive(cl_kernel original, struct program *code) {
     cl_kernel derived = copy_state(original, program_kernel(code, 0));
     for (cl_uint i = 0; derived && i < original->program->device_count; i++)
-        derived->bindings[i] = (struct kernel_binding){derived->signature, code, 0};
+        derived->bindings[i] =
+            (struct kernel_binding){.signature = derived->signature, .code = code};
     return derived;
 }
 

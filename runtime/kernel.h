@@ -17,6 +17,7 @@ struct kernel_binding {
     const struct kernel_signature *signature; /* NULL if the device has no executable */
     struct program *code;                     /* NULL for a C function */
     size_t index;
+    atomic_uint_fast64_t number; /* the observer's */
 };
 
 struct _cl_kernel {

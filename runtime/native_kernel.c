@@ -1,5 +1,6 @@
 /* Native kernels: a function of the host program, run on one PE as a single work-group. */
 #include "runtime/memory.h"
+#include "runtime/observer.h"
 #include "runtime/pe_command.h"
 
 #include <fenv.h>
@@ -74,5 +75,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
     launch->calls = &calls;
     launch->kernel.arguments = native;
     launch->group_count = launch->group_granule = 1;
+    if (observer)
+        observer->launch_made(&native->command, (struct launch_origin){0});
     return command_enqueue(&request, &native->command.event);
 }

@@ -5,6 +5,7 @@
 #include "runtime/c_kernel.h"
 #include "runtime/graph.h"
 #include "runtime/memory.h"
+#include "runtime/observer.h"
 #include "runtime/reservation.h"
 
 #include <stdio.h>
@@ -155,6 +156,7 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
                  "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
         return false;
     ndrange->variant = plan.variant;
+    ndrange->command.tallies = variant_tally_plan(plan.variant);
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
     return true;
@@ -209,6 +211,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
         .is_partial = part != NULL,
+        .instrumentation = observer ? observer->instrumentation : 0,
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
@@ -221,6 +224,9 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     ndrange->seemed_brief = ndrange->item_count <=
                             atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
     atomic_init(&launch->brief, ndrange->seemed_brief);
+    if (observer)
+        observer->launch_made(&ndrange->command,
+                              (struct launch_origin){kernel, binding, range.placements});
     return &ndrange->command.event;
 }
 
@@ -248,7 +254,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const cl_event *wait_list, cl_event *event) {
     struct request request = {
         CL_COMMAND_NDRANGE_KERNEL, queue, num_events, wait_list, event, false};
-    struct range range = {work_dim, global_work_offset, global_work_size, local_work_size, 0};
+    struct range range = {.dimensions = work_dim,
+                          .offset = global_work_offset,
+                          .global_size = global_work_size,
+                          .local_size = local_work_size};
     return enqueue_ndrange(__func__, &request, kernel, range);
 }
 
@@ -256,5 +265,7 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_event
                      const cl_event *wait_list, cl_event *event) {
     static const size_t one = 1;
     struct request request = {CL_COMMAND_TASK, queue, num_events, wait_list, event, false};
-    return enqueue_ndrange(__func__, &request, kernel, (struct range){1, NULL, &one, &one, 0});
+    return enqueue_ndrange(
+        __func__, &request, kernel,
+        (struct range){.dimensions = 1, .global_size = &one, .local_size = &one});
 }

@@ -10,6 +10,7 @@ struct _cl_command_queue {
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties properties;
+    atomic_uint_fast64_t number; /* the observer's */
 
     _Atomic(cl_event)
         inbox; /* commands on their way to `unfinished`, latest first; NULL if closed */

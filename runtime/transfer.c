@@ -1,5 +1,7 @@
 #include "runtime/transfer.h"
 
+#include "runtime/observer.h"
+
 #include <string.h>
 
 /* Up to here, moving the bytes takes less time than waking a thread to do it. */
@@ -38,6 +40,9 @@ static cl_event create_transfer(const struct request *request, struct place targ
     transfer->command.is_slow = extent_size(extent) > LARGEST_QUICK_TRANSFER;
     command_hold(&transfer->command, target.memory);
     command_hold(&transfer->command, source.memory);
+    if (observer)
+        observer->transfer_made(&transfer->command, target.memory, source.memory,
+                                extent_size(extent));
     return &transfer->command;
 }
 

@@ -221,8 +221,9 @@ static bool add_launch(struct batches *batches) {
                        own->global_size[1] * own->global_size[2]};
     size_t local[] = {batches->set_count, own->local_size[0],
                       own->local_size[1] * own->local_size[2]};
-    struct range range = {own->dimensions == 1 ? 2 : 3, NULL, global,
-                          keeps_groups(batches->sweep) ? local : NULL, 0};
+    struct range range = {.dimensions = own->dimensions == 1 ? 2 : 3,
+                          .global_size = global,
+                          .local_size = keeps_groups(batches->sweep) ? local : NULL};
     struct request request = next_request(batches, CL_COMMAND_NDRANGE_KERNEL);
     return extend_chain(batches, &request, ndrange_create(&request, batches->kernel, range, NULL));
 }

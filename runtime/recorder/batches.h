@@ -1,0 +1,15 @@
+/* Runs work-groups on a PE, and records when, and what their counters say. */
+#ifndef MANYCL_RUNTIME_RECORDER_BATCHES_H
+#define MANYCL_RUNTIME_RECORDER_BATCHES_H
+
+#include "runtime/pe_command.h"
+
+/* For array_launch.call_entry. */
+void record_batch(struct array_launch *launch, const struct kernel_code *code,
+                  struct pe_context *pe, uint64_t first_group, uint64_t end_group);
+
+static inline uint64_t work_group_size(const struct kernel_launch *launch) {
+    return launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
+}
+
+#endif

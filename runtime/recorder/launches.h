@@ -1,0 +1,13 @@
+/* Records what a launch is, and then what its work-groups do. */
+#ifndef MANYCL_RUNTIME_RECORDER_LAUNCHES_H
+#define MANYCL_RUNTIME_RECORDER_LAUNCHES_H
+
+#include "model/cost.h"
+#include "runtime/observer.h"
+
+void record_launch(struct pe_command *command, struct launch_origin origin);
+
+/* Where a buffer is taken to be, unless a launch says otherwise. */
+enum placement usual_placement(cl_mem memory);
+
+#endif
