@@ -1,0 +1,46 @@
+/* Searches for the reservations, by kernel name, under which a run ends soonest in the model.
+ * Effort is counted in the replay's steps and not by a clock, so a search can be repeated. */
+#ifndef MANYCL_MODEL_PLANNER_H
+#define MANYCL_MODEL_PLANNER_H
+
+#include "model/replay.h"
+
+#define WHOLE_RUN SIZE_MAX
+
+/* About three seconds' worth. */
+#define PLAN_USUAL_EFFORT UINT64_C(600000000)
+
+struct plan_progress {
+    unsigned pe_count;
+    uint64_t trial_count, effort_spent;
+    picoseconds best;
+};
+
+struct plan_request {
+    const struct run *run;
+    const struct profile *profiles; /* for each device */
+    size_t kernel;                  /* whose last launch is to end soonest, or WHOLE_RUN */
+    uint64_t effort;                /* a few plain choices are tried even beyond it */
+    void (*show_progress)(void *state, const struct plan_progress *progress); /* may be NULL */
+    void *progress_state;
+};
+
+/* The caller provides `reservations`, with room for each kernel name. */
+struct plan {
+    unsigned pe_count;      /* of the largest device */
+    unsigned *reservations; /* 0 leaves a kernel elastic */
+    /* When the run or the kernel ends: as planned, one kernel at a time, and with no reservations.
+     * The plan is never worse than the last. */
+    picoseconds time, exclusive_time, elastic_time;
+    uint64_t trial_count, effort_spent;
+    bool is_exhaustive; /* every choice was tried */
+};
+
+enum replay_status plan_reservations(const struct plan_request *request, struct plan *plan);
+
+/* Finds the fewest PEs for each device, up to `most_pes`, with a plan that ends by the deadline.
+ * If there is none, the plan is the best at `most_pes`, and its time is past the deadline. */
+enum replay_status plan_for_deadline(const struct plan_request *request, picoseconds deadline,
+                                     unsigned most_pes, struct plan *plan);
+
+#endif
