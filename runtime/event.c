@@ -23,6 +23,7 @@ static void destroy_event(void *object) {
         graph_end_user_event(event, CL_INVALID_EVENT);
         release(event->context);
     }
+    free(event->annex);
     recycling_free(event);
 }
 

@@ -47,6 +47,8 @@ struct _cl_event {
     void **held;
 
     uint64_t number; /* the observer's */
+    void *annex;     /* what a kind of command keeps for queries, or NULL; freed with the event */
+
     bool is_profiled;
     cl_ulong times[TIME_COUNT];
 

@@ -4,6 +4,7 @@
 #define MANYCL_RUNTIME_MEMORY_H
 
 #include "common/thread.h"
+#include "model/cost.h"
 #include "runtime/queue.h"
 #include "runtime/storage.h"
 #include "runtime/workers.h"
@@ -54,6 +55,12 @@ bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *a
 /* Adding may refuse the call. Removing is false if the address is not mapped. */
 bool memory_add_mapping(cl_mem memory, void *address);
 bool memory_remove_mapping(cl_mem memory, void *address);
+
+/* Where the timing model has it, unless a launch places it. NULL is the application's memory. */
+static inline enum placement memory_placement(cl_mem memory) {
+    bool is_the_hosts = !memory || memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    return is_the_hosts ? PLACEMENT_IN_PLACE : PLACEMENT_RESIDENT;
+}
 
 static inline bool is_buffer(cl_mem memory) {
     return object_has_type(memory, &memory_type) && memory->type == CL_MEM_OBJECT_BUFFER;

@@ -2,22 +2,16 @@
 #ifndef MANYCL_RUNTIME_NDRANGE_H
 #define MANYCL_RUNTIME_NDRANGE_H
 
-#include "model/cost.h"
+#include "model/run.h"
 #include "runtime/command.h"
-
-/* Where a launch would keep a buffer on an array with memory of its own. Only the model sees it. */
-struct buffer_placement {
-    enum placement placement;
-    uint64_t size;      /* the bytes that are copied, or else those of the buffer */
-    bool is_overridden; /* the programmer chose it */
-};
 
 /* The range as the application gives it. */
 struct range {
     cl_uint dimensions;
     const size_t *offset, *global_size, *local_size;
     unsigned pe_count; /* that a local size is chosen for; 0 for those of the launch itself */
-    const struct buffer_placement *placements; /* by parameter, or NULL for the usual ones */
+    /* Where the timing model finds the buffers, by parameter. NULL for memory_placement. */
+    const struct run_buffer *placements;
 };
 
 /* The work-groups whose id in one dimension is from `first` on. They must be within the range.

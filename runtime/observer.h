@@ -6,15 +6,15 @@
 
 #include "runtime/event.h"
 
-struct buffer_placement;
 struct kernel_binding;
 struct pe_command;
+struct run_buffer;
 
 /* What a launch was made from. All zero for a native kernel. */
 struct launch_origin {
     cl_kernel kernel; /* with the launch's arguments */
     const struct kernel_binding *binding;
-    const struct buffer_placement *placements; /* by parameter, or NULL */
+    const struct run_buffer *placements; /* by parameter, or NULL */
 };
 
 struct observer {

@@ -20,7 +20,8 @@ static char extensions[1024];
 
 static void join_extensions(void) {
     snprintf(extensions, sizeof extensions,
-             "cl_khr_icd cl_ext_device_fission cl_manycl_c_kernel %s", program_language_extensions);
+             "cl_khr_icd cl_ext_device_fission cl_manycl_c_kernel cl_manycl_spread %s",
+             program_language_extensions);
 }
 
 const char *platform_extensions(void) {

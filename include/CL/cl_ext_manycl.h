@@ -88,8 +88,86 @@ typedef cl_kernel(CL_API_CALL *clCreateKernelFromFunctionMANYCL_fn)(
 #define cl_manycl_spreading 1
 
 /* cl_command_type */
+#define CL_COMMAND_SPLIT_KERNEL_MANYCL 0x4D00
+#define CL_COMMAND_PLACED_KERNEL_MANYCL 0x4D01
 #define CL_COMMAND_PIPELINED_KERNEL_MANYCL 0x4D20
 #define CL_COMMAND_SWEEP_KERNEL_MANYCL 0x4D21
+
+/* Pairs of a name and a value, ended by 0. */
+typedef intptr_t cl_spread_properties_manycl;
+
+/* Names for a split launch. */
+#define CL_SPLIT_RULE_MANYCL 0x4D02 /* one of the three rules below */
+#define CL_SPLIT_SHARES_MANYCL                                                                     \
+    0x4D03 /* instead of a rule: a pointer to a size_t for each device                             \
+            */
+#define CL_SPLIT_DIMENSION_MANYCL 0x4D04 /* the one to cut, instead of the compiler's choice */
+
+#define CL_SPLIT_BY_COST_MANYCL                                                                    \
+    0 /* the default: the compiler's estimate, on the devices' profiles */
+#define CL_SPLIT_BY_PE_COUNT_MANYCL 1
+#define CL_SPLIT_BY_WEIGHT_MANYCL 2 /* the PE count, times a factor for the kernel's weight */
+
+/* Names for a placed launch. With any of them, the parts of a split launch are placed too. */
+#define CL_PLACE_ARG_IN_PLACE_MANYCL 0x4D05 /* the index of an argument */
+#define CL_PLACE_ARG_COPIED_MANYCL 0x4D06   /* the index of an argument */
+#define CL_PLACE_ALL_MANYCL 0x4D07          /* for the others: one of the first three below */
+
+#define CL_PLACEMENT_AUTO_MANYCL 0
+#define CL_PLACEMENT_IN_PLACE_MANYCL 1
+#define CL_PLACEMENT_COPIED_MANYCL 2
+#define CL_PLACEMENT_COPIED_AND_BACK_MANYCL 3
+
+/* Runs one range on several devices or sub-devices of the queue's context, each with a part of it.
+ * The kernel sees the ids and sizes of the whole range. The queue only orders the command.
+ * CL_INVALID_DEVICE for a device of another context. CL_INVALID_VALUE if two have a PE in common.
+ */
+extern CL_API_ENTRY cl_int CL_API_CALL clEnqueueSplitKernelMANYCL(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_devices, const cl_device_id *devices, const cl_spread_properties_manycl *properties,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueueSplitKernelMANYCL_fn)(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_devices, const cl_device_id *devices, const cl_spread_properties_manycl *properties,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* One device's work-items: those whose global id in `dimension` is from `first` on. */
+typedef struct _cl_split_part_manycl {
+    cl_uint dimension;
+    size_t first, size; /* the size is 0 if the device got nothing */
+} cl_split_part_manycl;
+
+/* Stores up to `capacity` of a split launch's parts, in the order of its devices, and how many
+ * there are. Either pointer may be null. */
+extern CL_API_ENTRY cl_int CL_API_CALL clGetEventSplitMANYCL(cl_event event, cl_uint capacity,
+                                                             cl_split_part_manycl *parts,
+                                                             cl_uint *count);
+typedef cl_int(CL_API_CALL *clGetEventSplitMANYCL_fn)(cl_event event, cl_uint capacity,
+                                                      cl_split_part_manycl *parts, cl_uint *count);
+
+/* Runs a kernel on buffers in the host's memory. On an array with memory of its own, those that it
+ * touches repeatedly are copied there first, and back if they are written.
+ * CL_MEM_OBJECT_ALLOCATION_FAILURE if `properties` demands a copy for which there is no room. */
+extern CL_API_ENTRY cl_int CL_API_CALL clEnqueuePlacedKernelMANYCL(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    const cl_spread_properties_manycl *properties, cl_uint num_events_in_wait_list,
+    const cl_event *event_wait_list, cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueuePlacedKernelMANYCL_fn)(
+    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+    const size_t *global_work_offset, const size_t *global_work_size, const size_t *local_work_size,
+    const cl_spread_properties_manycl *properties, cl_uint num_events_in_wait_list,
+    const cl_event *event_wait_list, cl_event *event);
+
+/* Where a placed launch finds an argument, and how many of its bytes are copied. Either pointer may
+ * be null. CL_INVALID_ARG_INDEX unless the argument was a buffer or an image. */
+extern CL_API_ENTRY cl_int CL_API_CALL clGetEventPlacementMANYCL(cl_event event, cl_uint arg_index,
+                                                                 cl_uint *placement,
+                                                                 size_t *copied_size);
+typedef cl_int(CL_API_CALL *clGetEventPlacementMANYCL_fn)(cl_event event, cl_uint arg_index,
+                                                          cl_uint *placement, size_t *copied_size);
 
 #define CL_PIPELINE_UPLOAD_MANYCL 1
 #define CL_PIPELINE_DOWNLOAD_MANYCL 2

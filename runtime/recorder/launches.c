@@ -63,17 +63,12 @@ static uint64_t kernel_number(struct launch_origin origin, const struct tally_pl
     return *number;
 }
 
-enum placement usual_placement(cl_mem memory) {
-    bool is_the_hosts = !memory || memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
-    return is_the_hosts ? PLACEMENT_IN_PLACE : PLACEMENT_RESIDENT;
-}
-
 static void add_buffer(struct record *record, struct launch_origin origin, size_t parameter) {
     cl_mem memory = origin.kernel->arguments[parameter].memory;
-    struct buffer_placement buffer =
-        origin.placements ? origin.placements[parameter]
-                          : (struct buffer_placement){.placement = usual_placement(memory),
-                                                      .size = memory ? memory->size : 0};
+    struct run_buffer buffer = origin.placements
+                                   ? origin.placements[parameter]
+                                   : (struct run_buffer){.placement = memory_placement(memory),
+                                                         .size = memory ? memory->size : 0};
     record_number(record, buffer.size);
     record_number(record, buffer.placement);
     record_number(record, buffer.is_overridden);

@@ -2,12 +2,8 @@
 #ifndef MANYCL_RUNTIME_RECORDER_LAUNCHES_H
 #define MANYCL_RUNTIME_RECORDER_LAUNCHES_H
 
-#include "model/cost.h"
 #include "runtime/observer.h"
 
 void record_launch(struct pe_command *command, struct launch_origin origin);
-
-/* Where a buffer is taken to be, unless a launch says otherwise. */
-enum placement usual_placement(cl_mem memory);
 
 #endif

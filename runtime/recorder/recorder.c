@@ -2,6 +2,7 @@
  * journal. It notes what each was told to follow, whether or not that had ended by then, so the
  * graph does not depend on the host's speed. */
 #include "compiler/passes/instrumentation.h"
+#include "runtime/memory.h"
 #include "runtime/recorder/journal.h"
 #include "runtime/recorder/launches.h"
 
@@ -76,8 +77,8 @@ static void number_event(cl_event event) {
 static enum transfer_route route_of(cl_event command, cl_mem target, cl_mem source) {
     bool is_fill =
         command->type == CL_COMMAND_FILL_BUFFER || command->type == CL_COMMAND_FILL_IMAGE;
-    bool to_array = usual_placement(target) == PLACEMENT_RESIDENT;
-    bool from_array = is_fill ? to_array : usual_placement(source) == PLACEMENT_RESIDENT;
+    bool to_array = memory_placement(target) == PLACEMENT_RESIDENT;
+    bool from_array = is_fill ? to_array : memory_placement(source) == PLACEMENT_RESIDENT;
     if (to_array)
         return from_array ? ROUTE_ON_ARRAY : ROUTE_TO_ARRAY;
     return from_array ? ROUTE_FROM_ARRAY : ROUTE_IN_SHARED;

@@ -80,9 +80,12 @@ static cl_event add_whole(struct composite *composite) {
 cl_int composite_end(struct composite *composite) {
     cl_event whole = call_status() == CL_SUCCESS ? add_whole(composite) : NULL;
     if (whole) {
+        whole->annex = composite->annex;
         if (composite->request->event)
             *composite->request->event = retain(whole);
         graph_add_all(composite->count, composite->additions);
+    } else {
+        free(composite->annex);
     }
     for (size_t i = 0; i < composite->count; i++) {
         if (!whole)

@@ -23,6 +23,7 @@ struct composite {
     cl_event gate;
     struct addition *additions; /* the gate, then the parts */
     size_t count, capacity;
+    void *annex; /* for the whole, if the caller sets it; composite_end takes it over */
 };
 
 /* The request has passed begin_request. Call composite_end whether or not this succeeds. */

@@ -1,0 +1,118 @@
+#include "runtime/spread/division.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Operations and accesses of one work-item, times their trip counts. */
+enum { LIGHT_BELOW = 100, HEAVY_FROM = 1000 };
+
+/* The search stops when it has the best time to within one part in this many. */
+enum { SEARCH_PRECISION = 512 };
+
+/* By shares */
+
+/* Rounding the ends rather than the counts keeps the sum right. */
+static void divide_in_proportion(const struct split *split, const double *shares,
+                                 uint64_t *counts) {
+    double total = 0, so_far = 0, slices = (double)split->slice_count;
+    for (unsigned i = 0; i < split->member_count; i++)
+        total += shares[i];
+    uint64_t start = 0;
+    for (unsigned i = 0; i < split->member_count; i++) {
+        so_far += shares[i];
+        double place = round(so_far / total * slices);
+        uint64_t end = place < slices ? (uint64_t)place : split->slice_count;
+        counts[i] = end - start;
+        start = end;
+    }
+}
+
+static double weight_factor(const struct split *split) {
+    const struct work_estimate *estimate = split->estimate;
+    double weight = 0;
+    for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        weight += estimate->operations[kind];
+    for (size_t i = 0; i < split->launch.kernel->signature->parameter_count; i++)
+        weight += estimate->arguments[i].reads + estimate->arguments[i].writes;
+    return weight >= HEAVY_FROM ? 0.25 : weight >= LIGHT_BELOW ? 0.75 : 1.25;
+}
+
+/* From the smallest device up, each gets its share of the PEs times the kernel's factor, while any
+ * work is left. The largest gets the rest. `shares` starts as zeros. */
+static void share_by_weight(const struct split *split, double *shares) {
+    const struct member *members = split->members;
+    double factor = weight_factor(split), left = 0;
+    for (unsigned i = 0; i < split->member_count; i++)
+        left += members[i].pe_count;
+    for (unsigned turn = 1; turn <= split->member_count && left > 0; turn++) {
+        unsigned next = split->member_count;
+        for (unsigned i = 0; i < split->member_count; i++)
+            if (shares[i] == 0 &&
+                (next == split->member_count || members[i].pe_count < members[next].pe_count))
+                next = i;
+        shares[next] =
+            turn == split->member_count ? left : fmin(members[next].pe_count * factor, left);
+        left -= shares[next];
+    }
+}
+
+static bool divide_by_shares(const struct split *split, uint64_t *counts) {
+    const struct spread_properties *asked = &split->properties;
+    double *shares = allocate(split->member_count, sizeof *shares);
+    if (!shares)
+        return false;
+    if (asked->rule == CL_SPLIT_BY_WEIGHT_MANYCL)
+        share_by_weight(split, shares);
+    else
+        for (unsigned i = 0; i < split->member_count; i++)
+            shares[i] = (double)(asked->shares ? asked->shares[i] : split->members[i].pe_count);
+    divide_in_proportion(split, shares, counts);
+    free(shares);
+    return true;
+}
+
+/* By cost */
+
+/* The most slices from `first` on that the member can finish by the deadline. */
+static uint64_t most_slices(const struct split *split, struct forecast *forecast,
+                            const struct member *member, uint64_t first, picoseconds deadline) {
+    uint64_t possible = 0, too_many = split->slice_count - first;
+    if (forecast_time(forecast, member, first, too_many) <= deadline)
+        return too_many;
+    while (too_many - possible > 1) {
+        uint64_t count = possible + (too_many - possible) / 2;
+        *(forecast_time(forecast, member, first, count) <= deadline ? &possible : &too_many) =
+            count;
+    }
+    return possible;
+}
+
+/* Has each member in turn take all that it can. Returns whether no slice is left. */
+static bool meet_deadline(const struct split *split, struct forecast *forecast,
+                          picoseconds deadline, uint64_t *counts) {
+    uint64_t first = 0;
+    for (unsigned i = 0; i < split->member_count; i++)
+        first += counts[i] = most_slices(split, forecast, &split->members[i], first, deadline);
+    return first == split->slice_count;
+}
+
+/* Finds the earliest deadline that can be met, by bisection. */
+static bool divide_by_cost(const struct split *split, uint64_t *counts) {
+    struct forecast *forecast = forecast_create(split);
+    if (!forecast)
+        return false;
+    picoseconds missed = 0, met = forecast_time(forecast, split->members, 0, split->slice_count);
+    while (met - missed > met / SEARCH_PRECISION + 1) {
+        picoseconds deadline = missed + (met - missed) / 2;
+        *(meet_deadline(split, forecast, deadline, counts) ? &met : &missed) = deadline;
+    }
+    meet_deadline(split, forecast, met, counts);
+    forecast_destroy(forecast);
+    return true;
+}
+
+bool divide_slices(const struct split *split, uint64_t *counts) {
+    bool is_by_cost =
+        split->properties.rule == CL_SPLIT_BY_COST_MANYCL && !split->properties.shares;
+    return is_by_cost ? divide_by_cost(split, counts) : divide_by_shares(split, counts);
+}
