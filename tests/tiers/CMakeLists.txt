@@ -8,13 +8,15 @@ function(tier_tests program)
   target_link_libraries(test_tiers_${program} PRIVATE tiers_support)
   foreach(case ${ARGN})
     add_test(NAME tiers/${program}/${case} COMMAND test_tiers_${program} ${case})
-    set_tests_properties(tiers/${program}/${case} PROPERTIES TIMEOUT 180
-                         ENVIRONMENT TSAN_OPTIONS=die_after_fork=0)
+    set_tests_properties(tiers/${program}/${case} PROPERTIES TIMEOUT 180)
   endforeach()
 endfunction()
 
 tier_tests(swap same_bits within_a_launch bad_compilers tcc_alone release)
 tier_tests(guest children exit fork)
+manycl_never_sanitize(tiers/guest/fork)
+# LeakSanitizer stops every thread at exit, and so would wait for the compiler that this test holds.
+set_tests_properties(tiers/guest/exit PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 tier_tests(cache reuse crowd damage permissions unwritable bound staleness interruption
            file_size_limit)
 
