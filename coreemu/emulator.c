@@ -189,12 +189,16 @@ static void abandon(struct array_launch *launch) {
 }
 
 static void work(struct shift *shift) {
-    for (enum shift_end end; (end = shift_work(shift)) != SHIFT_OVER;) {
+    enum shift_end end;
+    while ((end = shift_work(shift)) == SHIFT_NEEDS_HELP) {
         lock_acquire(&host.lock);
         atomic_store(&shift->launch->brief, false);
-        if (end == SHIFT_FAILED)
-            abandon(shift->launch);
         staff(shift->launch);
+        lock_release(&host.lock);
+    }
+    if (end == SHIFT_FAILED) {
+        lock_acquire(&host.lock);
+        abandon(shift->launch);
         lock_release(&host.lock);
     }
 }
