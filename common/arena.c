@@ -38,7 +38,9 @@ static _Noreturn void exhausted(struct arena *arena) {
 static void add_block(struct arena *arena, size_t needed) {
     size_t usual = smaller_of(larger_of(arena->reserved / 2, FIRST_BLOCK_SIZE), LARGEST_BLOCK_SIZE);
     size_t size = larger_of(usual, needed);
-    if (arena->limit && arena->reserved + size > arena->limit)
+    struct arena *payer = arena->sponsor ? arena->sponsor : arena;
+    payer->is_full = payer->limit && payer->reserved + payer->sponsored + size > payer->limit;
+    if (payer->is_full)
         exhausted(arena);
     struct arena_block *block = malloc(sizeof *block + size);
     if (!block)
@@ -46,6 +48,7 @@ static void add_block(struct arena *arena, size_t needed) {
     block->next = arena->blocks;
     arena->blocks = block;
     arena->reserved += size;
+    payer->sponsored += payer == arena ? 0 : size;
     arena->next = block->bytes;
     arena->end = block->bytes + size;
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
@@ -93,14 +96,26 @@ char *arena_format(struct arena *arena, const char *format, ...) {
     return text.data;
 }
 
+struct arena *arena_scratch(struct arena *owner) {
+    if (!owner->scratch)
+        owner->scratch = ARENA_NEW(owner, struct arena);
+    owner->sponsored -= owner->scratch->reserved;
+    arena_release(owner->scratch);
+    *owner->scratch = (struct arena){.escape = owner->escape, .sponsor = owner};
+    return owner->scratch;
+}
+
 void arena_release(struct arena *arena) {
+    if (arena->scratch)
+        arena_release(arena->scratch);
+    arena->scratch = NULL;
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->next;
         free(block);
     }
     arena->next = arena->end = NULL;
-    arena->reserved = 0;
+    arena->reserved = arena->sponsored = 0;
 }
 
 static void text_reserve(struct text *text, size_t extra) {

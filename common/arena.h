@@ -16,8 +16,13 @@ enum { ARENA_EXHAUSTED = 1 };
 /* Zeroed, with `escape` set, it is ready for use. */
 struct arena {
     jmp_buf *escape;
-    size_t limit;    /* bytes after which allocation fails; 0 for no limit */
-    size_t reserved; /* bytes taken from the system so far */
+    size_t limit;          /* bytes after which allocation fails; 0 for no limit */
+    size_t reserved;       /* bytes taken from the system so far */
+    bool is_full;          /* allocation has failed because of the limit */
+    const char *refusal;   /* why a user took the escape, if not for lack of memory */
+    struct arena *sponsor; /* if set, this arena counts against that one's limit instead */
+    size_t sponsored;      /* bytes that others have taken so */
+    struct arena *scratch;
     struct arena_block *blocks;
     char *next, *end;
 };
@@ -38,6 +43,10 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 /* NUL-terminated copies. */
 char *arena_copy_string(struct arena *arena, const char *start, size_t length);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* An empty arena for what one step of the work needs only while it lasts. It counts against its
+ * owner's limit, and is emptied by the next call and when the owner is released. */
+struct arena *arena_scratch(struct arena *owner);
 
 /* Frees everything. The arena may be used again. */
 void arena_release(struct arena *arena);

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 8 << 20, FIRST_BACKOFF = 4, LAST_BACKOFF = 128, MOST_DELAYED_WAKES = 16 };
+enum { FIRST_BACKOFF = 4, LAST_BACKOFF = 128, MOST_DELAYED_WAKES = 16 };
 enum { UNLOCKED, LOCKED, LOCKED_WITH_SLEEPERS };
 
 static _Thread_local struct {
@@ -29,7 +29,7 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     if (!thread)
         pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 

@@ -12,6 +12,8 @@ enum { CACHE_LINE_SIZE = 64, MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECON
 /* Nanoseconds on the monotonic clock. */
 uint64_t time_now(void);
 
+enum { THREAD_STACK_SIZE = 8 << 20 };
+
 /* Starts a thread with every signal blocked. With a null `thread` it is detached. */
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 

@@ -2,14 +2,17 @@
 #include "compiler/analyse.h"
 
 #include "compiler/analysis/dependences.h"
+#include "compiler/ir/limits.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/program_internal.h"
 #include "compiler/program_parts.h"
+#include "compiler/shelter.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 struct kept_analysis {
+    const struct program *program;
+    size_t kernel_index;
     struct arena arena;
     const struct kernel_analysis *analysis;
 };
@@ -20,12 +23,15 @@ void kept_analysis_destroy(struct kept_analysis *kept) {
     free(kept);
 }
 
-static void analyse(struct kept_analysis *kept, const struct program *program, size_t index) {
+static void analyse(void *state) {
+    struct kept_analysis *kept = state;
     jmp_buf escape;
     kept->arena.escape = &escape;
     if (setjmp(escape) == 0) {
-        const struct kernel_signature *signature = program_kernel(program, index);
-        struct ir_kernel *kernel = program_lower_kernel(program, index, &kept->arena);
+        const struct kernel_signature *signature =
+            program_kernel(kept->program, kept->kernel_index);
+        struct ir_kernel *kernel =
+            program_lower_kernel(kept->program, kept->kernel_index, &kept->arena);
         pipeline_tidy(kernel, &(struct pipeline_options){.signature = signature,
                                                          .instrumentation = INSTRUMENT_COUNTS});
         kept->analysis = find_dependences(kernel, signature);
@@ -37,12 +43,9 @@ static struct kept_analysis *kept_analysis_create(const struct program *program,
     struct kept_analysis *kept = calloc(1, sizeof *kept);
     if (!kept)
         return NULL;
-    /* Constants are folded on the caller's thread, whose rounding mode may be anything. */
-    fenv_t host_environment;
-    fegetenv(&host_environment);
-    fesetenv(FE_DFL_ENV);
-    analyse(kept, program, index);
-    fesetenv(&host_environment);
+    *kept =
+        (struct kept_analysis){program, index, .arena.limit = limits[LIMIT_COMPILER_MEMORY].value};
+    run_sheltered(analyse, kept);
     if (kept->analysis)
         return kept;
     kept_analysis_destroy(kept);

@@ -5,13 +5,11 @@
 #include "compiler/options.h"
 #include "compiler/program_internal.h"
 #include "compiler/program_parts.h"
+#include "compiler/shelter.h"
 
-#include <fenv.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A backstop: the limits of the language are reached long before this. */
-enum { MOST_WORKING_MEMORY = 1 << 30 };
 
 struct build {
     /* What is asked for. Each recipe uses some of these. */
@@ -23,6 +21,8 @@ struct build {
     const unsigned char *binary;
     size_t binary_size;
 
+    void (*recipe)(struct build *build);
+    enum build_status status;
     jmp_buf escape;
     struct arena scratch;
     struct diagnostics diagnostics;
@@ -61,7 +61,7 @@ static void begin_program(struct build *build, enum program_kind kind, size_t un
 
 static struct compilation *begin_unit(struct build *build, struct language_options options) {
     struct unit *unit = unit_create(&build->escape, options);
-    unit->arena.limit = MOST_WORKING_MEMORY;
+    unit->arena.sponsor = &build->scratch;
     build->program->units[build->program->unit_count++] = unit;
     build->compilation = (struct compilation){
         .unit = unit, .scratch = &build->scratch, .diagnostics = &build->diagnostics};
@@ -135,31 +135,43 @@ static void make_from_binary(struct build *build) {
     finish_program(build);
 }
 
-static enum build_status attempt(struct build *build, void (*recipe)(struct build *build)) {
+static void attempt(void *state) {
+    struct build *build = state;
     switch (setjmp(build->escape)) {
-    case 0: recipe(build); return BUILD_SUCCEEDED;
-    case DIAGNOSED_ERROR: return build->failure;
-    default: return BUILD_OUT_OF_MEMORY;
+    case 0:
+        build->recipe(build);
+        build->status = BUILD_SUCCEEDED;
+        break;
+    case DIAGNOSED_ERROR: build->status = build->failure; break;
+    default: build->status = build->scratch.is_full ? build->failure : BUILD_OUT_OF_MEMORY;
     }
 }
 
+/* Returns false if there is no memory for it. A full arena had no room for its own message. */
+static bool take_log(const struct build *build, char **log) {
+    const struct text *text = &build->diagnostics.log;
+    const struct limit_info *limit = &limits[LIMIT_COMPILER_MEMORY];
+    if (!build->scratch.is_full) {
+        *log = text->length ? strdup(text->data) : NULL;
+        return *log || !text->length;
+    }
+    if (asprintf(log, "%.*serror: " OVER_LIMIT_FORMAT "\n", (int)text->length,
+                 text->length ? text->data : "", limit->value, limit->what) < 0)
+        *log = NULL;
+    return *log != NULL;
+}
+
 static struct build_result run_build(struct build *build, void (*recipe)(struct build *build)) {
-    build->scratch = (struct arena){.escape = &build->escape, .limit = MOST_WORKING_MEMORY};
+    build->scratch =
+        (struct arena){.escape = &build->escape, .limit = limits[LIMIT_COMPILER_MEMORY].value};
     build->diagnostics =
         (struct diagnostics){.log.arena = &build->scratch, .escape = &build->escape};
     build->failure = BUILD_FAILED;
+    build->recipe = recipe;
 
-    /* Literals and constant expressions must not depend on the host's rounding mode. */
-    fenv_t host_environment;
-    fegetenv(&host_environment);
-    fesetenv(FE_DFL_ENV);
-    struct build_result result = {.status = attempt(build, recipe)};
-    fesetenv(&host_environment);
-
-    const struct text *log = &build->diagnostics.log;
-    result.log = log->length ? strdup(log->data) : NULL;
-    if (log->length && !result.log)
-        result.status = BUILD_OUT_OF_MEMORY;
+    struct build_result result = {.status = BUILD_OUT_OF_MEMORY};
+    if (run_sheltered(attempt, build) && take_log(build, &result.log))
+        result.status = build->status;
     if (result.status == BUILD_SUCCEEDED)
         result.program = build->program;
     else

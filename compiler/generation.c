@@ -1,16 +1,17 @@
 #include "compiler/generation.h"
 
 #include "common/log.h"
+#include "compiler/ir/limits.h"
 #include "compiler/program_internal.h"
+#include "compiler/shelter.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <stdio.h>
 
 /* Paths without masks cost compile time, which matters most before the first launch. */
 static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
 
-enum { COMPILE_FAILED = ARENA_EXHAUSTED + 1, MEMORY_LIMIT = 1500 << 20 };
+enum { COMPILE_FAILED = ARENA_EXHAUSTED + 1 };
 
 static const struct lane_library *chosen;
 
@@ -78,26 +79,43 @@ static bool run_stages(struct generation *generation, struct arena *arena) {
     return generation->finish(generation, kernel, &generated);
 }
 
+struct run {
+    struct generation *generation;
+    struct arena arena;
+    enum launch_status status;
+};
+
+static enum launch_status explain_exhaustion(const struct arena *arena, char *problem) {
+    const struct limit_info *memory = &limits[LIMIT_COMPILER_MEMORY];
+    if (arena->is_full)
+        snprintf(problem, PROBLEM_SIZE, OVER_LIMIT_FORMAT, memory->value, memory->what);
+    else
+        snprintf(problem, PROBLEM_SIZE, "%s",
+                 arena->refusal ? arena->refusal : "the compiler ran out of memory");
+    return arena->is_full || arena->refusal ? LAUNCH_OVER_LIMIT : LAUNCH_OUT_OF_MEMORY;
+}
+
 /* The one place that the work unwinds to. */
-static enum launch_status run_guarded(struct generation *generation, struct arena *arena) {
-    switch (setjmp(*arena->escape)) {
-    case 0: return run_stages(generation, arena) ? LAUNCH_READY : LAUNCH_OVER_LIMIT;
+static void run_guarded(void *state) {
+    struct run *run = state;
+    jmp_buf escape;
+    run->arena.escape = &escape;
+    switch (setjmp(escape)) {
+    case 0:
+        run->status = run_stages(run->generation, &run->arena) ? LAUNCH_READY : LAUNCH_OVER_LIMIT;
+        break;
     case ARENA_EXHAUSTED:
-        snprintf(generation->problem, PROBLEM_SIZE, "the compiler ran out of memory");
-        return LAUNCH_OUT_OF_MEMORY;
-    default: return LAUNCH_OVER_LIMIT;
+        run->status = explain_exhaustion(&run->arena, run->generation->problem);
+        break;
+    default: run->status = LAUNCH_OVER_LIMIT;
     }
+    run->arena.escape = NULL;
 }
 
 enum launch_status generation_run(struct generation *generation) {
-    jmp_buf escape;
-    struct arena arena = {.escape = &escape, .limit = MEMORY_LIMIT};
-    /* Constants are folded on the caller's thread, whose rounding mode may be anything. */
-    fenv_t host_environment;
-    fegetenv(&host_environment);
-    fesetenv(FE_DFL_ENV);
-    enum launch_status status = run_guarded(generation, &arena);
-    fesetenv(&host_environment);
-    arena_release(&arena);
-    return status;
+    struct run run = {generation, .arena.limit = limits[LIMIT_COMPILER_MEMORY].value};
+    if (!run_sheltered(run_guarded, &run))
+        run.status = explain_exhaustion(&run.arena, generation->problem);
+    arena_release(&run.arena);
+    return run.status;
 }

@@ -1,18 +1,7 @@
 /* Writes the build log, and unwinds after errors. */
 #include "compiler/frontend/diagnostics.h"
 
-#include <inttypes.h>
-
 enum { MAX_ERRORS = 20, MAX_WARNINGS = 100, EXCERPT_REACH = 120 };
-
-static const struct {
-    uint64_t value;
-    const char *what;
-} limits[] = {
-#define LIMIT(name, value, what) {value, what},
-#include "compiler/frontend/limits.def"
-#undef LIMIT
-};
 
 static bool is_line_end(char c) {
     return c == '\n' || c == '\r';
@@ -111,6 +100,5 @@ void check_limit(struct diagnostics *diagnostics, struct location at, enum limit
     if (amount <= limits[limit].value)
         return;
     diagnostics->recovery = NULL;
-    fail(diagnostics, at, "over the limit of %" PRIu64 " %s", limits[limit].value,
-         limits[limit].what);
+    fail(diagnostics, at, OVER_LIMIT_FORMAT, limits[limit].value, limits[limit].what);
 }

@@ -2,7 +2,7 @@
 #ifndef MANYCL_COMPILER_FRONTEND_DIAGNOSTICS_H
 #define MANYCL_COMPILER_FRONTEND_DIAGNOSTICS_H
 
-#include "common/arena.h"
+#include "compiler/ir/limits.h"
 
 /* A file, or the part of one that follows a #line. */
 struct source {
@@ -26,12 +26,6 @@ struct diagnostics {
     jmp_buf *recovery; /* where the parser can go on after an error, or NULL */
     bool hides_warnings, warnings_are_errors;
     unsigned error_count, warning_count;
-};
-
-enum limit {
-#define LIMIT(name, value, what) LIMIT_##name,
-#include "compiler/frontend/limits.def"
-#undef LIMIT
 };
 
 void warn(struct diagnostics *diagnostics, struct location at, const char *format, ...)

@@ -91,7 +91,9 @@ static struct token read_token(struct reader *reader) {
     reader->at.column = (uint32_t)(head >> FLAG_BITS);
     if (head & NEW_FILE) {
         struct source *source = ARENA_NEW(reader->names->text_arena, struct source);
-        source->name = intern_string(reader->names, read_terminated(reader))->text;
+        const struct name *name = intern_string(reader->names, read_terminated(reader));
+        check_limit(reader->diagnostics, (struct location){0}, LIMIT_FILE_NAME, name->length);
+        source->name = name->text;
         reader->at.source = source;
     }
     if (head & NEW_LINE)

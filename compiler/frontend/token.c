@@ -42,18 +42,31 @@ static void grow(struct name_table *table) {
     }
 }
 
+static uint32_t hash_spelling(const char *start, size_t length) {
+    return (uint32_t)(hash_bytes(0, start, length) >> 32);
+}
+
+struct name *find_name(const struct name_table *table, const char *start, size_t length) {
+    if (!table->count)
+        return NULL;
+    uint32_t hash = hash_spelling(start, length);
+    struct name *name = table->buckets[hash & (table->bucket_count - 1)];
+    while (name &&
+           (name->hash != hash || name->length != length || memcmp(name->text, start, length) != 0))
+        name = name->next;
+    return name;
+}
+
 struct name *intern(struct name_table *table, const char *start, size_t length) {
+    struct name *name = find_name(table, start, length);
+    if (name)
+        return name;
     if (table->count == table->bucket_count)
         grow(table);
-    uint32_t hash = (uint32_t)(hash_bytes(0, start, length) >> 32);
-    struct name *name = table->buckets[hash & (table->bucket_count - 1)];
-    for (; name; name = name->next)
-        if (name->hash == hash && name->length == length && !memcmp(name->text, start, length))
-            return name;
     name = ARENA_NEW(table->arena, struct name);
     name->text = arena_copy_string(table->text_arena, start, length);
     name->length = (uint32_t)length;
-    name->hash = hash;
+    name->hash = hash_spelling(start, length);
     insert(table, name);
     name->number = (uint32_t)table->count++;
     return name;

@@ -55,6 +55,8 @@ struct token {
 
 struct name *intern(struct name_table *table, const char *start, size_t length);
 struct name *intern_string(struct name_table *table, const char *string);
+/* NULL unless the spelling has been interned. */
+struct name *find_name(const struct name_table *table, const char *start, size_t length);
 
 /* TOKEN_IDENTIFIER if the name is not a keyword. */
 enum token_kind name_keyword(struct name *name);

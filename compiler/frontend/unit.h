@@ -53,8 +53,9 @@ struct compilation {
     struct diagnostics *diagnostics;
     struct file_probe *probes; /* what the result depends on, besides source and options */
     size_t probe_count;
-    bool reads_clock;          /* through __DATE__ or __TIME__ */
-    struct name_table library; /* the built-ins compiled so far */
+    uint64_t constant_size, overwriting; /* so far, for their limits */
+    bool reads_clock;                    /* through __DATE__ or __TIME__ */
+    struct name_table library;           /* the built-ins compiled so far */
 };
 
 /* Takes `escape` if memory runs out, now or while the unit is compiled. */

@@ -1,7 +1,6 @@
 /* Marks what the kernel's effects need, and sweeps away the rest. A variable is needed only if a
  * needed GET reads it, so a cycle of unused values round a loop goes too. Loops always stay. */
 #include "compiler/passes/passes.h"
-#include "compiler/passes/rewrite.h"
 
 struct marker {
     bool *needed;              /* by node */
@@ -86,14 +85,16 @@ static void renumber(struct ir_node *node, void *state) {
 }
 
 void remove_dead_code(struct ir_kernel *kernel) {
+    struct arena *scratch = arena_scratch(kernel->arena);
+    size_t node_count = kernel->node_count, link_size = sizeof(struct ir_node *);
     struct marker marker = {
-        .needed = TABLE(kernel, node_count, bool),
-        .read = TABLE(kernel, variable_count, bool),
-        .addressed = TABLE(kernel, object_count, bool),
-        .parents = TABLE(kernel, node_count, struct ir_node *),
-        .last_set = TABLE(kernel, variable_count, struct ir_node *),
-        .set_before = TABLE(kernel, node_count, struct ir_node *),
-        .work = TABLE(kernel, node_count, struct ir_node *),
+        .needed = arena_array(scratch, node_count, sizeof(bool)),
+        .read = arena_array(scratch, kernel->variable_count, sizeof(bool)),
+        .addressed = arena_array(scratch, kernel->object_count, sizeof(bool)),
+        .parents = arena_array(scratch, node_count, link_size),
+        .last_set = arena_array(scratch, kernel->variable_count, link_size),
+        .set_before = arena_array(scratch, node_count, link_size),
+        .work = arena_array(scratch, node_count, link_size),
     };
     find_roots(&marker, &kernel->body, NULL);
     while (marker.work_count > 0)

@@ -5,6 +5,7 @@
  * the source uses in two loops becomes two variables, and each gets its own lane shape. */
 #include "compiler/ir/fold.h"
 #include "compiler/ir/value_table.h"
+#include "compiler/passes/constructs.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 #include "compiler/passes/trip_count.h"
@@ -19,7 +20,6 @@ enum {
     MOST_TURNS_OVER_ARRAY = 128,
     MOST_UNROLLED_OVER_ARRAY = 6000,
     MOST_GROWTH = 40000,
-    ALL_SPACES = 1 << SPACE_PRIVATE | 1 << SPACE_GLOBAL | 1 << SPACE_LOCAL,
 };
 
 /* One way of reaching the end of a construct. */
@@ -31,23 +31,19 @@ struct edge {
 /* An IF, BLOCK or LOOP that is being rebuilt. */
 struct join {
     struct ir_node *node; /* the new one: put in its list only after the DECLAREs that it needs */
-    struct ir_variable **assigned; /* variables from outside that it sets */
-    size_t assigned_count;
+    const struct contents *contents;
     struct edge *edges;
     size_t edge_count;
-    size_t size;
-    unsigned written_spaces;
-    bool has_loop, has_barrier, indexes_private_array;
 };
 
 struct simplifier {
     struct ir_builder builder;
     struct simplify_options options;
-    struct ir_node **values;   /* by old node */
-    struct ir_node **bindings; /* by old variable; NULL outside its scope */
-    uint32_t *listed_in;       /* by old variable: the last join that listed it */
-    struct join **joins;       /* by old BLOCK or LOOP */
-    struct join *surveyed;
+    struct arena *scratch;
+    struct ir_node **values;       /* by old node */
+    struct ir_node **bindings;     /* by old variable; NULL outside its scope */
+    struct contents **contents;    /* by old construct */
+    struct join **joins;           /* by old BLOCK or LOOP */
     struct ir_variable **declared; /* a stack of the variables in scope */
     size_t declared_count, declared_most;
     struct ir_node *undefined[IR_TYPE_COUNT];
@@ -60,10 +56,6 @@ struct simplifier {
 static bool rebuild_list(struct simplifier *simplifier, const struct ir_list *list,
                          const struct ir_node *block);
 
-static struct arena *arena_of(const struct simplifier *simplifier) {
-    return simplifier->builder.kernel->arena;
-}
-
 static struct ir_node *new_value(const struct simplifier *simplifier, struct ir_node *old) {
     return !old || ir_is_constant(old) ? old : simplifier->values[old->id];
 }
@@ -72,71 +64,46 @@ static bool is_undefined(const struct simplifier *simplifier, const struct ir_no
     return value == simplifier->undefined[value->type];
 }
 
-static unsigned spaces_written_by(const struct ir_node *node) {
-    if (node->opcode == IR_STORE)
-        return 1U << node->access.space;
-    return ir_has(node, IR_EFFECT) ? ALL_SPACES : 0;
-}
-
 static void note_writes(struct simplifier *simplifier, unsigned spaces) {
     for (unsigned space = 0; space <= SPACE_LOCAL; space++)
         simplifier->epochs[space] += spaces >> space & 1;
 }
 
-static void survey_node(struct ir_node *node, void *state) {
-    struct simplifier *simplifier = state;
-    struct join *join = simplifier->surveyed;
-    uint64_t offset;
-    join->size++;
-    join->written_spaces |= spaces_written_by(node);
-    join->has_loop |= node->opcode == IR_LOOP;
-    join->has_barrier |= node->opcode == IR_BARRIER;
-    if (ir_has(node, IR_ACCESSES) && node->access.space == SPACE_PRIVATE)
-        join->indexes_private_array |=
-            !constant_place(node->operands[IR_BASE], &offset) && !node->operands[IR_VARYING_OFFSET];
-    if (node->opcode != IR_SET || !simplifier->bindings[node->variable->id] ||
-        simplifier->listed_in[node->variable->id] == join->node->id)
-        return;
-    simplifier->listed_in[node->variable->id] = join->node->id;
-    ARENA_PUSH(arena_of(simplifier), join->assigned, join->assigned_count, node->variable);
-}
-
 static struct join *open_join(struct simplifier *simplifier, const struct ir_node *old,
                               struct ir_node *condition) {
-    struct join *join = ARENA_NEW(arena_of(simplifier), struct join);
+    struct join *join = ARENA_NEW(simplifier->scratch, struct join);
     struct ir_list nowhere = {0};
     struct ir_builder detached = simplifier->builder;
     detached.list = &nowhere;
     join->node = condition ? ir_if(&detached, condition) : ir_statement(&detached, old->opcode);
-    simplifier->joins[old->id] = simplifier->surveyed = join;
-    ir_walk(&old->body, survey_node, simplifier);
-    ir_walk(&old->otherwise, survey_node, simplifier);
+    join->contents = simplifier->contents[old->id];
+    simplifier->joins[old->id] = join;
     return join;
 }
 
 static struct ir_node **snapshot(const struct simplifier *simplifier, const struct join *join) {
     struct ir_node **values =
-        arena_array(arena_of(simplifier), join->assigned_count, sizeof(struct ir_node *));
-    for (size_t i = 0; i < join->assigned_count; i++)
-        values[i] = simplifier->bindings[join->assigned[i]->id];
+        arena_array(simplifier->scratch, join->contents->assigned_count, sizeof(struct ir_node *));
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
+        values[i] = simplifier->bindings[join->contents->assigned[i]->id];
     return values;
 }
 
 static void restore(struct simplifier *simplifier, const struct join *join,
                     struct ir_node *const *values) {
-    for (size_t i = 0; i < join->assigned_count; i++)
-        simplifier->bindings[join->assigned[i]->id] = values[i];
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
+        simplifier->bindings[join->contents->assigned[i]->id] = values[i];
 }
 
 static void add_edge(struct simplifier *simplifier, struct join *join, struct ir_list *tail) {
     struct edge edge = {tail, snapshot(simplifier, join)};
-    ARENA_PUSH(arena_of(simplifier), join->edges, join->edge_count, edge);
+    ARENA_PUSH(simplifier->scratch, join->edges, join->edge_count, edge);
 }
 
 /* Gives the variable's value after the join, or else NULL and a new variable that will hold it. */
 static struct ir_node *merge_variable(struct simplifier *simplifier, const struct join *join,
                                       size_t index, struct ir_variable **merged) {
-    const struct ir_variable *old = join->assigned[index];
+    const struct ir_variable *old = join->contents->assigned[index];
     struct ir_node *initial = simplifier->undefined[old->type];
     bool differs = false;
     for (size_t i = 0; i < join->edge_count; i++) {
@@ -165,16 +132,17 @@ static struct ir_node *merge_variable(struct simplifier *simplifier, const struc
 
 /* Puts the construct in its list. Returns whether anything after it can run. */
 static bool close_join(struct simplifier *simplifier, const struct join *join) {
-    struct ir_variable **merged =
-        arena_array(arena_of(simplifier), join->assigned_count, sizeof(struct ir_variable *));
+    struct ir_variable **merged = arena_array(simplifier->scratch, join->contents->assigned_count,
+                                              sizeof(struct ir_variable *));
     simplifier->builder.position = join->node->position;
-    for (size_t i = 0; i < join->assigned_count; i++)
-        simplifier->bindings[join->assigned[i]->id] =
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
+        simplifier->bindings[join->contents->assigned[i]->id] =
             merge_variable(simplifier, join, i, &merged[i]);
     ir_append(simplifier->builder.list, join->node);
-    for (size_t i = 0; i < join->assigned_count; i++)
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
         if (merged[i])
-            simplifier->bindings[join->assigned[i]->id] = ir_get(&simplifier->builder, merged[i]);
+            simplifier->bindings[join->contents->assigned[i]->id] =
+                ir_get(&simplifier->builder, merged[i]);
     return join->edge_count > 0;
 }
 
@@ -238,8 +206,8 @@ static bool turn_into_selects(struct simplifier *simplifier, const struct join *
         return false;
     splice_list(simplifier->builder.list, &node->body);
     splice_list(simplifier->builder.list, &node->otherwise);
-    for (size_t i = 0; i < join->assigned_count; i++)
-        simplifier->bindings[join->assigned[i]->id] = build_select(
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
+        simplifier->bindings[join->contents->assigned[i]->id] = build_select(
             simplifier, node->operands[0], join->edges[0].values[i], join->edges[1].values[i]);
     return true;
 }
@@ -289,27 +257,28 @@ static bool rebuild_block(struct simplifier *simplifier, const struct ir_node *o
 }
 
 /* The most turns that the loop may have and still be unrolled. */
-static size_t turns_worth_unrolling(const struct simplifier *simplifier, const struct join *join) {
+static size_t turns_worth_unrolling(const struct simplifier *simplifier,
+                                    const struct contents *loop) {
     enum unrolling unrolling = simplifier->options.unrolling;
-    if (unrolling == UNROLL_NOTHING || join->has_barrier || join->size == 0 ||
+    if (unrolling == UNROLL_NOTHING || loop->has_barrier || loop->size == 0 ||
         simplifier->builder.kernel->node_count > simplifier->growth_limit)
         return 0;
-    if (join->indexes_private_array && (!join->has_loop || unrolling == UNROLL_ANY))
-        return smaller_of(MOST_TURNS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / join->size);
-    return join->has_loop ? 0 : smaller_of(MOST_TURNS, MOST_UNROLLED / join->size);
+    if (loop->indexes_private_array && (!loop->has_loop || unrolling == UNROLL_ANY))
+        return smaller_of(MOST_TURNS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / loop->size);
+    return loop->has_loop ? 0 : smaller_of(MOST_TURNS, MOST_UNROLLED / loop->size);
 }
 
 static void build_loop(struct simplifier *simplifier, const struct ir_node *old, struct join *join,
                        struct ir_variable *const *carried) {
     struct ir_builder *builder = &simplifier->builder;
-    note_writes(simplifier, join->written_spaces);
-    for (size_t i = 0; i < join->assigned_count; i++)
-        simplifier->bindings[join->assigned[i]->id] = ir_get(builder, carried[i]);
+    note_writes(simplifier, join->contents->written_spaces);
+    for (size_t i = 0; i < join->contents->assigned_count; i++)
+        simplifier->bindings[join->contents->assigned[i]->id] = ir_get(builder, carried[i]);
     struct ir_node **at_top = snapshot(simplifier, join);
     if (!rebuild_list(simplifier, &old->body, NULL))
         return;
-    for (size_t i = 0; i < join->assigned_count; i++) {
-        struct ir_node *value = simplifier->bindings[join->assigned[i]->id];
+    for (size_t i = 0; i < join->contents->assigned_count; i++) {
+        struct ir_node *value = simplifier->bindings[join->contents->assigned[i]->id];
         if (value != at_top[i])
             ir_set(builder, carried[i], value);
     }
@@ -319,10 +288,10 @@ static void build_loop(struct simplifier *simplifier, const struct ir_node *old,
 static struct ir_variable **declare_carried(struct simplifier *simplifier,
                                             const struct join *join) {
     struct ir_builder *builder = &simplifier->builder;
-    struct ir_variable **carried =
-        arena_array(arena_of(simplifier), join->assigned_count, sizeof(struct ir_variable *));
-    for (size_t i = 0; i < join->assigned_count; i++) {
-        const struct ir_variable *variable = join->assigned[i];
+    struct ir_variable **carried = arena_array(simplifier->scratch, join->contents->assigned_count,
+                                               sizeof(struct ir_variable *));
+    for (size_t i = 0; i < join->contents->assigned_count; i++) {
+        const struct ir_variable *variable = join->contents->assigned[i];
         carried[i] = ir_new_variable(builder->kernel, variable->type, variable->name);
         carried[i]->is_carried = true;
         ir_declare(builder, carried[i]);
@@ -333,7 +302,7 @@ static struct ir_variable **declare_carried(struct simplifier *simplifier,
 
 static bool rebuild_loop(struct simplifier *simplifier, const struct ir_node *old) {
     struct join *join = open_join(simplifier, old, NULL);
-    size_t most_turns = turns_worth_unrolling(simplifier, join);
+    size_t most_turns = turns_worth_unrolling(simplifier, join->contents);
     if (most_turns == 0 || !loop_ends_within(simplifier->trip_counter, old, most_turns)) {
         struct ir_variable **carried = declare_carried(simplifier, join);
         struct scope scope = enter(simplifier, &join->node->body);
@@ -364,7 +333,7 @@ static void rebuild_declare(struct simplifier *simplifier, const struct ir_node 
     }
     if (!simplifier->bindings[variable->id]) {
         if (simplifier->declared_count == simplifier->declared_most)
-            ARENA_PUSH(arena_of(simplifier), simplifier->declared, simplifier->declared_most, NULL);
+            ARENA_PUSH(simplifier->scratch, simplifier->declared, simplifier->declared_most, NULL);
         simplifier->declared[simplifier->declared_count++] = variable;
     }
     simplifier->bindings[variable->id] = simplifier->undefined[variable->type];
@@ -454,15 +423,18 @@ static bool rebuild_list(struct simplifier *simplifier, const struct ir_list *li
 
 bool simplify(struct ir_kernel *kernel, struct simplify_options options) {
     struct ir_list old = kernel->body;
-    size_t size = count_nodes(&old);
+    struct arena *scratch = arena_scratch(kernel->arena);
+    size_t size;
+    struct contents **contents = survey_constructs(kernel, scratch, &size);
     kernel->body = (struct ir_list){0};
     struct simplifier simplifier = {
-        .builder = {kernel, &kernel->body, {0}, value_table_create(kernel->arena, size)},
+        .builder = {kernel, &kernel->body, {0}, value_table_create(scratch, size)},
         .options = options,
-        .values = TABLE(kernel, node_count, struct ir_node *),
-        .bindings = TABLE(kernel, variable_count, struct ir_node *),
-        .listed_in = TABLE(kernel, variable_count, uint32_t),
-        .joins = TABLE(kernel, node_count, struct join *),
+        .scratch = scratch,
+        .values = arena_array(scratch, kernel->node_count, sizeof(struct ir_node *)),
+        .bindings = arena_array(scratch, kernel->variable_count, sizeof(struct ir_node *)),
+        .contents = contents,
+        .joins = arena_array(scratch, kernel->node_count, sizeof(struct join *)),
         .growth_limit = kernel->node_count + (uint32_t)size + MOST_GROWTH,
     };
     if (options.unrolling != UNROLL_NOTHING)

@@ -44,7 +44,12 @@ bool is_null_pointer(struct checker *checker, struct expression *value) {
     return fold_integer(checker, value, &number) && number == 0;
 }
 
-static void forget_relocations(struct variable *variable, uint64_t start, uint64_t size) {
+/* Prepares for a part that does not come after all those before it. */
+static void overwrite(struct checker *checker, struct variable *variable, uint64_t start,
+                      uint64_t size) {
+    uint64_t *work = &checker->compilation->overwriting;
+    *work += size + variable->relocation_count;
+    check_limit(checker->diagnostics, variable->at, LIMIT_OVERWRITING, *work);
     size_t kept = 0;
     for (size_t i = 0; i < variable->relocation_count; i++)
         if (variable->relocations[i].offset - start >= size)
@@ -76,12 +81,14 @@ static bool write_part(struct checker *checker, struct variable *variable, unsig
 /* Returns the first part that is not constant, or NULL once the variable has its bytes. */
 static const struct initial_part *write_bytes(struct checker *checker, struct variable *variable) {
     uint64_t size = size_of_type(variable->type), written_end = 0;
-    check_limit(checker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE, size);
+    checker->compilation->constant_size += size;
+    check_limit(checker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE,
+                checker->compilation->constant_size);
     unsigned char *bytes = arena_allocate(checker->arena, size);
     for (size_t i = 0; i < variable->initializer.count; i++) {
         const struct initial_part *part = &variable->initializer.parts[i];
         if (part->offset < written_end)
-            forget_relocations(variable, part->offset, size_of_type(part->type));
+            overwrite(checker, variable, part->offset, size_of_type(part->type));
         written_end = larger_of(written_end, part->offset + size_of_type(part->type));
         if (!write_part(checker, variable, bytes, part))
             return part;

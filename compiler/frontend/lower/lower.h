@@ -7,6 +7,9 @@
 /* An aggregate of more scalars than this is copied or cleared by a loop. */
 enum { LONGEST_UNROLLED_COPY = 128 };
 
+/* A longer chain of `else if` is laid flat, to keep the IR shallow. */
+enum { LONGEST_NESTED_CHAIN = 32 };
+
 struct linkage;
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index);
 

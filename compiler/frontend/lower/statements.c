@@ -1,9 +1,6 @@
 /* Lowers statements to IF, BLOCK, LOOP and BREAK. */
 #include "compiler/frontend/lower/lowering.h"
 
-/* A longer chain of `else if` is laid flat, to keep the IR shallow. */
-enum { LONGEST_NESTED_CHAIN = 32 };
-
 static struct ir_node *lower_branch_condition(struct lowering *lowering,
                                               const struct statement *branch, bool may_seek) {
     struct ir_builder *builder = &lowering->builder;

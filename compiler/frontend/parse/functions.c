@@ -74,7 +74,9 @@ static bool have_same_parameters(const struct type *a, const struct type *b) {
 static struct function *redeclare(struct parser *parser, struct function *first,
                                   const struct declarator *declarator) {
     struct function *function = first;
+    size_t count = 1;
     while (function->is_overloadable && !have_same_parameters(function->type, declarator->type)) {
+        check_limit(parser->checker.diagnostics, declarator->at, LIMIT_OVERLOADS, ++count);
         if (!function->next_overload && declarator->attributes.is_overloadable)
             function->next_overload = new_function(parser, declarator);
         if (!function->next_overload)
@@ -135,7 +137,7 @@ static void measure_variables(struct parser *parser, struct function *function) 
             continue;
         footprint->operations += smaller_of(scalar_count(variable->type), LONGEST_UNROLLED_COPY);
         if (lives_in_memory(variable))
-            footprint->private_size += size_of_type(variable->type);
+            footprint->private_size += round_up(size_of_type(variable->type), variable->alignment);
         check_limit(parser->checker.diagnostics, variable->at, LIMIT_PRIVATE_SIZE,
                     footprint->private_size);
     }

@@ -1,4 +1,5 @@
 /* Statements (C99 6.8). */
+#include "compiler/frontend/lower/lower.h"
 #include "compiler/frontend/parse/parser.h"
 
 /* Each run of labels in a list nests the IR one level deeper, unless the labels are sought. */
@@ -41,6 +42,19 @@ void add_statement(struct parser *parser, struct statement *statement) {
         require_seeking(parser, open->list);
 }
 
+/* Ladders and labels nest in the IR, though not in the source. Between these two calls the parser
+ * learns how many levels they add to the statements within. */
+static uint64_t begin_hidden_levels(struct parser *parser) {
+    uint64_t depth_before = parser->function->footprint.depth;
+    parser->function->footprint.depth = 0;
+    return depth_before;
+}
+
+static void end_hidden_levels(struct parser *parser, uint64_t depth_before, uint64_t levels) {
+    struct footprint *footprint = &parser->function->footprint;
+    footprint->depth = larger_of(depth_before, footprint->depth + levels);
+}
+
 /* Makes a list of the statements that `fill` adds. */
 static struct statement *parse_list(struct parser *parser, struct statement *list,
                                     void (*fill)(struct parser *parser)) {
@@ -50,7 +64,9 @@ static struct statement *parse_list(struct parser *parser, struct statement *lis
                              .start = token_position(parser),
                              .item_start = token_position(parser)};
     parser->enclosure.list = &open;
+    uint64_t depth_before = begin_hidden_levels(parser);
     fill(parser);
+    end_hidden_levels(parser, depth_before, smaller_of(open.label_groups, MOST_NESTED_LABELS));
     parser->enclosure.list = open.outer;
     return finish(parser, list);
 }
@@ -145,8 +161,10 @@ static struct expression *parse_condition(struct parser *parser) {
 /* A chain of `else if` is read in a loop, as it may be of any length. */
 static struct statement *parse_if(struct parser *parser) {
     struct statement *first = NULL, **link = &first;
+    uint64_t depth_before = begin_hidden_levels(parser), length = 0;
     bool has_else;
     do {
+        length++;
         struct statement *branch = new_statement(parser, STATEMENT_IF, parser->token++->at);
         branch->expression = parse_condition(parser);
         branch->body = parse_statement(parser);
@@ -156,6 +174,7 @@ static struct statement *parse_if(struct parser *parser) {
     } while (has_else && peek(parser, TOKEN_IF));
     if (has_else)
         *link = parse_statement(parser);
+    end_hidden_levels(parser, depth_before, length <= LONGEST_NESTED_CHAIN ? length - 1 : 1);
     return finish(parser, first);
 }
 

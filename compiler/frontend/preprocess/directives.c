@@ -123,6 +123,7 @@ static void set_line(struct preprocessor *preprocessor, struct location at,
     if (file) {
         struct text name = {.arena = arena};
         read_string(preprocessor->diagnostics, file, &name);
+        check_limit(preprocessor->diagnostics, at, LIMIT_FILE_NAME, name.length);
         source->name = name.data;
     }
     lexer->source = source;

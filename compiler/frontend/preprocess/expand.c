@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { FIRST_BUFFER_CAPACITY = 16 };
+enum { FIRST_BUFFER_CAPACITY = 16, LONGEST_ORDINARY_TOKEN = 64 };
 
 struct argument {
     struct token_buffer *written;
@@ -54,10 +54,18 @@ void end_isolated(struct preprocessor *preprocessor) {
     preprocessor->expansion = preprocessor->expansion->next;
 }
 
+static void count_work(struct preprocessor *preprocessor, struct location at, size_t amount) {
+    preprocessor->expanded_count += amount;
+    check_limit(preprocessor->diagnostics, at, LIMIT_EXPANSION, preprocessor->expanded_count);
+}
+
 struct token next_unexpanded(struct preprocessor *preprocessor) {
     for (struct token_buffer *top; (top = preprocessor->expansion);) {
         if (top->position < top->count) {
             struct token token = top->tokens[top->position++];
+            /* Later stages read each copy of a token from end to end. */
+            if (token.name && token.name->length > LONGEST_ORDINARY_TOKEN)
+                count_work(preprocessor, token.at, token.name->length);
             if (token.kind == TOKEN_IDENTIFIER && token.name->macro)
                 token.is_painted |= token.name->macro->is_disabled;
             return token;
@@ -70,11 +78,6 @@ struct token next_unexpanded(struct preprocessor *preprocessor) {
         recycle_buffer(preprocessor, top);
     }
     return next_from_file(preprocessor);
-}
-
-static void count_work(struct preprocessor *preprocessor, struct location at, size_t amount) {
-    preprocessor->expanded_count += amount;
-    check_limit(preprocessor->diagnostics, at, LIMIT_EXPANSION, preprocessor->expanded_count);
 }
 
 struct token_buffer *expand_buffer(struct preprocessor *preprocessor, struct token_buffer *buffer) {

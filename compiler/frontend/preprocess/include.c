@@ -43,6 +43,7 @@ void open_source(struct preprocessor *preprocessor, const struct build_header *f
                  struct location at) {
     preprocessor->source_size += file->length;
     check_limit(preprocessor->diagnostics, at, LIMIT_SOURCE_SIZE, preprocessor->source_size);
+    check_limit(preprocessor->diagnostics, at, LIMIT_FILE_NAME, strlen(file->name));
     struct arena *arena = &preprocessor->compilation->unit->arena;
     struct source *source = ARENA_NEW(arena, struct source);
     source->name = arena_copy_string(arena, file->name, strlen(file->name));
@@ -67,9 +68,7 @@ void lex_string(struct preprocessor *preprocessor, struct lexer *lexer, const ch
 static bool find_on_disk(struct preprocessor *preprocessor, const char *path,
                          struct build_header *found) {
     struct compilation *compilation = preprocessor->compilation;
-    size_t index = 0;
-    while (index < compilation->probe_count && strcmp(compilation->probes[index].path, path) != 0)
-        index++;
+    size_t index = intern_string(&preprocessor->paths, path)->number;
     if (index == compilation->probe_count)
         ARENA_PUSH(preprocessor->arena, compilation->probes, compilation->probe_count,
                    probe_file(preprocessor->arena, path));
@@ -114,17 +113,6 @@ static bool find_header(struct preprocessor *preprocessor, const char *name, boo
     return find_on_disk(preprocessor, name, found);
 }
 
-/* Files are told apart by their text, since many paths can lead to one. */
-static bool was_included_once(const struct preprocessor *preprocessor,
-                              const struct build_header *file) {
-    for (size_t i = 0; i < preprocessor->once_only_count; i++) {
-        const struct source *seen = preprocessor->once_only[i];
-        if (seen->length == file->length && !memcmp(seen->text, file->text, file->length))
-            return true;
-    }
-    return false;
-}
-
 void include_file(struct preprocessor *preprocessor, const char *delimited_name,
                   struct location at) {
     size_t length = strlen(delimited_name);
@@ -133,10 +121,11 @@ void include_file(struct preprocessor *preprocessor, const char *delimited_name,
         delimited_name[length - 1] != (is_quoted ? '"' : '>'))
         fail(preprocessor->diagnostics, at, "#include takes \"file\" or <file>");
     check_limit(preprocessor->diagnostics, at, LIMIT_INCLUDES, ++preprocessor->include_count);
+    check_limit(preprocessor->diagnostics, at, LIMIT_FILE_NAME, length - 2);
     const char *name = arena_copy_string(preprocessor->arena, delimited_name + 1, length - 2);
     struct build_header file;
     if (!find_header(preprocessor, name, is_quoted, &file))
         fail(preprocessor->diagnostics, at, "cannot find the file '%s'", name);
-    if (!was_included_once(preprocessor, &file))
+    if (!find_name(&preprocessor->once_only, file.text, file.length))
         open_source(preprocessor, &file, at);
 }

@@ -35,8 +35,10 @@ static void run_contraction_pragma(struct preprocessor *preprocessor, struct lex
 void run_pragma(struct preprocessor *preprocessor, struct lexer *lexer, struct location at) {
     struct token first = lex(lexer);
     if (token_is_word(&first, "once")) {
-        ARENA_PUSH(preprocessor->arena, preprocessor->once_only, preprocessor->once_only_count,
-                   preprocessor->file->source);
+        struct open_file *file = preprocessor->file;
+        if (!file->is_once_only)
+            intern(&preprocessor->once_only, file->source->text, file->source->length);
+        file->is_once_only = true;
     } else if (token_is_word(&first, "OPENCL") || token_is_word(&first, "STDC")) {
         struct token second = lex(lexer);
         if (token_is_word(&second, "EXTENSION"))
@@ -92,12 +94,15 @@ const struct token *preprocess_source(struct compilation *compilation, struct na
                                       const struct build_header *source,
                                       const struct preprocessor_options *options) {
     struct contraction outermost = {.is_on = options != NULL};
+    struct name_table empty = {.arena = compilation->scratch, .text_arena = compilation->scratch};
     struct preprocessor preprocessor = {.compilation = compilation,
                                         .arena = compilation->scratch,
                                         .diagnostics = compilation->diagnostics,
                                         .names = names,
                                         .options = options,
-                                        .contraction = &outermost};
+                                        .contraction = &outermost,
+                                        .paths = empty,
+                                        .once_only = empty};
     struct location nowhere = {0};
     open_source(&preprocessor, source, nowhere);
     if (options && options->definitions) {

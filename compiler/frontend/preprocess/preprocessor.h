@@ -39,6 +39,7 @@ struct open_file {
     const struct source *source; /* as it was before any #line */
     struct conditional *conditional;
     unsigned depth;
+    bool is_once_only;
 };
 
 /* An FP_CONTRACT pragma, which holds until the end of the braces that it is in. */
@@ -57,8 +58,8 @@ struct preprocessor {
     struct open_file *file;
     struct token_buffer *expansion, *spares;
     struct contraction *contraction;
-    const struct source **once_only; /* files with #pragma once */
-    size_t once_only_count;
+    struct name_table paths;     /* numbered as the compilation's probes are */
+    struct name_table once_only; /* whole files with #pragma once, as many paths can lead to one */
     size_t brace_depth, nesting, expanded_count, source_size, include_count;
     unsigned counter;
 };
