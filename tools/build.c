@@ -1,6 +1,7 @@
 /* manycl build: compiles a kernel file as clBuildProgram would, and shows what comes of it. */
 #include "tools/command.h"
 #include "tools/library.h"
+#include "tools/output_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -114,18 +115,23 @@ static char *read_source(const char *path, size_t *length) {
     return text;
 }
 
+struct binary {
+    unsigned char *bytes;
+    size_t size;
+};
+
+static bool write_bytes(FILE *file, void *contents) {
+    const struct binary *binary = contents;
+    return fwrite(binary->bytes, 1, binary->size, file) == binary->size;
+}
+
 static bool write_binary(const struct tool_calls *calls, const struct program *program,
                          const char *path) {
     size_t size = calls->program_binary_size(program);
-    unsigned char *binary = must_have(malloc(size));
-    calls->program_save(program, binary);
-    FILE *file = fopen(path, "wb");
-    bool is_written = file && fwrite(binary, 1, size, file) == size;
-    if (file && fclose(file) != 0)
-        is_written = false;
-    if (!is_written)
-        complain("cannot write %s: %s", path, strerror(errno));
-    free(binary);
+    struct binary binary = {must_have(malloc(size)), size};
+    calls->program_save(program, binary.bytes);
+    bool is_written = write_output(path, write_bytes, &binary);
+    free(binary.bytes);
     return is_written;
 }
 

@@ -8,6 +8,7 @@ static const struct subcommand *const subcommands[] = {
     &info_subcommand,
     &run_subcommand,
     &build_subcommand,
+    &record_subcommand,
 };
 
 static void print_help(void) {

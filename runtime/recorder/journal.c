@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -104,6 +105,8 @@ static int grow(uint64_t needed) {
     uint64_t size =
         larger_of(smaller_of(file.size, USUAL_LARGEST_EXTENT), JOURNAL_BLOCK_SIZE + needed);
     int error = map_extent(descriptor, round_up(size, SMALLEST_EXTENT));
+    /* The mapping keeps this lock, which tells whether the process is still there. */
+    flock(descriptor, LOCK_SH | LOCK_NB);
     close(descriptor);
     if (!error && !file.header)
         write_header();

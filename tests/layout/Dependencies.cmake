@@ -27,7 +27,8 @@ set(rows
     "runtime            ${core}"
     "runtime/recorder   ${core} runtime"
     "runtime/spread     ${core} runtime"
-    "tools              ${base} CL scheduler model runtime/opencl.h runtime/tool_calls.h"
+    "tools              ${base} CL scheduler model runtime/opencl.h runtime/tool_calls.h \
+                        runtime/recorder/journal_format.h"
     "samples            CL"
     "bench              CL common")
 

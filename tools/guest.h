@@ -1,0 +1,35 @@
+/* Starting a user's program on ManyCL, for the subcommands that do. */
+#ifndef MANYCL_TOOLS_GUEST_H
+#define MANYCL_TOOLS_GUEST_H
+
+#include "tools/command.h"
+
+/* As env and the shells have them. */
+enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
+
+#define GUEST_OPTIONS_HELP                                                                         \
+    "  --pes N[,N...]           PEs, from 1 to 4096; a list makes a device for each\n"             \
+    "  --profile PROFILE,...    the array profile that shapes each device\n"                       \
+    "  --reserve KERNEL=N,...   PEs to reserve for kernels of these names\n"                       \
+    "  --policy POLICY          reserve (the default) or exclusive\n"                              \
+    "  --device-type TYPE       accelerator (the default), cpu or gpu\n"
+
+/* Whether the next word is an option. It takes the "--" that ends them. */
+bool has_more_options(struct command_line *line);
+
+/* Takes one of the options above into the environment, or stops at any other word. */
+void take_guest_option(struct command_line *line);
+
+/* These end the command if they fail. The second sets up the environment so that OpenCL means
+ * ManyCL, and needs the program to be the next word. */
+void set_variable(const char *name, const char *value);
+void select_platform(const struct command_line *line);
+
+/* Returns only if that fails, with the exit status. */
+int become_guest(char **words);
+
+/* Runs the program to its end, and returns its exit status as a shell would give it. Signals that
+ * ask to stop go to the program, and leave this command alive. */
+int run_guest(char **words);
+
+#endif

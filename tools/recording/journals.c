@@ -1,0 +1,195 @@
+/* Each journal is read three times: for its size, for its commands, and for its timeline.
+ * A process follows those that had done their last work before it began. */
+#include "tools/recording/journals.h"
+
+#include "tools/recording/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reading */
+
+static void count_subject(struct journal_record *record, void *state) {
+    struct process *process = state;
+    if (record->subject >= UINT32_MAX)
+        journal_refuse(process->journal);
+    process->subject_count = larger_of(process->subject_count, record->subject + 1);
+}
+
+static void add_piece(const struct process *process, struct subject *launch, struct fields fields) {
+    struct piece *piece = ARENA_NEW(process->draft->arena, struct piece);
+    piece->first_group = take_number(process->journal, &fields);
+    piece->runs = fields;
+    piece->next = launch->pieces;
+    launch->pieces = piece;
+}
+
+/* Of a JOURNAL_TIME or JOURNAL_BATCH record. `pe` is set only for the latter. */
+static struct slice read_slice(const struct process *process, struct journal_record *record,
+                               uint64_t *pe) {
+    struct slice slice = {.start = take_number(process->journal, &record->fields)};
+    slice.end = slice.start + take_number(process->journal, &record->fields);
+    if (record->kind == JOURNAL_BATCH) {
+        *pe = take_number(process->journal, &record->fields);
+        slice.group_count = take_number(process->journal, &record->fields);
+    }
+    return slice;
+}
+
+/* NULL for what came before a fork, or after the journal was measured. */
+static struct subject *subject_of(const struct process *process,
+                                  const struct journal_record *record) {
+    bool is_known = record->subject > 0 && record->subject < process->subject_count;
+    return is_known ? &process->subjects[record->subject] : NULL;
+}
+
+static void sort_record(struct journal_record *record, void *state) {
+    struct process *process = state;
+    struct subject *subject = subject_of(process, record);
+    if (!subject)
+        return;
+    switch (record->kind) {
+    case JOURNAL_QUEUE:
+        subject->queue = read_queue(process, record->fields);
+        subject->is_queue = true;
+        break;
+    case JOURNAL_KERNEL:
+        subject->kernel = read_kernel(process, record->fields);
+        subject->is_kernel = true;
+        break;
+    case JOURNAL_LAUNCH:
+    case JOURNAL_TRANSFER:
+        subject->work = record->fields;
+        subject->work_kind = (uint8_t)record->kind;
+        break;
+    case JOURNAL_ENQUEUED:
+    case JOURNAL_USER_EVENT:
+    case JOURNAL_WAIT:
+        subject->order = record->fields;
+        subject->order_kind = (uint8_t)record->kind;
+        break;
+    case JOURNAL_TIME:
+    case JOURNAL_BATCH: {
+        struct slice slice = read_slice(process, record, &(uint64_t){0});
+        subject->done += record->kind == JOURNAL_BATCH ? slice.group_count : 1;
+        process->end_time = larger_of(process->end_time, slice.end);
+        break;
+    }
+    case JOURNAL_GROUPS: add_piece(process, subject, record->fields); break;
+    default: journal_refuse(process->journal);
+    }
+}
+
+static void add_to_timeline(struct journal_record *record, void *state) {
+    const struct process *process = state;
+    const struct subject *subject = subject_of(process, record);
+    if ((record->kind != JOURNAL_TIME && record->kind != JOURNAL_BATCH) || !subject ||
+        !subject->order.next)
+        return;
+    struct track_place place = {process->draft->process_count - 1, subject->root, record->thread};
+    if (record->kind == JOURNAL_TIME)
+        place.area = subject->order_kind == JOURNAL_WAIT ? AREA_WAITS : AREA_TRANSFERS;
+    struct slice slice = read_slice(process, record, &place.lane);
+    slice.first_command = slice.last_command = subject->place;
+    slice.name = subject->name;
+    timeline_add(&process->draft->timeline, place, slice);
+}
+
+/* Processes */
+
+struct lifetime {
+    uint64_t start, end;
+    size_t end_marker; /* its place in the run */
+};
+
+static size_t add_marker(struct draft *draft, const char *what) {
+    struct draft_command marker = {.kind = RUN_MARKER, .name = draft_add_text(draft, what)};
+    draft_add_command(draft, &marker);
+    return draft->command_count - 1;
+}
+
+/* `earlier` is in order of their starts. Those that one of them follows need not be named. */
+static size_t add_start_marker(struct draft *draft, const struct lifetime *earlier, size_t count,
+                               uint64_t start) {
+    uint64_t covered = 0;
+    for (size_t i = count; i-- > 0;) {
+        if (earlier[i].end > start || earlier[i].end <= covered)
+            continue;
+        draft_add_dependency(draft, earlier[i].end_marker);
+        covered = larger_of(covered, earlier[i].start);
+    }
+    return add_marker(draft, "start of a process");
+}
+
+static void add_notes(const struct process *process, const char *name) {
+    const struct journal *journal = process->journal;
+    if (journal->is_in_use)
+        draft_add_note(process->draft, "%s was still running, and the rest of it is missing", name);
+    if (journal->header->error)
+        draft_add_note(process->draft,
+                       "the end of %s is missing, as its journal could not grow: %s", name,
+                       strerror(journal->header->error));
+    if (process->unfinished_count > 0)
+        draft_add_note(process->draft,
+                       "%zu of the commands of %s failed or never ended, and have "
+                       "no work in the model",
+                       process->unfinished_count, name);
+}
+
+/* `lifetimes` is NULL if this is the only process. */
+static void add_process(struct draft *draft, const struct journal *journal,
+                        struct lifetime *lifetimes) {
+    const struct journal_header *header = journal->header;
+    size_t index = draft->process_count;
+    const char *name =
+        arena_format(draft->arena, "%.*s (process %llu)", (int)sizeof header->program,
+                     header->program, (unsigned long long)header->process);
+    ARENA_PUSH(draft->arena, draft->process_names, draft->process_count, name);
+    draft->is_exclusive |= header->is_exclusive;
+
+    struct process process = {
+        .draft = draft, .journal = journal, .subject_count = 1, .end_time = header->start_time};
+    journal_visit(journal, count_subject, &process);
+    process.subjects = arena_array(draft->arena, process.subject_count, sizeof *process.subjects);
+    journal_visit(journal, sort_record, &process);
+    add_commands(&process, lifetimes ? add_start_marker(draft, lifetimes, index, header->start_time)
+                                     : SIZE_MAX);
+    if (lifetimes) {
+        depend_on_queues(&process);
+        lifetimes[index] = (struct lifetime){header->start_time, process.end_time,
+                                             add_marker(draft, "end of a process")};
+    }
+    journal_visit(journal, add_to_timeline, &process);
+    add_notes(&process, name);
+}
+
+static int compare_starts(const void *a, const void *b) {
+    uint64_t first = ((const struct journal *)a)->header->start_time;
+    uint64_t second = ((const struct journal *)b)->header->start_time;
+    return (first > second) - (first < second);
+}
+
+void add_journals(struct draft *draft, const char *const *paths, size_t path_count) {
+    struct journal *journals = arena_array(draft->arena, path_count, sizeof *journals);
+    size_t count = 0;
+    for (size_t i = 0; i < path_count; i++) {
+        if (journal_open(&journals[count], paths[i], draft->arena))
+            count++;
+        else
+            draft_add_note(draft, "a process is missing, as its journal could not be read: %s",
+                           strerror(errno));
+    }
+    qsort(journals, count, sizeof *journals, compare_starts);
+    struct lifetime *lifetimes = NULL;
+    if (count > 1) {
+        lifetimes = arena_array(draft->arena, count, sizeof *lifetimes);
+        draft_add_note(draft, "%zu processes used OpenCL, and the model has them share the devices",
+                       count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_process(draft, &journals[i], lifetimes);
+        journal_close(&journals[i]);
+    }
+    timeline_finish(&draft->timeline);
+}

@@ -1,0 +1,187 @@
+/* Turns a launch's counters into rows of work, by its kernel's weights: see abi/tallies.h. */
+#include "abi/tallies.h"
+#include "tools/recording/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct counted_kernel {
+    size_t name, number; /* among the draft's texts, and among its kernel names */
+    bool is_counted;
+    size_t buffer_count, counter_count, measure_count;
+    size_t *buffer_names;
+    uint64_t *weights;
+    /* Room for one launch's buffers, and for a row_key. */
+    struct draft_buffer *buffers;
+    uint64_t *key;
+};
+
+/* What decides a row. The counters come last. */
+enum row_key { KEY_KERNEL, KEY_BUFFERS, KEY_GROUP_SIZE, KEY_COUNTERS };
+
+/* What is kept from one launch to the next, so that small ones are quick. */
+struct launch_space {
+    struct dictionary known_rows; /* from a row_key to the row's number plus 1 */
+    struct number_writer list, row;
+    struct piece *pieces;
+    size_t piece_capacity;
+};
+
+static struct launch_space *space_of(struct process *process) {
+    if (!process->launch_space) {
+        struct arena *arena = process->draft->arena;
+        process->launch_space = ARENA_NEW(arena, struct launch_space);
+        process->launch_space->list.text.arena = process->launch_space->row.text.arena = arena;
+    }
+    return process->launch_space;
+}
+
+static size_t take_name(const struct process *process, struct fields *fields) {
+    size_t length;
+    const char *name = take_text(process->journal, fields, &length);
+    return dictionary_add(&process->draft->texts, process->draft->arena, name, length);
+}
+
+const struct counted_kernel *read_kernel(const struct process *process, struct fields fields) {
+    struct draft *draft = process->draft;
+    const struct journal *journal = process->journal;
+    struct counted_kernel *kernel = ARENA_NEW(draft->arena, struct counted_kernel);
+    kernel->name = take_name(process, &fields);
+    const char *name = draft_text(draft, kernel->name);
+    kernel->number = dictionary_add(&draft->kernel_names, draft->arena, name, strlen(name));
+    kernel->is_counted = take_number(journal, &fields);
+    if (!kernel->is_counted)
+        draft_add_note(draft,
+                       "%s is a C function, which has no counters, so its work-groups take "
+                       "no time in the model",
+                       name);
+    kernel->buffer_count = take_count(journal, &fields);
+    kernel->buffer_names = arena_array(draft->arena, kernel->buffer_count, sizeof(size_t));
+    for (size_t i = 0; i < kernel->buffer_count; i++)
+        kernel->buffer_names[i] = take_name(process, &fields);
+    kernel->counter_count = take_count(journal, &fields);
+    kernel->measure_count = measures_before(kernel->buffer_count);
+    size_t weight_count = (kernel->counter_count + 1) * kernel->measure_count;
+    kernel->weights = arena_array(draft->arena, weight_count, sizeof(uint64_t));
+    for (size_t i = 0; kernel->is_counted && i < weight_count; i++)
+        kernel->weights[i] = take_number(journal, &fields);
+    kernel->buffers = arena_array(draft->arena, kernel->buffer_count, sizeof *kernel->buffers);
+    kernel->key = arena_array(draft->arena, KEY_COUNTERS + kernel->counter_count, sizeof(uint64_t));
+    return kernel;
+}
+
+size_t read_pe_set(struct process *process, struct fields *fields, size_t count, unsigned root) {
+    struct number_writer *list = &space_of(process)->list;
+    for (size_t i = 0; i < count; i++)
+        numbers_add(list, (int64_t)take_below(process->journal, fields, MAX_PES), 1);
+    struct draft_pe_set set = {root, count, draft_add_text(process->draft, numbers_finish(list))};
+    return dictionary_add(&process->draft->pe_sets, process->draft->arena, &set, sizeof set);
+}
+
+static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) {
+    const uint64_t *weight = kernel->weights + measure;
+    uint64_t sum = *weight * kernel->key[KEY_GROUP_SIZE];
+    for (size_t i = 0; i < kernel->counter_count; i++)
+        sum += weight[(i + 1) * kernel->measure_count] * kernel->key[KEY_COUNTERS + i];
+    if (measure < OPERATION_KIND_COUNT)
+        return sum;
+    size_t place = measure - OPERATION_KIND_COUNT;
+    bool is_bytes = place % TRAFFIC_MEASURE_COUNT >= MEASURE_BYTES_READ;
+    return is_bytes ? sum * kernel->buffers[place / TRAFFIC_MEASURE_COUNT].unit : sum;
+}
+
+/* The number of the row for the kernel's key as it stands. */
+static size_t find_row(struct process *process, const struct counted_kernel *kernel) {
+    struct draft *draft = process->draft;
+    struct launch_space *space = space_of(process);
+    size_t known = dictionary_add(&space->known_rows, draft->arena, kernel->key,
+                                  (KEY_COUNTERS + kernel->counter_count) * sizeof(uint64_t));
+    size_t *row = &space->known_rows.entries[known].value;
+    if (!*row) {
+        for (size_t i = 0; i < kernel->measure_count; i++)
+            numbers_add(&space->row, (int64_t)measure_of(kernel, i), 1);
+        const char *text = numbers_finish(&space->row);
+        *row = 1 + dictionary_add(&draft->rows, draft->arena, text, strlen(text));
+    }
+    return *row - 1;
+}
+
+static int compare_pieces(const void *a, const void *b) {
+    uint64_t first = ((const struct piece *)a)->first_group;
+    uint64_t second = ((const struct piece *)b)->first_group;
+    return (first > second) - (first < second);
+}
+
+/* PEs take their batches in no fixed order. Returns how many pieces there are. */
+static size_t sort_pieces(struct process *process, const struct piece *piece) {
+    struct launch_space *space = space_of(process);
+    size_t count = 0;
+    for (; piece; piece = piece->next) {
+        if (count == space->piece_capacity)
+            ARENA_PUSH(process->draft->arena, space->pieces, space->piece_capacity, *piece);
+        space->pieces[count++] = *piece;
+    }
+    if (count > 1)
+        qsort(space->pieces, count, sizeof *space->pieces, compare_pieces);
+    return count;
+}
+
+static void list_groups(struct process *process, const struct subject *launch,
+                        const struct counted_kernel *kernel) {
+    struct launch_space *space = space_of(process);
+    if (kernel->counter_count == 0)
+        numbers_add(&space->list, (int64_t)find_row(process, kernel), launch->done);
+    for (size_t i = 0, count = sort_pieces(process, launch->pieces); i < count; i++) {
+        for (struct fields runs = space->pieces[i].runs; has_fields(&runs);) {
+            uint64_t length = take_number(process->journal, &runs);
+            for (size_t j = 0; j < kernel->counter_count; j++)
+                kernel->key[KEY_COUNTERS + j] = take_number(process->journal, &runs);
+            numbers_add(&space->list, (int64_t)find_row(process, kernel), length);
+        }
+    }
+}
+
+static size_t read_buffers(const struct process *process, struct fields *fields,
+                           const struct counted_kernel *kernel) {
+    for (size_t i = 0; i < kernel->buffer_count; i++) {
+        struct draft_buffer *buffer = &kernel->buffers[i];
+        buffer->name = kernel->buffer_names[i];
+        buffer->size = take_number(process->journal, fields);
+        buffer->placement = take_below(process->journal, fields, PLACEMENT_COUNT);
+        buffer->is_overridden = take_number(process->journal, fields);
+        buffer->unit = take_number(process->journal, fields);
+    }
+    return dictionary_add(&process->draft->buffer_arrays, process->draft->arena, kernel->buffers,
+                          kernel->buffer_count * sizeof *kernel->buffers);
+}
+
+void read_launch(struct process *process, const struct subject *launch,
+                 struct draft_command *command) {
+    const struct journal *journal = process->journal;
+    struct fields fields = launch->work;
+    const struct subject *subject = take_subject(process, &fields);
+    if (!subject->is_kernel) /* its record was lost, which a note will say */
+        return;
+    const struct counted_kernel *kernel = subject->kernel;
+    uint64_t group_count = take_number(journal, &fields);
+    command->kind = RUN_LAUNCH;
+    command->name = kernel->name;
+    command->kernel = kernel->number;
+    command->group_size = take_number(journal, &fields);
+    command->local_memory_size = take_number(journal, &fields);
+    command->reserved_count = take_number(journal, &fields);
+    size_t pinned_count = take_count(journal, &fields);
+    command->is_pinned = pinned_count > 0;
+    if (command->is_pinned)
+        command->pinned = read_pe_set(process, &fields, pinned_count, (unsigned)command->root);
+    command->buffers = read_buffers(process, &fields, kernel);
+
+    kernel->key[KEY_KERNEL] = (uint64_t)(subject - process->subjects);
+    kernel->key[KEY_BUFFERS] = command->buffers;
+    kernel->key[KEY_GROUP_SIZE] = command->group_size;
+    if (launch->done == group_count)
+        list_groups(process, launch, kernel);
+    else
+        process->unfinished_count++;
+    command->groups = draft_add_text(process->draft, numbers_finish(&space_of(process)->list));
+}

@@ -1,0 +1,68 @@
+/* One process's journal, sorted by what each record is about, while it is added to a draft. */
+#ifndef MANYCL_TOOLS_RECORDING_PROCESS_H
+#define MANYCL_TOOLS_RECORDING_PROCESS_H
+
+#include "tools/recording/draft.h"
+#include "tools/recording/journal_reader.h"
+
+/* A JOURNAL_GROUPS record. */
+struct piece {
+    uint64_t first_group;
+    struct fields runs;
+    struct piece *next;
+};
+
+/* What the journal has under one number. */
+struct subject {
+    struct fields work;  /* the record of a launch or a transfer */
+    struct fields order; /* the record that makes it a command of the run, if there is one */
+    union {
+        struct piece *pieces;
+        struct queue *queue;
+        const struct counted_kernel *kernel;
+    };
+    uint64_t done;             /* work-groups of a launch; 1 for a transfer that was made */
+    uint32_t place, last_user; /* in the run: its own, and that of its latest dependent plus 1 */
+    uint32_t name;             /* a text */
+    uint8_t root, work_kind, order_kind;
+    bool is_queue, is_kernel;
+};
+
+struct process {
+    struct draft *draft;
+    const struct journal *journal;
+    struct subject *subjects;
+    size_t subject_count;
+    uint64_t end_time;
+    size_t unfinished_count;
+    struct launch_space *launch_space;
+};
+
+static inline struct subject *take_subject(const struct process *process, struct fields *fields) {
+    uint64_t number = take_number(process->journal, fields);
+    return &process->subjects[number < process->subject_count ? number : 0];
+}
+
+/* In launches.c. */
+
+const struct counted_kernel *read_kernel(const struct process *process, struct fields fields);
+
+/* Returns its number among the draft's sets. */
+size_t read_pe_set(struct process *process, struct fields *fields, size_t count, unsigned root);
+
+/* Fills in all that the launch's own records say. */
+void read_launch(struct process *process, const struct subject *launch,
+                 struct draft_command *command);
+
+/* In ordering.c. */
+
+struct queue *read_queue(struct process *process, struct fields fields);
+
+/* Adds the process's commands to the run. Those that follow nothing else follow `origin`, unless
+ * that is SIZE_MAX. */
+void add_commands(struct process *process, size_t origin);
+
+/* Makes the draft's next command follow all that the process enqueued. */
+void depend_on_queues(const struct process *process);
+
+#endif

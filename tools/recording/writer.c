@@ -1,0 +1,222 @@
+/* Builds the JSON document. When memory runs out a value is NULL, which makes all that would hold
+ * it NULL too, so only the whole needs a check. */
+#include "tools/recording/writer.h"
+
+#include "common/thread.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <string.h>
+
+/* A thread's id in the trace is its process's times this, plus its lane. */
+enum { LANES_IN_AN_AREA = 10000, DIGITS_IN_A_TIME = 15 };
+
+/* These take over both values, and return the first or NULL. */
+
+static json_t *append(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *with(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new_nocheck(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *with_number(json_t *object, const char *key, uint64_t number) {
+    return with(object, key, json_integer((json_int_t)number));
+}
+
+/* JSON must be UTF-8, which names need not be. */
+static json_t *text(const struct draft *draft, const char *bytes) {
+    json_t *string = json_string(bytes);
+    if (string)
+        return string;
+    struct text escaped = {.arena = draft->arena};
+    for (const unsigned char *c = (const unsigned char *)bytes; *c; c++)
+        text_format(&escaped, *c < 0x80 ? "%c" : "\\x%02x", *c);
+    return json_string(escaped.data);
+}
+
+static json_t *texts(const struct draft *draft, const struct dictionary *dictionary) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < dictionary->count; i++)
+        array = append(array, text(draft, dictionary->entries[i].key));
+    return array;
+}
+
+/* The command graph */
+
+/* Only the devices that were used are listed. */
+static size_t device_number(const struct draft *draft, uint64_t root) {
+    size_t number = 0;
+    for (uint64_t i = 0; i < root; i++)
+        number += draft->devices[i].profile != NULL;
+    return number;
+}
+
+static json_t *devices(const struct draft *draft) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < MAX_DEVICES; i++)
+        if (draft->devices[i].profile)
+            array = append(array,
+                           with(json_object(), "profile", text(draft, draft->devices[i].profile)));
+    return array;
+}
+
+static json_t *pe_sets(const struct draft *draft) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < draft->pe_sets.count; i++) {
+        const struct draft_pe_set *set = draft->pe_sets.entries[i].key;
+        json_t *entry = with_number(json_object(), "device", device_number(draft, set->root));
+        array = append(array, with(entry, "pes", json_string(draft_text(draft, set->pes))));
+    }
+    return array;
+}
+
+static json_t *operations(void) {
+    json_t *array = json_array();
+    for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        array = append(array, json_string(operation_kind_name(kind)));
+    return array;
+}
+
+static json_t *buffers(const struct draft *draft, const struct dictionary_entry *list) {
+    json_t *array = json_array();
+    const struct draft_buffer *buffer = list->key;
+    for (size_t i = 0; i < list->size / sizeof *buffer; i++) {
+        json_t *entry = with(json_object(), "name", text(draft, draft_text(draft, buffer[i].name)));
+        entry = with_number(entry, "size", buffer[i].size);
+        entry = with(entry, "placement", json_string(placement_words[buffer[i].placement]));
+        if (buffer[i].is_overridden)
+            entry = with(entry, "overridden", json_true());
+        array = append(array, entry);
+    }
+    return array;
+}
+
+static json_t *with_launch(json_t *entry, const struct draft *draft,
+                           const struct draft_command *launch) {
+    const struct draft_pe_set *pes = draft->pe_sets.entries[launch->pes].key;
+    entry = with_number(entry, "kernel", launch->kernel);
+    if (pes->count < draft->devices[launch->root].pe_count)
+        entry = with_number(entry, "pes", launch->pes);
+    if (launch->reserved_count > 0)
+        entry = with_number(entry, "reserved", launch->reserved_count);
+    if (launch->is_pinned)
+        entry = with_number(entry, "pinned", launch->pinned);
+    entry = with_number(entry, "group_size", launch->group_size);
+    entry = with_number(entry, "local_memory", launch->local_memory_size);
+    entry = with(entry, "buffers", buffers(draft, &draft->buffer_arrays.entries[launch->buffers]));
+    return with(entry, "groups", json_string(draft_text(draft, launch->groups)));
+}
+
+static json_t *command_entry(const struct draft *draft, const struct draft_command *command) {
+    json_t *entry = with(json_object(), "kind", json_string(command_kind_words[command->kind]));
+    entry = with_number(entry, "device", device_number(draft, command->root));
+    if (command->kind == RUN_LAUNCH)
+        return with_launch(entry, draft, command);
+    entry = with(entry, "name", json_string(draft_text(draft, command->name)));
+    if (command->kind != RUN_TRANSFER)
+        return entry;
+    entry = with(entry, "route", json_string(route_words[command->route]));
+    return with_number(entry, "bytes", command->bytes);
+}
+
+static json_t *graph(struct draft *draft) {
+    json_t *commands = json_array();
+    for (size_t i = 0; i < draft->commands.count; i++)
+        commands = append(commands, command_entry(draft, draft->commands.entries[i].key));
+    json_t *data = with_number(json_object(), "version", RECORDING_VERSION);
+    data = with(data, "program", text(draft, draft->program));
+    data = with(data, "policy", json_string(draft->is_exclusive ? "exclusive" : "reserve"));
+    data = with(data, "notes", texts(draft, &draft->notes));
+    data = with(data, "devices", devices(draft));
+    data = with(data, "pe_sets", pe_sets(draft));
+    data = with(data, "kernels", texts(draft, &draft->kernel_names));
+    data = with(data, "operations", operations());
+    data = with(data, "work", texts(draft, &draft->rows));
+    data = with(data, "commands", commands);
+    data = with(data, "sequence", json_string(numbers_finish(&draft->sequence)));
+    data = with(data, "dependency_counts", json_string(numbers_finish(&draft->dependency_counts)));
+    return with(data, "dependencies", json_string(numbers_finish(&draft->dependencies)));
+}
+
+/* The timeline. Each area of each process is one process of the trace. */
+
+static json_t *event(const char *phase, json_t *name, uint64_t area, uint64_t lane) {
+    json_t *entry = with(with(json_object(), "ph", json_string(phase)), "name", name);
+    entry = with_number(entry, "pid", area);
+    return with_number(entry, "tid", area * LANES_IN_AN_AREA + lane);
+}
+
+static json_t *label(const struct draft *draft, const char *what, uint64_t area, uint64_t lane,
+                     const char *name) {
+    return with(event("M", json_string(what), area, lane), "args",
+                with(json_object(), "name", text(draft, name)));
+}
+
+static const char *area_name(const struct draft *draft, struct track_place place) {
+    const char *process = draft->process_names[place.process];
+    if (place.area >= AREA_TRANSFERS)
+        return arena_format(draft->arena, "%s: %s", process,
+                            place.area == AREA_WAITS ? "host waits" : "transfers");
+    return arena_format(draft->arena, "%s: device %zu, in host time", process,
+                        device_number(draft, place.area));
+}
+
+static json_t *slice_event(const struct draft *draft, const struct slice *slice, uint64_t area,
+                           uint64_t lane) {
+    const char *name =
+        slice->name == SEVERAL_NAMES ? "several commands" : draft_text(draft, slice->name);
+    json_t *details = with_number(json_object(), "command", slice->first_command);
+    if (slice->last_command != slice->first_command)
+        details = with_number(details, "merged_up_to_command", slice->last_command);
+    if (slice->group_count > 0)
+        details = with_number(details, "work_groups", slice->group_count);
+    json_t *entry = event("X", text(draft, name), area, lane);
+    entry =
+        with(entry, "ts", json_real((double)(slice->start - draft->timeline.start) / MICROSECOND));
+    entry = with(entry, "dur", json_real((double)(slice->end - slice->start) / MICROSECOND));
+    return with(entry, "args", details);
+}
+
+static json_t *trace_events(const struct draft *draft) {
+    json_t *events = json_array();
+    struct dictionary areas = {0};
+    for (size_t i = 0; i < draft->timeline.track_count; i++) {
+        const struct track *track = &draft->timeline.tracks[i];
+        struct track_place place = track->place;
+        size_t known_count = areas.count;
+        size_t area =
+            1 + dictionary_add(&areas, draft->arena, &place, offsetof(struct track_place, lane));
+        if (areas.count > known_count)
+            events = append(
+                events, label(draft, "process_name", area, place.lane, area_name(draft, place)));
+        const char *name =
+            arena_format(draft->arena, "%s %llu", place.area < AREA_TRANSFERS ? "PE" : "thread",
+                         (unsigned long long)place.lane);
+        events = append(events, label(draft, "thread_name", area, place.lane, name));
+        for (size_t j = 0; j < track->slice_count; j++)
+            events = append(events, slice_event(draft, &track->slices[j], area, place.lane));
+    }
+    return events;
+}
+
+bool write_recording(struct draft *draft, FILE *file) {
+    /* Some viewers stop at the first member that they do not know. */
+    json_t *document = with(json_object(), "traceEvents", trace_events(draft));
+    document = with(document, "displayTimeUnit", json_string("ns"));
+    document = with(document, RECORDING_KEY, graph(draft));
+    errno = ENOMEM;
+    bool is_written =
+        document &&
+        json_dumpf(document, file, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS_IN_A_TIME)) == 0 &&
+        fputc('\n', file) != EOF;
+    json_decref(document);
+    return is_written;
+}
