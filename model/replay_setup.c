@@ -7,9 +7,12 @@
 enum placement replay_placement(const struct profile *profile, const struct run_launch *launch,
                                 size_t buffer) {
     uint64_t room = profile->array_memory.size;
-    for (size_t i = 0; room > 0 && i <= buffer; i++) {
+    /* Two rounds: the programmer's own choices take their room first. */
+    for (size_t turn = 0; room > 0 && turn < 2 * launch->buffer_count; turn++) {
+        size_t i = turn % launch->buffer_count;
         const struct run_buffer *other = &launch->buffers[i];
-        bool is_on_array = other->placement != PLACEMENT_IN_PLACE && other->size <= room;
+        bool is_on_array = other->is_overridden == (turn == i) &&
+                           other->placement != PLACEMENT_IN_PLACE && other->size <= room;
         if (is_on_array && i == buffer)
             return other->placement;
         room -= is_on_array ? other->size : 0;
