@@ -1,0 +1,19 @@
+# The Common Lisp sample runs, and compiles without a warning. Both are skipped without SBCL, and
+# where its process could not load this build of the library.
+find_program(SBCL sbcl)
+set(sample ${PROJECT_SOURCE_DIR}/samples/maximum.lisp)
+
+if(SBCL AND NOT MANYCL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME lisp/maximum COMMAND ${SBCL} --script ${sample} --calls 10)
+  add_test(NAME lisp/lint COMMAND ${SBCL} --script ${CMAKE_CURRENT_SOURCE_DIR}/lint.lisp ${sample}
+                                  ${CMAKE_CURRENT_BINARY_DIR}/maximum.fasl)
+else()
+  foreach(name maximum lint)
+    add_test(NAME lisp/${name}
+             COMMAND ${CMAKE_COMMAND} -E echo "Skipped: needs sbcl, and a native build without sanitizers")
+    set_tests_properties(lisp/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped")
+  endforeach()
+endif()
+
+set_tests_properties(lisp/maximum lisp/lint PROPERTIES LABELS lisp TIMEOUT 120
+  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/manycl.icd;MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
