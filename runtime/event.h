@@ -42,6 +42,9 @@ struct _cl_event {
     /* Of a part: the command that waits for it and shows its progress, times and failure. */
     cl_event whole;
 
+    /* A bit for each PE of its queue's array that it, or a part of it, has had. May be NULL. */
+    uint64_t *granted;
+
     /* The objects that it uses, which it releases before it completes. */
     unsigned held_count;
     void **held;

@@ -8,13 +8,20 @@ static cl_device_id root_of(const struct pe_command *command) {
     return command->event.queue->device->root;
 }
 
+static void note_grant(cl_event event, const struct decision *grant) {
+    for (unsigned i = 0; i < grant->count; i++) {
+        unsigned pe = grant->pes[i];
+        event->granted[pe / PE_SET_WORD_BITS] |= UINT64_C(1) << pe % PE_SET_WORD_BITS;
+    }
+}
+
 static void carry_out_grant(cl_device_id root, struct pe_command *command,
                             const struct decision *grant) {
     switch (array_driver->run(root->array, &command->launch, grant->pes, grant->count)) {
     case ARRAY_RUNNING:
-        for (unsigned i = 0; i < grant->count; i++)
-            command->granted[grant->pes[i] / PE_SET_WORD_BITS] |=
-                UINT64_C(1) << grant->pes[i] % PE_SET_WORD_BITS;
+        note_grant(&command->event, grant);
+        if (command->event.whole && command->event.whole->queue->device->root == root)
+            note_grant(command->event.whole, grant);
         graph_mark_running(&command->event);
         break;
     case ARRAY_NOT_NEEDED:
@@ -90,7 +97,7 @@ void *pe_command_create(const struct request *request, struct command_size size,
     if (!command)
         return NULL;
     command->event.submit = submit;
-    command->granted = (uint64_t *)((char *)command + granted_at);
+    command->event.granted = (uint64_t *)((char *)command + granted_at);
     command->launch.reserved = command->job.reserved = demand.reserved_count > 0;
     command->job.allowed = &device->pes;
     command->job.pe_count = demand.reserved_count
@@ -113,11 +120,11 @@ cl_int clGetEventPEsMANYCL(cl_event event, cl_uint capacity, cl_uint *pe_ids, cl
         !REQUIRE(event->status <= CL_COMPLETE, CL_INVALID_OPERATION, "event has not finished"))
         return call_status();
     cl_uint found = 0;
-    if (event->submit == submit) {
-        const struct pe_command *command = (struct pe_command *)event;
-        struct pe_set granted = {.word_count = root_of(command)->pes.word_count};
-        memcpy(granted.words, command->granted, granted.word_count * sizeof(uint64_t));
-        for (cl_uint pe = 0; pe < root_of(command)->pe_count; pe++)
+    if (event->granted) {
+        cl_device_id root = event->queue->device->root;
+        struct pe_set granted = {.word_count = root->pes.word_count};
+        memcpy(granted.words, event->granted, granted.word_count * sizeof(uint64_t));
+        for (cl_uint pe = 0; pe < root->pe_count; pe++)
             if (pe_set_has(&granted, pe) && found++ < capacity && pe_ids)
                 pe_ids[found - 1] = pe;
     }

@@ -8,7 +8,6 @@ struct pe_command {
     struct _cl_event event;
     struct job job;
     struct array_launch launch;
-    uint64_t *granted;                /* a bit for each PE that it has had */
     const struct tally_plan *tallies; /* NULL unless its code has counters */
 };
 

@@ -1,10 +1,11 @@
 # Plain OpenCL programs, linked to the system's ICD loader.
 find_library(OPENCL_LOADER NAMES OpenCL libOpenCL.so.1 REQUIRED)
 
-add_library(manycl_sample STATIC sample.c)
+add_library(manycl_sample STATIC sample.c swept.c)
 target_link_libraries(manycl_sample PUBLIC manycl_headers ${OPENCL_LOADER} m)
 
 set(samples pipeline_test linearsearch blackScholes histogram_in_c)
+list(APPEND samples convolution shortest_paths)
 foreach(name ${samples})
   add_executable(${name} ${name}.c)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl)

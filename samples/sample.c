@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { EXIT_USAGE = 2, MOST_PLATFORMS = 16 };
 
@@ -192,12 +193,27 @@ cl_kernel sample_kernel(const struct sample *sample, const char *name) {
     return kernel;
 }
 
+void *find_extension_call(const char *name) {
+    void *call = clGetExtensionFunctionAddress(name);
+    if (!call) {
+        fprintf(stderr, "this sample needs ManyCL's %s; start it with `manycl run`\n", name);
+        exit(EXIT_FAILURE);
+    }
+    return call;
+}
+
 cl_mem sample_buffer(const struct sample *sample, size_t size, void *contents) {
     cl_int status;
     cl_mem_flags flags = CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0);
     cl_mem buffer = clCreateBuffer(sample->context, flags, size, contents, &status);
     must_succeed(status, "clCreateBuffer");
     return buffer;
+}
+
+double milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 double event_time(cl_event event, cl_profiling_info which) {

@@ -34,11 +34,18 @@ void sample_close(struct sample *sample);
 cl_command_queue sample_queue(const struct sample *sample, cl_command_queue_properties properties);
 cl_kernel sample_kernel(const struct sample *sample, const char *name);
 
+/* One of ManyCL's extension calls, without which the sample cannot go on. */
+#define EXTENSION_CALL(name) ((name##_fn)find_extension_call(#name))
+void *find_extension_call(const char *name);
+
 /* `contents` may be NULL. */
 cl_mem sample_buffer(const struct sample *sample, size_t size, void *contents);
 
 /* When the command started or ended, in milliseconds. */
 double event_time(cl_event event, cl_profiling_info which);
+
+/* By the host's clock, from some moment in the past. */
+double milliseconds_now(void);
 
 void *allocate(size_t count, size_t size);
 

@@ -3,9 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cl_event create_empty(const struct request *request) {
+static cl_event create_gate(const struct request *request) {
     return command_create(request, (struct command_size){.struct_size = sizeof(struct _cl_event)},
                           NULL);
+}
+
+static cl_event create_whole(const struct request *request) {
+    size_t granted_size = request->queue->device->pes.word_count * sizeof(uint64_t);
+    cl_event whole = command_create(
+        request, (struct command_size){.struct_size = sizeof *whole + granted_size}, NULL);
+    if (whole)
+        whole->granted = (uint64_t *)(whole + 1);
+    return whole;
 }
 
 static bool make_room(struct composite *composite) {
@@ -40,7 +49,7 @@ bool composite_begin(struct composite *composite, const struct request *request)
     *composite = (struct composite){.request = request};
     struct request marker = *request;
     marker.type = CL_COMMAND_MARKER;
-    composite->gate = create_empty(&marker);
+    composite->gate = create_gate(&marker);
     return append(composite, &marker, composite->gate);
 }
 
@@ -69,7 +78,7 @@ static cl_event add_whole(struct composite *composite) {
         earlier[i] = composite->additions[i].command;
     struct request request =
         composite_request(composite, composite->request->type, (cl_uint)composite->count, earlier);
-    cl_event whole = create_empty(&request);
+    cl_event whole = create_whole(&request);
     bool is_added = append(composite, &request, whole);
     for (size_t i = 1; is_added && i < request.wait_count; i++)
         earlier[i]->whole = whole;

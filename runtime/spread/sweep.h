@@ -2,12 +2,12 @@
 #ifndef MANYCL_RUNTIME_SPREAD_SWEEP_H
 #define MANYCL_RUNTIME_SPREAD_SWEEP_H
 
-#include "compiler/analyse.h"
 #include "compiler/sweep.h"
 #include "runtime/kernel.h"
 #include "runtime/memory.h"
 #include "runtime/ndrange.h"
 #include "runtime/spread/composite.h"
+#include "runtime/spread/estimate.h"
 
 enum { BATCHES_UNDER_WAY = 2 };
 
@@ -19,8 +19,7 @@ struct sweep {
     const cl_sweep_arg_manycl **swept; /* by parameter; NULL for a shared argument */
 
     /* Only if task-parallel is considered. */
-    struct kernel_launch launch; /* of one set */
-    const struct kernel_analysis *analysis;
+    struct settled_launch one_set;
     const struct sweep_kernel *tasks;
     cl_uint batch_size;         /* the sets that run as one launch */
     uint64_t local_memory_size; /* of each of them */

@@ -30,7 +30,7 @@ static argument_set swept_arguments(const struct sweep *sweep) {
 
 /* How the addresses of neighbouring sets relate. */
 static enum access_pattern pattern_across_sets(const struct sweep *sweep, size_t parameter) {
-    if (sweep->analysis->arguments[parameter].position.arguments & swept_arguments(sweep))
+    if (sweep->one_set.analysis->arguments[parameter].position.arguments & swept_arguments(sweep))
         return PATTERN_IRREGULAR;
     if (!sweep->swept[parameter])
         return PATTERN_UNIFORM;
@@ -51,8 +51,9 @@ static double cost_across_items(const struct sweep *sweep, const struct work_est
     for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++)
         for (size_t pattern = 0; pattern < PATTERN_COUNT; pattern++)
             cost += work->arguments[i].accesses[pattern] * access_costs[pattern];
-    bool diverges = work->is_guess && sweep->analysis->control.ids;
-    return cost * (diverges ? divergence_waste : 1) * narrowness(sweep->launch.global_size[0]);
+    bool diverges = work->is_guess && sweep->one_set.analysis->control.ids;
+    return cost * (diverges ? divergence_waste : 1) *
+           narrowness(sweep->one_set.whole.global_size[0]);
 }
 
 static double cost_across_sets(const struct sweep *sweep, const struct work_estimate *work) {
@@ -63,7 +64,8 @@ static double cost_across_sets(const struct sweep *sweep, const struct work_esti
     /* Each set's local memory is a copy of its own. */
     if (sweep->local_memory_size > 0)
         cost += work->operations[OPERATION_LOCAL_ACCESS] * access_costs[PATTERN_IRREGULAR];
-    bool diverges = work->is_guess && (sweep->analysis->control.arguments & swept_arguments(sweep));
+    bool diverges =
+        work->is_guess && (sweep->one_set.analysis->control.arguments & swept_arguments(sweep));
     return cost * (diverges ? divergence_waste : 1) * narrowness(sweep->batch_size);
 }
 
@@ -73,28 +75,16 @@ static double elements_moved(const struct sweep *sweep) {
     for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++)
         if (needs_interleaving(sweep, i))
             count += sweep->swept[i]->size / sweep->tasks->interleaving[i] *
-                     (sweep->analysis->arguments[i].is_written ? 2 : 1);
+                     (sweep->one_set.analysis->arguments[i].is_written ? 2 : 1);
     return (double)count;
 }
 
-static struct work_estimate *estimate_one_set(const struct sweep *sweep) {
-    size_t count = sweep->kernel->signature->parameter_count;
-    uint64_t *sizes = allocate(count, sizeof *sizes);
-    if (!sizes)
-        return NULL;
-    for (size_t i = 0; i < count; i++)
-        if (sweep->kernel->arguments[i].memory)
-            sizes[i] = sweep->kernel->arguments[i].memory->size;
-    struct work_estimate *work = estimate_work(sweep->analysis, &sweep->launch, sizes, NULL);
-    free(sizes);
-    return REQUIRE(work, CL_OUT_OF_HOST_MEMORY, "no memory to estimate the work") ? work : NULL;
-}
-
 bool estimate_sweep(const struct sweep *sweep, cl_device_id device, struct sweep_costs *costs) {
-    struct work_estimate *work = estimate_one_set(sweep);
+    struct work_estimate *work = estimate_launch(&sweep->one_set, NULL);
     if (!work)
         return false;
-    const uint64_t *size = sweep->launch.global_size, *groups = sweep->launch.group_count;
+    const uint64_t *size = sweep->one_set.whole.global_size,
+                   *groups = sweep->one_set.whole.group_count;
     double items = (double)(size[0] * size[1] * size[2]), sets = sweep->set_count;
     uint64_t batches = divide_rounding_up(sweep->set_count, sweep->batch_size);
     uint64_t cores = smaller_of(array_driver->useful_width(), device->pe_count);

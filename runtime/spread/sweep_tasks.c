@@ -25,7 +25,8 @@ static bool overlap(cl_mem a, cl_mem b) {
 static const char *find_shared_write(const struct sweep *sweep) {
     size_t count = sweep->kernel->signature->parameter_count;
     for (size_t i = 0; i < count; i++) {
-        cl_mem written = sweep->analysis->arguments[i].is_written ? memory_of(sweep, i) : NULL;
+        cl_mem written =
+            sweep->one_set.analysis->arguments[i].is_written ? memory_of(sweep, i) : NULL;
         if (written && !sweep->swept[i])
             return "it writes memory that the sets share";
         for (size_t j = 0; written && j < count; j++)
@@ -49,7 +50,7 @@ static const char *find_kernel_obstacle(const struct sweep *sweep) {
         return "it prints";
     if (kernel->reserved_count > 0)
         return "it has a reservation";
-    if (!sweep_kernel_serves(&sweep->launch, largest))
+    if (!sweep_kernel_serves(&sweep->one_set.whole, largest))
         return "its buffers or its range are too large";
     return NULL;
 }
@@ -83,7 +84,7 @@ static bool keeps_groups(const struct sweep *sweep) {
 /* Where work-groups matter, one of the batch holds the same one of each set. */
 static cl_uint choose_batch_size(const struct sweep *sweep, const struct profile *profile) {
     uint64_t size = sweep->tasks->plan.width;
-    const uint64_t *local = sweep->launch.local_size;
+    const uint64_t *local = sweep->one_set.whole.local_size;
     if (keeps_groups(sweep))
         size = smaller_of(size, profile->largest_group / (local[0] * local[1] * local[2]));
     if (sweep->local_memory_size > 0)
@@ -92,27 +93,27 @@ static cl_uint choose_batch_size(const struct sweep *sweep, const struct profile
 }
 
 bool plan_task_parallel(struct sweep *sweep, const struct request *request, const char **obstacle) {
-    if (!ndrange_settle(request, sweep->kernel, sweep->range, &sweep->launch))
+    cl_device_id device = request->queue->device;
+    sweep->one_set.kernel = sweep->kernel;
+    if (!ndrange_settle(request, sweep->kernel, sweep->range, &sweep->one_set.whole))
         return false;
     *obstacle = find_kernel_obstacle(sweep);
     if (*obstacle)
         return true;
-    const struct kernel_binding *binding =
-        kernel_binding_for(sweep->kernel, request->queue->device);
-    sweep->analysis = analyse_kernel(binding->code, binding->index);
-    if (!REQUIRE(sweep->analysis, CL_OUT_OF_HOST_MEMORY, "the compiler ran out of memory"))
+    if (!analyse_launch(&sweep->one_set, device))
         return false;
     *obstacle = find_shared_write(sweep);
     if (*obstacle)
         return true;
-    sweep->tasks = derive_kernel(sweep, binding);
+    sweep->tasks = derive_kernel(sweep, kernel_binding_for(sweep->kernel, device));
     if (!sweep->tasks)
         return false;
     if (sweep->tasks->parts_at_barrier)
         *obstacle = "some sets may reach a barrier that others do not";
     sweep->local_memory_size = round_up(
-        kernel_lay_out_local_memory(sweep->kernel, binding->signature, NULL), DEVICE_ALIGNMENT);
-    sweep->batch_size = choose_batch_size(sweep, device_profile(request->queue->device));
+        kernel_lay_out_local_memory(sweep->kernel, sweep->one_set.analysis->signature, NULL),
+        DEVICE_ALIGNMENT);
+    sweep->batch_size = choose_batch_size(sweep, device_profile(device));
     return true;
 }
 
@@ -142,10 +143,10 @@ static bool set_layout(const struct batches *batches) {
     if (!layout)
         return false;
     for (unsigned d = 0; d < 3; d++) {
-        layout->global_size[d] = (uint32_t)sweep->launch.global_size[d];
-        layout->local_size[d] = (uint32_t)sweep->launch.local_size[d];
-        layout->group_count[d] = (uint32_t)sweep->launch.group_count[d];
-        layout->global_offset[d] = (uint32_t)sweep->launch.global_offset[d];
+        layout->global_size[d] = (uint32_t)sweep->one_set.whole.global_size[d];
+        layout->local_size[d] = (uint32_t)sweep->one_set.whole.local_size[d];
+        layout->group_count[d] = (uint32_t)sweep->one_set.whole.group_count[d];
+        layout->global_offset[d] = (uint32_t)sweep->one_set.whole.global_offset[d];
     }
     layout->local_memory_size = (uint32_t)sweep->local_memory_size;
     for (size_t i = 0; i < count; i++)
@@ -199,7 +200,7 @@ static bool add_interleavings(struct batches *batches, bool is_undone) {
     const struct sweep *sweep = batches->sweep;
     for (size_t i = 0; i < batches->parameter_count; i++) {
         const struct swept_memory *memory = &batches->memories[i];
-        if (!memory->rows[0] || (is_undone && !sweep->analysis->arguments[i].is_written))
+        if (!memory->rows[0] || (is_undone && !sweep->one_set.analysis->arguments[i].is_written))
             continue;
         struct interleaving what = {.sets = memory->batch,
                                     .rows = memory->rows[batches->chain],
@@ -216,7 +217,7 @@ static bool add_interleavings(struct batches *batches, bool is_undone) {
 }
 
 static bool add_launch(struct batches *batches) {
-    const struct kernel_launch *own = &batches->sweep->launch;
+    const struct kernel_launch *own = &batches->sweep->one_set.whole;
     size_t global[] = {batches->set_count, own->global_size[0],
                        own->global_size[1] * own->global_size[2]};
     size_t local[] = {batches->set_count, own->local_size[0],
