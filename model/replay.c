@@ -5,7 +5,7 @@
 #include "model/replay_state.h"
 
 /* What the handling of one activity adds to `steps`, in which touching a PE counts 1. */
-enum { ACTIVITY_STEPS = 8 };
+enum { ACTIVITY_STEPS = 12 };
 
 const char *replay_problem(enum replay_status status) {
     static const char *const problems[] = {

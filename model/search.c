@@ -14,7 +14,7 @@ enum {
     COARSEST_GRID = 4,
     GRID_REACH = 8,    /* points on either side of the present count */
     MOST_PARTNERS = 4, /* the heaviest kernels, with which any other may trade PEs */
-    MOST_IDLE_JUMPS = 300,
+    MOST_IDLE_JUMPS = 1000,
     MEMORY_SIZE = 1 << 16,
 };
 

@@ -1,7 +1,7 @@
 # The manycl command. It opens the library at run time, rather than linking to it.
 add_subdirectory(recording)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c)
 add_executable(manycl_command ${sources})
 add_executable(ManyCL::manycl ALIAS manycl_command)
 set_target_properties(manycl_command PROPERTIES OUTPUT_NAME manycl EXPORT_NAME manycl)

@@ -17,7 +17,8 @@ struct subcommand {
     int (*run)(struct command_line *line); /* returns the exit status */
 };
 
-extern const struct subcommand info_subcommand, run_subcommand, build_subcommand, record_subcommand;
+extern const struct subcommand info_subcommand, run_subcommand, build_subcommand, report_subcommand,
+    plan_subcommand, record_subcommand;
 
 /* One line on stderr, after "manycl: ". */
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);

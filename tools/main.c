@@ -5,10 +5,8 @@
 #include <stdlib.h>
 
 static const struct subcommand *const subcommands[] = {
-    &info_subcommand,
-    &run_subcommand,
-    &build_subcommand,
-    &record_subcommand,
+    &info_subcommand,   &run_subcommand,    &build_subcommand,
+    &record_subcommand, &report_subcommand, &plan_subcommand,
 };
 
 static void print_help(void) {

@@ -6,4 +6,5 @@ foreach(name profiles replay planner)
   target_link_libraries(test_model_${name} PRIVATE manycl_sketch)
   add_test(NAME model/${name} COMMAND test_model_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(model/${name} PROPERTIES TIMEOUT 300)
 endforeach()

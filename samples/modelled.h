@@ -1,0 +1,10 @@
+/* How long a sample would take on an array, according to the timing model. */
+#ifndef MANYCL_SAMPLES_MODELLED_H
+#define MANYCL_SAMPLES_MODELLED_H
+
+/* Runs this program again under `manycl record`, with MANYCL_PROFILE set to `profiles` and with
+ * `arguments`, which end with NULL. Returns the makespan that `manycl report` gives, in cycles of
+ * the first device. If that fails, it says why and returns a negative number. */
+double modelled_cycles(const char *profiles, const char *const *arguments);
+
+#endif

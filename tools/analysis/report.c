@@ -1,0 +1,200 @@
+/* manycl report: replays a recording once, and says what came of it. */
+#include "tools/analysis/report.h"
+
+#include "model/quantity.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const policy_words[] = {
+    [SCHEDULE_RESERVE] = "reserve",
+    [SCHEDULE_EXCLUSIVE] = "exclusive",
+};
+
+const char *const wait_reason_words[] = {
+    [WAITED_FOR_DEPENDENCY] = "dependency",
+    [WAITED_FOR_PES] = "PEs",
+    [WAITED_FOR_DMA] = "DMA",
+};
+
+struct request {
+    const char *reservations, *policy;
+};
+
+/* Options */
+
+static enum scheduler_policy choose_policy(const struct command_line *line, const char *word) {
+    for (unsigned policy = 0; policy < COUNT_OF(policy_words); policy++)
+        if (is_same_word(word, policy_words[policy]))
+            return policy;
+    usage_error(line, "--policy is '%s', but accepts reserve, exclusive", word);
+}
+
+static void read_reservation(const struct study *study, const struct command_line *line, char *item,
+                             unsigned *reservations) {
+    char *equals = strrchr(item, '=');
+    uint64_t count;
+    if (!equals || !quantity_parse(QUANTITY_COUNT, equals + 1, &count) || count > MAX_PES)
+        usage_error(line,
+                    "--reserve has '%s', but accepts none, or kernel names with PE counts from 0 "
+                    "to %d, such as multiply=48,add=16",
+                    item, MAX_PES);
+    item += strspn(item, " ");
+    while (equals > item && equals[-1] == ' ')
+        equals--;
+    reservations[study_find_kernel(study, line, item, (size_t)(equals - item))] = (unsigned)count;
+}
+
+static unsigned *read_reservations(const struct study *study, const struct command_line *line,
+                                   const char *list) {
+    unsigned *reservations = must_have(calloc(study->run->kernel_count + 1, sizeof *reservations));
+    char *copy = format_text("%s", list);
+    for (char *rest = *list && !is_same_word(list, "none") ? copy : NULL; rest;)
+        read_reservation(study, line, strsep(&rest, ","), reservations);
+    free(copy);
+    return reservations;
+}
+
+/* Findings */
+
+static void note_too_few_groups(struct report *report) {
+    const struct run *run = report->study.run;
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
+        const struct kernel_totals *totals = &report->summary.kernels[kernel];
+        if (totals->starved_count == 0)
+            continue;
+        study_add_note(&report->study,
+                       format_text("%s has too few work-groups for its PEs: %" PRIu64 " for %u, in "
+                                   "%" PRIu64 " of %" PRIu64 " launches. The model replays the "
+                                   "recorded work-groups, and does not divide them.",
+                                   run->kernel_names[kernel], totals->starved_groups,
+                                   totals->starved_pes, totals->starved_count,
+                                   totals->launch_count));
+    }
+}
+
+static void note_cut_reservations(struct report *report) {
+    const struct run *run = report->study.run;
+    const unsigned *reservations = report->options.reservations;
+    bool *is_noted = must_have(calloc(run->kernel_count + 1, sizeof *is_noted));
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind != RUN_LAUNCH || is_noted[launch->kernel])
+            continue;
+        unsigned wanted = reservations ? reservations[launch->kernel] : launch->reserved_count;
+        unsigned given = report->result.timings[i].asked_pes;
+        is_noted[launch->kernel] = given > 0 && given < wanted;
+        if (is_noted[launch->kernel])
+            study_add_note(&report->study,
+                           format_text("The reservation of %u PEs for %s is cut down to %u.",
+                                       wanted, run->kernel_names[launch->kernel], given));
+    }
+    free(is_noted);
+}
+
+static void count_placement(struct placed_buffers *buffers, struct placed_buffer placed) {
+    for (size_t i = 0; i < buffers->count; i++) {
+        struct placed_buffer *known = &buffers->list[i];
+        if (known->placement == placed.placement && known->cause == placed.cause &&
+            strcmp(known->name, placed.name) == 0) {
+            known->launch_count++;
+            return;
+        }
+    }
+    buffers->list = must_have(reallocarray(buffers->list, buffers->count + 1, sizeof placed));
+    buffers->list[buffers->count++] = placed;
+}
+
+static void find_placements(struct report *report) {
+    const struct run *run = report->study.run;
+    report->placements = must_have(calloc(run->kernel_count + 1, sizeof *report->placements));
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        const struct profile *profile = &report->study.profiles[run->commands[i].device];
+        if (run->commands[i].kind != RUN_LAUNCH || !profile_has_array_memory(profile))
+            continue;
+        for (size_t j = 0; j < launch->buffer_count; j++) {
+            const struct run_buffer *buffer = &launch->buffers[j];
+            struct placed_buffer placed = {buffer->name, replay_placement(profile, launch, j),
+                                           PLACED_BY_RULE, 1};
+            if (placed.placement != buffer->placement)
+                placed.cause = PLACED_FOR_LACK_OF_ROOM;
+            else if (buffer->is_overridden)
+                placed.cause = PLACED_BY_PROGRAMMER;
+            count_placement(&report->placements[launch->kernel], placed);
+        }
+    }
+}
+
+/* The command */
+
+static struct request read_command_line(struct command_line *line, struct study *study) {
+    struct request request = {0};
+    const struct {
+        const char *option, **value;
+    } options[] = {
+        {"--reserve", &request.reservations},
+        {"--policy", &request.policy},
+    };
+    while (*line->next) {
+        const char *value = NULL;
+        for (size_t i = 0; i < COUNT_OF(options) && !value; i++) {
+            value = take_value(line, options[i].option);
+            *options[i].value = value ? value : *options[i].value;
+        }
+        if (!value)
+            study_take_word(study, line);
+    }
+    return request;
+}
+
+static void release(struct report *report) {
+    for (size_t kernel = 0; kernel < report->study.run->kernel_count; kernel++)
+        free(report->placements[kernel].list);
+    free(report->placements);
+    summary_free(&report->summary);
+    study_close(&report->study);
+}
+
+static int make_report(struct command_line *line) {
+    static struct report report;
+    struct study *study = &report.study;
+    struct request request = read_command_line(line, study);
+    if (request.policy)
+        report.options.policy = choose_policy(line, request.policy);
+    study_open(study, line);
+    if (!request.policy && !request.reservations && study->run->is_exclusive)
+        report.options.policy = SCHEDULE_EXCLUSIVE;
+    unsigned *reservations =
+        request.reservations ? read_reservations(study, line, request.reservations) : NULL;
+    report.options.reservations = reservations;
+
+    struct replay *replay = must_have(replay_create(study->run, study->profiles));
+    must_replay(study, replay_play(replay, &report.options, &report.result));
+    if (!summary_make(&report.summary, study->run, study->profiles, &report.result))
+        must_replay(study, REPLAY_OUT_OF_MEMORY);
+    note_too_few_groups(&report);
+    if (report.options.policy != SCHEDULE_EXCLUSIVE)
+        note_cut_reservations(&report);
+    find_placements(&report);
+    (study->wants_json ? print_report_as_json : print_report_as_text)(&report);
+
+    replay_destroy(replay);
+    free(reservations);
+    release(&report);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand report_subcommand = {
+    "report",
+    "Shows how a recording would run on an array, in modelled time",
+    "manycl report RECORDING [OPTION]...",
+    "  --profile PROFILE,...    a file, or uniform, mixed or accelerator, for each device\n"
+    "  --pes N[,N...]           PEs, from 1 to 4096, for each device\n"
+    "  --reserve KERNEL=N,...   reservations in place of all the recorded ones, or none\n"
+    "  --policy POLICY          reserve, or exclusive for one kernel at a time\n"
+    "  --json                   prints JSON in place of text\n\n"
+    "What is not given is as it was in the recorded run.\n",
+    make_report,
+};

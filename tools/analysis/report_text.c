@@ -1,0 +1,94 @@
+/* A report for a person to read. */
+#include "tools/analysis/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NARROWEST_NAME = 14, WIDEST_NAME = 40, PATH_STEPS_AT_EACH_END = 8 };
+
+static int name_width(const struct run *run) {
+    size_t width = NARROWEST_NAME;
+    for (size_t i = 0; i < run->command_count; i++)
+        if (run->commands[i].kind == RUN_LAUNCH || run->commands[i].kind == RUN_TRANSFER)
+            width = larger_of(width, strlen(run->commands[i].name));
+    return (int)smaller_of(width, WIDEST_NAME);
+}
+
+static void print_totals(const struct report *report) {
+    const struct study *study = &report->study;
+    printf("Policy: %s\n\nModelled makespan: %s\nPE utilisation: %.1f%%",
+           policy_words[report->options.policy], describe_time(study, report->result.makespan).text,
+           100 * report->summary.utilisation);
+    unsigned count = study->run->device_count;
+    for (unsigned device = 0; count > 1 && device < count; device++)
+        printf("%sdevice %u: %.1f%%%s", device ? ", " : " (", device,
+               100 * report->summary.device_utilisation[device], device + 1 == count ? ")" : "");
+    putchar('\n');
+}
+
+static void print_kernels(const struct report *report, int width) {
+    const struct study *study = &report->study;
+    printf("\n%-*s %9s %12s %9s %14s %14s\n", width, "kernel", "launches", "work-groups",
+           "most PEs", "wait cycles", "run cycles");
+    for (size_t kernel = 0; kernel < study->run->kernel_count; kernel++) {
+        const struct kernel_totals *totals = &report->summary.kernels[kernel];
+        printf("%-*s %9" PRIu64 " %12" PRIu64 " %9u %14" PRIu64 " %14" PRIu64 "\n", width,
+               study->run->kernel_names[kernel], totals->launch_count, totals->group_count,
+               totals->most_pes, study_cycles(study, totals->wait),
+               study_cycles(study, totals->run));
+    }
+}
+
+static void print_placements(const struct report *report) {
+    static const char *const causes[] = {
+        [PLACED_BY_RULE] = "",
+        [PLACED_BY_PROGRAMMER] = " (overridden)",
+        [PLACED_FOR_LACK_OF_ROOM] = " (no room on the array)",
+    };
+    const struct run *run = report->study.run;
+    const char *heading = "\nBuffers:\n";
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
+        uint64_t launch_count = report->summary.kernels[kernel].launch_count;
+        for (size_t i = 0; i < report->placements[kernel].count; i++) {
+            const struct placed_buffer *buffer = &report->placements[kernel].list[i];
+            printf("%s  %s of %s: %s%s", heading, buffer->name, run->kernel_names[kernel],
+                   placement_name(buffer->placement), causes[buffer->cause]);
+            if (buffer->launch_count < launch_count)
+                printf(", in %" PRIu64 " of %" PRIu64 " launches", buffer->launch_count,
+                       launch_count);
+            putchar('\n');
+            heading = "";
+        }
+    }
+}
+
+static void print_path(const struct report *report, int width) {
+    const struct study *study = &report->study;
+    size_t length = report->summary.path_length, shown = 2 * PATH_STEPS_AT_EACH_END;
+    printf("\nCritical path:\n%9s  %-*s %14s %14s  %s\n", "command", width, "", "start cycle",
+           "end cycle", "waited for");
+    for (size_t step = 0; step < length; step++) {
+        if (step == PATH_STEPS_AT_EACH_END && length > shown + 1) {
+            printf("%9s  %zu more, which --json lists\n", "...", length - shown);
+            step += length - shown;
+        }
+        size_t command = report->summary.path[step];
+        const struct command_timing *timing = &report->result.timings[command];
+        printf("%9zu  %-*s %14" PRIu64 " %14" PRIu64 "%s%s\n", command, width,
+               study->run->commands[command].name, study_cycles(study, timing->start),
+               study_cycles(study, timing->end), step ? "  " : "",
+               step ? wait_reason_words[timing->reason] : "");
+    }
+}
+
+void print_report_as_text(const struct report *report) {
+    int width = name_width(report->study.run);
+    print_heading(&report->study);
+    print_totals(report);
+    if (report->study.run->kernel_count > 0)
+        print_kernels(report, width);
+    print_placements(report);
+    if (report->summary.path_length > 0)
+        print_path(report, width);
+    print_notes(&report->study);
+}

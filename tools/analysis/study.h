@@ -1,0 +1,65 @@
+/* What `manycl report` and `manycl plan` share: a recording, and the arrays to replay it on.
+ * Whatever fails here complains and ends the program. */
+#ifndef MANYCL_TOOLS_ANALYSIS_STUDY_H
+#define MANYCL_TOOLS_ANALYSIS_STUDY_H
+
+#include "common/settings.h"
+#include "model/replay.h"
+#include "tools/command.h"
+#include "tools/recording/reader.h"
+
+#include <jansson.h>
+
+struct study {
+    /* From the command line. The last entry of a list serves the devices that remain. */
+    const char *path, *profile_list;
+    unsigned pe_counts[MAX_DEVICES], pe_list_length;
+    bool wants_json;
+
+    struct recording recording;
+    const struct run *run;
+    struct profile profiles[MAX_DEVICES];
+    /* Sentences that qualify the figures. */
+    size_t note_count;
+    char **notes;
+};
+
+/* Takes the recording's path, --profile, --pes or --json. Any other word is a usage error. */
+void study_take_word(struct study *study, struct command_line *line);
+
+void study_open(struct study *study, const struct command_line *line);
+void study_close(struct study *study);
+
+/* Takes over `note`, which format_text made. */
+void study_add_note(struct study *study, char *note);
+
+/* The index of a kernel name. One that the run does not have is a usage error. */
+size_t study_find_kernel(const struct study *study, const struct command_line *line,
+                         const char *name, size_t length);
+
+void must_replay(const struct study *study, enum replay_status status);
+
+/* Cycles are those of the first device's first class of PEs. */
+uint64_t study_cycles(const struct study *study, picoseconds time);
+
+struct phrase {
+    char text[64];
+};
+
+/* Such as "3000 cycles (5 us)". */
+struct phrase describe_time(const struct study *study, picoseconds time);
+
+/* The opening lines of the text, which say that its times are modelled, and the closing ones. */
+void print_heading(const struct study *study);
+void print_notes(const struct study *study);
+
+/* An object with the same as those. */
+json_t *study_as_json(const struct study *study);
+json_t *cycles_as_json(const struct study *study, picoseconds time);
+
+/* These take over `value`. */
+void must_set(json_t *object, const char *key, json_t *value);
+void must_append(json_t *array, json_t *value);
+void print_json(json_t *value);
+
+#endif
