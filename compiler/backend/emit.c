@@ -4,6 +4,7 @@
  * in. A value that lives across one is written to the frame when it is computed. */
 #include "compiler/backend/emitter.h"
 #include "compiler/backend/reach.h"
+#include "compiler/ir/limits.h"
 
 #include <inttypes.h>
 
@@ -12,10 +13,15 @@ enum { MOST_INLINED_ACCESSES = 96, TINY_LOOP = 24 };
 /* The loops around the kernel have no position, and are given to a file of their own. */
 static void mark_line(struct emitter *emitter) {
     const char *file = emitter->position.file ? emitter->position.file : "<work-item loops>";
-    text_format(&emitter->body, "#line %u \"", (unsigned)larger_of(emitter->position.line, 1));
-    for (; *file; file++)
-        text_format(&emitter->body, "\\%03o", (unsigned char)*file);
-    text_add(&emitter->body, "\"\n");
+    text_format(&emitter->body, "#line %u", (unsigned)larger_of(emitter->position.line, 1));
+    if (file != emitter->marked_file) {
+        emitter->marked_file = file;
+        text_add(&emitter->body, " \"");
+        for (; *file; file++)
+            text_format(&emitter->body, "\\%03o", (unsigned char)*file);
+        text_add(&emitter->body, "\"");
+    }
+    text_add(&emitter->body, "\n");
 }
 
 void emit_line(struct emitter *emitter, const char *format, ...) {
@@ -83,9 +89,15 @@ static void emit_barrier(struct emitter *emitter, const struct ir_node *barrier)
     uint32_t number = emitter->storage.barriers_before[barrier->id] + 1;
     emit_line(emitter, "*(u32 *)frame = %" PRIu32 "; goto stopped; resume_%" PRIu32 ":;", number,
               number);
-    for (const struct slot *slot = emitter->storage.in_frame; slot; slot = slot->next)
-        if (slot->start < barrier->id && barrier->id < slot->end)
-            transfer(emitter, slot, false);
+    /* Barriers come in order, so a slot that has ended need never be looked at again. */
+    for (struct slot **link = &emitter->storage.in_frame; *link && (*link)->start < barrier->id;) {
+        if ((*link)->end <= barrier->id) {
+            *link = (*link)->next;
+        } else {
+            transfer(emitter, *link, false);
+            link = &(*link)->next;
+        }
+    }
 }
 
 static void emit_list(struct emitter *emitter, const struct ir_list *list);
@@ -224,9 +236,12 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
         .body = {.arena = arena},
     };
     emitter.barrier_count = emitter.storage.barriers_before[kernel->node_count];
+    enforce_limit(arena, LIMIT_STACK_SIZE, emitter.storage.variable_size);
     emit_body(&emitter, kernel);
 
     uint64_t frames = layout->private_size + emitter.storage.shared_size + emitter.spare_size;
+    uint64_t scratch_size = frames + layout->chunk_count * emitter.storage.frame_size;
+    enforce_limit(arena, LIMIT_SCRATCH_SIZE, scratch_size);
     struct text output = {.arena = arena};
     if (emitter.bulky_accesses > MOST_INLINED_ACCESSES)
         text_add(&output, "#define PACK_SHARE_BULKY_CODE\n");
@@ -241,10 +256,6 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
                 layout->private_size, frames);
     text_append(&output, emitter.body.data, emitter.body.length);
     text_add(&output, "}\n");
-    return (struct generated_code){output.data,
-                                   output.length,
-                                   emitter.imports,
-                                   emitter.import_count,
-                                   frames + layout->chunk_count * emitter.storage.frame_size,
-                                   kernel->is_debugged};
+    return (struct generated_code){output.data,          output.length, emitter.imports,
+                                   emitter.import_count, scratch_size,  kernel->is_debugged};
 }

@@ -32,6 +32,7 @@ struct emitter {
     struct text definitions, body;
     unsigned indent;
     bool marks_lines;
+    const char *marked_file;         /* that the last #line named */
     struct source_position position; /* of the node being printed */
     uint32_t barrier_count;          /* of those that end a chunk's turn */
     struct import *imports;
@@ -63,10 +64,6 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node);
 static inline bool changes_no_bits(const struct ir_node *node) {
     return node->opcode == IR_REINTERPRET &&
            (node->type == IR_POINTER || node->operands[0]->type == IR_POINTER);
-}
-
-static inline enum ir_type slot_type(const struct slot *slot) {
-    return slot->node->opcode == IR_DECLARE ? slot->node->variable->type : slot->node->type;
 }
 
 #endif

@@ -11,6 +11,9 @@
 
 enum { CACHE_LINE = 64, SIZE_CLASSES = 3, DEEPEST_EXPRESSION = 8 };
 
+/* A variable with more accesses than this is copied without asking whether it need be. */
+enum { MOST_EXAMINED_ACCESSES = 256 };
+
 /* What is known of each position. The counts are of the nodes before it. */
 struct position {
     const struct ir_node *node;
@@ -121,9 +124,10 @@ static bool disturbs(const struct planner *planner, const uint32_t *ends,
 static bool fits_in_variable(const struct planner *planner, const uint32_t *ends,
                              const struct ir_variable *variable, const struct ir_node *value,
                              const struct ir_node *set) {
+    unsigned count = 0;
     for (const struct ir_node *access = planner->last_access[variable->id]; access;
          access = planner->positions[access->id].earlier_access)
-        if (disturbs(planner, ends, value, access, set))
+        if (++count > MOST_EXAMINED_ACCESSES || disturbs(planner, ends, value, access, set))
             return false;
     return true;
 }
@@ -250,11 +254,11 @@ static void choose_area(struct planner *planner, struct slot *slot, bool lanes_i
     if (planner->resumable && slot->start > planner->resumable->id &&
         barriers[slot->end] > barriers[slot->start]) {
         slot->area = AREA_FRAME;
-        slot->next = planner->storage.in_frame;
-        planner->storage.in_frame = slot;
     } else if (lanes_in_memory && size_class(slot) > 0) {
         slot->area = AREA_SHARED;
     }
+    if (size_class(slot) == 0)
+        planner->storage.variable_size += ir_type_size(slot_type(slot));
 }
 
 static void take_place(struct storage *storage, struct slot *slot, struct waiting **vacant,
@@ -288,14 +292,20 @@ static void assign_places(struct planner *planner, unsigned lanes, bool lanes_in
             push(arena, &ending[larger_of(slot->end, slot->start + 1)], slot);
         }
     }
+    struct slot **last_in_frame = &storage->in_frame;
     struct waiting *vacant[2][SIZE_CLASSES] = {{0}};
     for (uint32_t id = 0; id < count; id++) {
         for (const struct waiting *entry = ending[id]; entry; entry = entry->next)
             push(arena, &vacant[entry->slot->area == AREA_FRAME][size_class(entry->slot)],
                  entry->slot);
-        for (const struct waiting *entry = starting[id]; entry; entry = entry->next)
-            take_place(storage, entry->slot,
-                       &vacant[entry->slot->area == AREA_FRAME][size_class(entry->slot)], lanes);
+        for (const struct waiting *entry = starting[id]; entry; entry = entry->next) {
+            bool is_in_frame = entry->slot->area == AREA_FRAME;
+            take_place(storage, entry->slot, &vacant[is_in_frame][size_class(entry->slot)], lanes);
+            if (is_in_frame) {
+                *last_in_frame = entry->slot;
+                last_in_frame = &entry->slot->next;
+            }
+        }
     }
     storage->frame_size = round_up(storage->frame_size, CACHE_LINE);
     storage->shared_size = round_up(storage->shared_size, CACHE_LINE);

@@ -31,13 +31,18 @@ enum { FRAME_HEADER_SIZE = 8 };
 
 struct storage {
     struct slot **of_node, **of_variable;
-    struct slot *in_frame;
+    struct slot *in_frame; /* by their start */
     uint64_t shared_size, frame_size;
+    uint64_t variable_size;    /* of all the C variables, which libtcc keeps apart on the stack */
     uint32_t *barriers_before; /* by position; counts only those in a RESUMABLE */
 };
 
 /* The kernel's nodes must be numbered in order, as the pipeline leaves them. */
 struct storage plan_storage(const struct ir_kernel *kernel, unsigned lanes, bool lanes_in_memory);
+
+static inline enum ir_type slot_type(const struct slot *slot) {
+    return slot->node->opcode == IR_DECLARE ? slot->node->variable->type : slot->node->type;
+}
 
 /* Whether the lanes lie in memory just as they do in a slot. */
 static inline bool is_block(const struct ir_node *access) {

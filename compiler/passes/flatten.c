@@ -5,8 +5,9 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 
-/* A long run of early exits would otherwise nest as deep as it is long. */
-enum { MOST_NESTING = 24 };
+/* A long run of early exits would otherwise nest as deep as it is long, and so would a long
+ * chain of calls that each have some. */
+enum { MOST_NESTING = 24, DEEPEST_BLOCK = 256 };
 
 static bool leaves(const struct ir_list *list, const struct ir_node *block) {
     return ir_ends_in_break(list) && list->last->target == block;
@@ -51,12 +52,17 @@ static void flatten_tail(struct ir_list *list, const struct ir_node *block, unsi
     flatten_tail(&node->otherwise, block, nesting + 1);
 }
 
-static void flatten_block(struct ir_node *node, void *state) {
-    (void)state;
-    if (node->opcode == IR_BLOCK)
-        flatten_tail(&node->body, node, 0);
+static void flatten_list(const struct ir_list *list, unsigned depth) {
+    for (struct ir_node *node = list->first; node && depth < DEEPEST_BLOCK; node = node->next) {
+        if (node->opcode == IR_BLOCK)
+            flatten_tail(&node->body, node, 0);
+        if (ir_has(node, IR_NESTS)) {
+            flatten_list(&node->body, depth + 1);
+            flatten_list(&node->otherwise, depth + 1);
+        }
+    }
 }
 
 void flatten_blocks(struct ir_kernel *kernel) {
-    ir_walk(&kernel->body, flatten_block, NULL);
+    flatten_list(&kernel->body, 0);
 }

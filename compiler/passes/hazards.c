@@ -10,7 +10,7 @@
 #include "compiler/ir/fold.h"
 #include "compiler/passes/rewrite.h"
 
-enum { RECENT_ACCESSES = 32 };
+enum { RECENT_ACCESSES = 32, LONGEST_AFFINE_CHAIN = 16 };
 
 struct finder {
     const struct shapes *shapes;
@@ -77,7 +77,7 @@ struct affine {
 
 static struct affine as_affine(const struct ir_node *node) {
     struct affine affine = {.factor = 1};
-    for (;; node = node->operands[0]) {
+    for (unsigned i = 0; i < LONGEST_AFFINE_CHAIN; i++, node = node->operands[0]) {
         if (ir_has_immediate(node, IR_ADD))
             affine.constant += affine.factor * (uint32_t)node->operands[1]->bits;
         else if (ir_has_immediate(node, IR_MULTIPLY))
@@ -151,10 +151,13 @@ void find_hazard(const struct ir_kernel *kernel, const struct shapes *shapes,
                  struct kernel_summary *summary) {
     struct finder finder = {shapes, summary, TABLE(kernel, node_count, bool),
                             TABLE(kernel, variable_count, bool), true};
-    while (finder.has_changed) {
+    for (uint64_t walks = 0; finder.has_changed && is_worth_another_walk(kernel, walks); walks++) {
         finder.has_changed = false;
         trace_list(&finder, &kernel->body, false, &(struct behaviour){0});
     }
+    if (finder.has_changed || shapes->is_guess)
+        report(&finder, kernel->body.last,
+               "its loops pass values through too many variables to follow");
     compare_accesses(&finder, &kernel->body, false);
     find_skipped_barrier(&finder, &kernel->body, false, false);
 }

@@ -20,6 +20,13 @@ void splice_list(struct ir_list *list, struct ir_list *source);
 
 size_t count_nodes(const struct ir_list *list);
 
+/* An analysis that walks the kernel until nothing changes may need a walk for each variable. Past
+ * the few that real kernels take, it should stop and assume the worst. */
+static inline bool is_worth_another_walk(const struct ir_kernel *kernel, uint64_t walks) {
+    enum { FREE_WALKS = 8, MOST_STEPS = 1 << 23 };
+    return walks < FREE_WALKS || walks * kernel->node_count < MOST_STEPS;
+}
+
 /* Nested lists included. */
 bool contains_opcode(const struct ir_list *list, enum ir_opcode opcode);
 

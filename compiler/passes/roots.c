@@ -40,7 +40,10 @@ static void follow_pointers(struct ir_node *node, void *state) {
 struct roots find_pointer_roots(const struct ir_kernel *kernel) {
     struct finder finder = {
         {TABLE(kernel, node_count, struct root), TABLE(kernel, variable_count, struct root)}, true};
-    while (finder.has_changed) {
+    for (uint64_t walks = 0; finder.has_changed; walks++) {
+        if (!is_worth_another_walk(kernel, walks))
+            for (uint32_t id = 0; id < kernel->variable_count; id++)
+                finder.roots.of_variable[id] = (struct root){.is_unknown = true};
         finder.has_changed = false;
         ir_walk(&kernel->body, follow_pointers, &finder);
     }

@@ -4,6 +4,7 @@
 #include "compiler/passes/shapes.h"
 
 #include "compiler/ir/fold.h"
+#include "compiler/ir/limits.h"
 #include "compiler/passes/rewrite.h"
 
 /* Times the most lanes, this stays far from wrapping. */
@@ -155,12 +156,12 @@ static unsigned analyse_list(struct analysis *analysis, const struct ir_list *li
     return (unsigned)outermost;
 }
 
-struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes) {
+static struct shapes analyse(const struct ir_kernel *kernel, bool has_lanes, bool may_guess) {
     struct analysis analysis = {
         .shapes = {TABLE(kernel, node_count, struct shape),
                    TABLE(kernel, variable_count, struct shape),
                    TABLE(kernel, node_count, struct flow), TABLE(kernel, node_count, bool),
-                   TABLE(kernel, variable_count, bool)},
+                   TABLE(kernel, variable_count, bool), false},
         .has_lanes = has_lanes,
         .has_changed = has_lanes,
         .is_set = TABLE(kernel, variable_count, bool),
@@ -168,9 +169,20 @@ struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes) {
         .inner_depth = TABLE(kernel, node_count, unsigned),
         .nesting = TABLE(kernel, node_count, unsigned),
     };
-    while (analysis.has_changed) {
+    for (uint64_t walks = 0;
+         analysis.has_changed && (!may_guess || is_worth_another_walk(kernel, walks)); walks++) {
+        enforce_limit(kernel->arena, LIMIT_REVISITS, walks * kernel->node_count);
         analysis.has_changed = false;
         analyse_list(&analysis, &kernel->body, 0);
     }
+    analysis.shapes.is_guess = analysis.has_changed;
     return analysis.shapes;
+}
+
+struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes) {
+    return analyse(kernel, has_lanes, false);
+}
+
+struct shapes estimate_shapes(const struct ir_kernel *kernel) {
+    return analyse(kernel, true, true);
 }

@@ -25,10 +25,14 @@ struct shapes {
     struct flow *flow; /* by node */
     bool *needs_mask;  /* by SET: lanes that are switched off must keep their value */
     bool *has_default; /* by variable: some SET of it needs no mask */
+    bool is_guess;
 };
 
 /* The kernel must come from simplify. Ids in dimension 0, if still queries, count as linear. */
 struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes);
+
+/* For decisions about speed: it gives up early on a tangled kernel, and then sets is_guess. */
+struct shapes estimate_shapes(const struct ir_kernel *kernel);
 
 /* The shape of an operation or load, from those of its operands. */
 struct shape combine_shapes(const struct ir_node *node,
