@@ -52,8 +52,7 @@ static bool find_slopes(const struct ir_node *node, const struct value operands[
     case IR_NEGATE:
     case IR_NOT: factors[0] = UINT64_MAX; break;
     case IR_CONVERT:
-    case IR_CONVERT_UNSIGNED:
-    case IR_REINTERPRET: factors[0] = 1; break;
+    case IR_CONVERT_UNSIGNED: factors[0] = 1; break;
     case IR_MULTIPLY:
         if (is_fixed(a))
             factors[1] = sign_extended(node->type, a->bits);
@@ -99,6 +98,8 @@ static bool is_settled(const struct ir_node *node, const struct value operands[3
 struct value value_of_operation(const struct ir_node *node, const struct value operands[3]) {
     if (node->opcode == IR_SELECT && operands[0].is_known)
         return operands[operands[0].bits ? 1 : 2];
+    if (node->opcode == IR_REINTERPRET)
+        return operands[0];
     const struct ir_form *form = ir_form_of(node);
     struct value result = {.is_known = form && form->expression};
     uint64_t bits[3] = {0};
