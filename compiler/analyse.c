@@ -64,3 +64,25 @@ const struct kernel_analysis *analyse_kernel(const struct program *executable,
     kept_analysis_destroy(made); /* another thread was quicker */
     return kept->analysis;
 }
+
+struct estimate_request {
+    const struct kernel_analysis *analysis;
+    const struct kernel_launch *launch;
+    const uint64_t *memory_sizes;
+    const struct group_box *box;
+    struct work_estimate *result;
+};
+
+static void estimate(void *state) {
+    struct estimate_request *request = state;
+    request->result = estimate_from_trials(request->analysis, request->launch,
+                                           request->memory_sizes, request->box);
+}
+
+struct work_estimate *estimate_work(const struct kernel_analysis *analysis,
+                                    const struct kernel_launch *launch,
+                                    const uint64_t *memory_sizes, const struct group_box *box) {
+    struct estimate_request request = {analysis, launch, memory_sizes, box, NULL};
+    run_sheltered(estimate, &request);
+    return request.result;
+}

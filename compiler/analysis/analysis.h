@@ -1,6 +1,6 @@
 /* What can be said of a kernel without running it: which arguments it reads and writes and what its
  * addresses depend on, and, for a given launch, about how much work it is and how it goes through
- * each buffer. compiler/analyse.h gives a kernel's analysis. Any thread may call. */
+ * each buffer. compiler/analyse.h is the way to both. */
 #ifndef MANYCL_COMPILER_ANALYSIS_ANALYSIS_H
 #define MANYCL_COMPILER_ANALYSIS_ANALYSIS_H
 
@@ -79,11 +79,10 @@ struct group_box {
     uint64_t first[3], count[3];
 };
 
-/* `launch` needs its arguments and all its sizes. `memory_sizes` has the bytes of each buffer or
- * image argument, by parameter. A null `box` stands for the whole launch.
- * The caller frees the result, which is NULL if memory runs out. */
-struct work_estimate *estimate_work(const struct kernel_analysis *analysis,
-                                    const struct kernel_launch *launch,
-                                    const uint64_t *memory_sizes, const struct group_box *box);
+/* The work behind estimate_work, which shelters it. */
+struct work_estimate *estimate_from_trials(const struct kernel_analysis *analysis,
+                                           const struct kernel_launch *launch,
+                                           const uint64_t *memory_sizes,
+                                           const struct group_box *box);
 
 #endif

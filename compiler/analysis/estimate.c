@@ -4,7 +4,6 @@
 #include "compiler/analysis/trial.h"
 #include "compiler/ir/operation_kind.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -219,9 +218,10 @@ static void fill_estimate(struct estimator *estimator, struct trial *trial,
     estimator->estimate->cut_dimension = choose_cut(estimator);
 }
 
-struct work_estimate *estimate_work(const struct kernel_analysis *analysis,
-                                    const struct kernel_launch *launch,
-                                    const uint64_t *memory_sizes, const struct group_box *box) {
+struct work_estimate *estimate_from_trials(const struct kernel_analysis *analysis,
+                                           const struct kernel_launch *launch,
+                                           const uint64_t *memory_sizes,
+                                           const struct group_box *box) {
     size_t count = analysis->signature->parameter_count;
     const uint64_t *groups = launch->group_count;
     struct estimator estimator = {
@@ -234,12 +234,7 @@ struct work_estimate *estimate_work(const struct kernel_analysis *analysis,
     };
     struct trial *trial = trial_create(analysis, launch, observe, &estimator);
     if (estimator.estimate && estimator.extents && trial) {
-        /* A trial does the kernel's arithmetic, which must not set off the caller's traps. */
-        fenv_t host_environment;
-        fegetenv(&host_environment);
-        fesetenv(FE_DFL_ENV);
         fill_estimate(&estimator, trial, memory_sizes);
-        fesetenv(&host_environment);
     } else {
         free(estimator.estimate);
         estimator.estimate = NULL;

@@ -55,10 +55,12 @@ static bool describe_member(cl_kernel kernel, cl_device_id device, struct member
     member->device = device;
     member->pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
     pe_set_clear(&member->pes, device->root->pe_count);
-    pe_id lowest[PE_SET_CAPACITY];
-    pe_set_list_common(&device->pes, &device->pes, member->pe_count, lowest);
-    for (unsigned i = 0; i < member->pe_count; i++)
-        pe_set_add(&member->pes, demand.pinned_pes ? demand.pinned_pes[i] : lowest[i]);
+    for (unsigned pe = 0, count = 0; count < member->pe_count; pe++) {
+        if (!pe_set_has(&device->pes, pe))
+            continue;
+        pe_set_add(&member->pes, demand.pinned_pes ? demand.pinned_pes[count] : pe);
+        count++;
+    }
     return true;
 }
 

@@ -49,9 +49,10 @@ static const struct work_estimate *estimate(const char *body, int32_t n) {
 }
 
 static void check_near(double actual, double expected, double tolerance) {
-    if (!(fabs(actual - expected) <= tolerance * expected))
+    bool is_near = fabs(actual - expected) <= (tolerance + 1e-9) * expected;
+    if (!is_near)
         fprintf(stderr, "got %f, expected %f\n", actual, expected);
-    CHECK(fabs(actual - expected) <= tolerance * expected);
+    CHECK(is_near);
 }
 
 static void trip_counts(void) {
@@ -63,14 +64,14 @@ static void trip_counts(void) {
     } rows[] = {
         {"for (int k = 0; k < n; k++)", 0, 0, 0, false},
         {"for (int k = 0; k < n; k++)", 5, 5, 0, false},
-        {"for (int k = 0; k < n; k++)", INT32_MAX, INT32_MAX, 1e-9, false},
+        {"for (int k = 0; k < n; k++)", INT32_MAX, INT32_MAX, 0, false},
         {"for (int k = 0; k <= n; k += 3)", 999, 334, 0, false},
         {"for (int k = n; k != 0; k--)", 1000, 1000, 0, false},
         {"for (uint k = n; k > 0; k >>= 1)", 1 << 20, 21, 0, false},
         {"for (float k = 0; k < n; k += 0.25f)", 1000, 4000, 0, false},
         {"for (global int *p = index; p < index + n; p++)", 1000, 1000, 0, false},
         {"for (int k = i; k < n; k += 2048)", 2048 * 100, 100, 0, false},
-        {"for (int j = 0; j < n; j++) for (int k = 0; k < n; k++)", 1000, 1e6, 1e-9, false},
+        {"for (int j = 0; j < n; j++) for (int k = 0; k < n; k++)", 1000, 1e6, 0, false},
         {"for (int j = 0; j < n; j++) for (int k = 0; k < j; k++)", 1000, 499500, 0.01, false},
         {"for (int k = 0; k < n; k++) if (k < n / 10)", 10000, 1000, 0.01, false},
         {"for (int k = 0; k < n; k++) if (index[k])", 1000, 500, 0.01, false},
@@ -170,7 +171,7 @@ static void accesses(void) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const struct argument_estimate *use = &estimate(rows[i].body, 100)->arguments[A];
-        check_near(use->accesses[rows[i].pattern], use->reads + use->writes, 1e-9);
+        check_near(use->accesses[rows[i].pattern], use->reads + use->writes, 0);
         CHECK_EQUAL(use->first_byte, rows[i].first_byte);
         CHECK_EQUAL(use->end_byte, rows[i].end_byte);
         CHECK_EQUAL(use->is_repeated, rows[i].is_repeated);

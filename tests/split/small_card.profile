@@ -7,3 +7,6 @@ clock = 100 MHz
 
 [array_memory]
 size = 16 KB
+
+[dma]
+channels = 1
