@@ -8,12 +8,13 @@
 #include "abi/counts.h"
 #include "abi/kernel.h"
 
-/* The scratch starts with a column for each counter, which has a uint64_t for each work-item of
- * the call, work-group by work-group. So one call may run only TALLY_ITEMS work-items. */
+/* The scratch starts with a column for each counter. In it each work-group of the call has a few
+ * places, one after the other, whose sum is its count. A call may fill only TALLY_PLACES of them.
+ */
 enum {
-    TALLY_ITEMS = KERNEL_MAX_GROUP_SIZE,
+    TALLY_PLACES = KERNEL_MAX_GROUP_SIZE,
     /* The rest is the caller's. It also keeps the columns from competing for cache sets. */
-    TALLY_COLUMN_LENGTH = TALLY_ITEMS + KERNEL_MEMORY_ALIGNMENT / sizeof(uint64_t),
+    TALLY_COLUMN_LENGTH = TALLY_PLACES + KERNEL_MEMORY_ALIGNMENT / sizeof(uint64_t),
     TALLY_COLUMN_SIZE = TALLY_COLUMN_LENGTH * sizeof(uint64_t),
 };
 

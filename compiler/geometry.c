@@ -106,11 +106,9 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
 
 /* Work-groups can share a chunk if nothing ties a work-item to its group. */
 static bool can_merge_groups(const struct kernel_summary *summary,
-                             const struct launch_request *request,
                              const struct kernel_launch *launch) {
     const uint64_t *local = launch->local_size;
-    if (summary->has_barrier || summary->uses_local_memory ||
-        request->instrumentation & INSTRUMENT_COUNTS)
+    if (summary->has_barrier || summary->uses_local_memory)
         return false;
     /* Within one group, local ids stay linear; and rows too short to fill lanes can be joined. */
     if (summary->reads_place_in_row && local[0] >= LANE_STEP)
@@ -190,7 +188,7 @@ struct lane_mapping choose_mapping(const struct kernel_summary *summary,
     struct geometry common = {
         .dimensions = (uint32_t)launch->dimensions,
         .is_compact = launch_is_compact(request, launch),
-        .merges_groups = can_merge_groups(summary, request, launch),
+        .merges_groups = can_merge_groups(summary, launch),
     };
     for (unsigned d = 0; d < 3 && (!common.merges_groups || summary->reads_local_shape); d++)
         common.local_size[d] = (uint32_t)launch->local_size[d];

@@ -131,6 +131,11 @@ const struct kernel_code *variant_code(const struct kernel_variant *variant) {
     return atomic_load_explicit(&variant->best, memory_order_acquire);
 }
 
-const struct tally_plan *variant_tally_plan(const struct kernel_variant *variant) {
-    return variant->tallies;
+/* Where lanes run across work-groups, the rows of each share their places. */
+struct tally_layout variant_tallies(const struct kernel_variant *variant,
+                                    const struct kernel_launch *launch) {
+    const uint64_t *size = launch->local_size;
+    bool shares = variant->mapping.geometries[DIALECT_TCC].merges_groups;
+    return (struct tally_layout){variant->tallies,
+                                 (unsigned)(shares ? size[0] : size[0] * size[1] * size[2])};
 }

@@ -39,8 +39,14 @@ enum launch_status launch_prepare(const struct launch_request *request,
 /* The best code so far. Ask again for each range of work-groups: a faster one may have come. */
 const struct kernel_code *variant_code(const struct kernel_variant *variant);
 
-/* NULL unless the variant was made with INSTRUMENT_COUNTS. */
-const struct tally_plan *variant_tally_plan(const struct kernel_variant *variant);
+/* How a launch's code reports its counts. */
+struct tally_layout {
+    const struct tally_plan *plan; /* NULL unless it was made with INSTRUMENT_COUNTS */
+    unsigned group_places;         /* that each work-group has in a column */
+};
+
+struct tally_layout variant_tallies(const struct kernel_variant *variant,
+                                    const struct kernel_launch *launch);
 
 /* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
 void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);

@@ -156,7 +156,7 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
                  "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
         return false;
     ndrange->variant = plan.variant;
-    ndrange->command.tallies = variant_tally_plan(plan.variant);
+    ndrange->command.tallies = variant_tallies(plan.variant, &launch->kernel);
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
     return true;

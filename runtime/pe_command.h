@@ -2,13 +2,14 @@
 #ifndef MANYCL_RUNTIME_PE_COMMAND_H
 #define MANYCL_RUNTIME_PE_COMMAND_H
 
+#include "compiler/launch.h"
 #include "runtime/command.h"
 
 struct pe_command {
     struct _cl_event event;
     struct job job;
     struct array_launch launch;
-    const struct tally_plan *tallies; /* NULL unless its code has counters */
+    struct tally_layout tallies;
 };
 
 /* What a launch asks of the scheduler. */

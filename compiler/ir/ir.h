@@ -63,8 +63,9 @@ struct ir_opcode_info {
 extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
 
 enum ir_query_kind {
-    /* What counted code asks: the work-item's number among those of this call of the entry. */
-    IR_ITEM_IN_CALL,
+    /* What counted code asks: where its tallies go, or in dimension 1, how many went there before.
+     */
+    IR_TALLY_PLACE,
     /* What kernels ask. */
     IR_GLOBAL_ID,
     IR_LOCAL_ID,

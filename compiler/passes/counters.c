@@ -283,18 +283,30 @@ static void declare_counters(struct accountant *accountant) {
     }
 }
 
+static struct ir_node *tally_address(struct ir_builder *builder, struct ir_object *column) {
+    struct ir_node *place = ir_query(builder, IR_TALLY_PLACE, 0);
+    return ir_binary(builder, IR_OFFSET, ir_address(builder, column),
+                     ir_immediate(builder, IR_MULTIPLY, place, sizeof(uint64_t)));
+}
+
 static void store_counters(struct accountant *accountant) {
+    static const struct ir_access access = {.space = SPACE_GLOBAL, .size = sizeof(uint64_t)};
     struct ir_builder *builder = &accountant->builder;
-    struct ir_node *place =
-        ir_immediate(builder, IR_MULTIPLY, ir_query(builder, IR_ITEM_IN_CALL, 0), sizeof(uint64_t));
+    struct ir_node *is_shared =
+        ir_immediate(builder, IR_NOT_EQUAL, ir_query(builder, IR_TALLY_PLACE, 1), 0);
     for (size_t i = 0; i < accountant->counter_count; i++) {
-        struct ir_object *column =
-            ir_new_object(builder->kernel, (struct ir_object){.kind = IR_SCRATCH,
-                                                              .name = "tallies",
-                                                              .offset = i * TALLY_COLUMN_SIZE});
-        ir_store(builder, (struct ir_access){.space = SPACE_GLOBAL, .size = sizeof(uint64_t)},
-                 ir_binary(builder, IR_OFFSET, ir_address(builder, column), place),
-                 ir_get(builder, accountant->counters[i].variable));
+        struct ir_object description = {
+            .kind = IR_SCRATCH, .name = "tallies", .offset = i * TALLY_COLUMN_SIZE};
+        struct ir_node *address =
+            tally_address(builder, ir_new_object(builder->kernel, description));
+        struct ir_node *own = ir_get(builder, accountant->counters[i].variable);
+        struct ir_node *choice = ir_if(builder, is_shared);
+        builder->list = &choice->body;
+        ir_store(builder, access, address,
+                 ir_binary(builder, IR_ADD, ir_load(builder, IR_I64, access, address), own));
+        builder->list = &choice->otherwise;
+        ir_store(builder, access, address, own);
+        builder->list = &builder->kernel->body;
     }
 }
 

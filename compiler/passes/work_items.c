@@ -127,15 +127,14 @@ static void answer_global_ids(struct wrapper *wrapper, unsigned first) {
     }
 }
 
-/* `place` counts work-items from the first of the current work-group. */
-static void answer_item_in_call(struct wrapper *wrapper, struct ir_node *place) {
-    if (!wrapper->builder.kernel->tallies)
-        return;
-    struct ir_node *before = wrapper->groups_before;
-    for (unsigned d = 0; d < 3; d++)
-        before = apply(wrapper, IR_MULTIPLY, before, wrapper->answers[IR_LOCAL_SIZE][d]);
-    wrapper->answers[IR_ITEM_IN_CALL][0] = at_most(wrapper, apply(wrapper, IR_ADD, before, place),
-                                                   TALLY_ITEMS + wrapper->geometry->lanes);
+/* `place` counts from the current work-group's first, and each has `per_group` places. */
+static void answer_tally_place(struct wrapper *wrapper, struct ir_node *per_group,
+                               struct ir_node *place, struct ir_node *earlier_users) {
+    place = apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, wrapper->groups_before, per_group),
+                  place);
+    wrapper->answers[IR_TALLY_PLACE][0] =
+        at_most(wrapper, place, TALLY_PLACES + wrapper->geometry->lanes);
+    wrapper->answers[IR_TALLY_PLACE][1] = earlier_users;
 }
 
 static struct ir_node *answer_query(struct ir_builder *builder, struct ir_node *node, void *state) {
@@ -190,6 +189,8 @@ static struct ir_node *run_merged_groups(struct wrapper *wrapper, struct ir_node
     struct counted_loop chunks = open_loop(wrapper, "column", start, end);
     struct ir_node *position = as_id(wrapper, apply(wrapper, IR_ADD, chunks.index, wrapper->lane));
     answer_global_id(wrapper, 0, position);
+    answer_tally_place(wrapper, local_size[0], apply(wrapper, IR_SUBTRACT, position, start),
+                       rows.index);
     wrapper->answers[IR_LOCAL_ID][0] =
         apply(wrapper, IR_REMAINDER_UNSIGNED, position, local_size[0]);
     wrapper->answers[IR_GROUP_ID][0] = apply(wrapper, IR_DIVIDE_UNSIGNED, position, local_size[0]);
@@ -223,9 +224,11 @@ static struct ir_node *locate_chunk(struct wrapper *wrapper, struct ir_node *chu
               number(wrapper, geometry->width));
     struct ir_node *column = apply(wrapper, IR_ADD, start, wrapper->lane);
     struct ir_node *row = apply(wrapper, IR_DIVIDE_UNSIGNED, chunk, per_stretch);
-    answer_item_in_call(
-        wrapper,
-        apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, row, number(wrapper, stretch)), column));
+    struct ir_node *item =
+        apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, row, number(wrapper, stretch)), column);
+    answer_tally_place(
+        wrapper, number(wrapper, row_length * geometry->local_size[1] * geometry->local_size[2]),
+        item, number(wrapper, 0));
     if (geometry->spans_rows) {
         /* With whole rows in a chunk, the columns are the same in every chunk. */
         bool has_whole_rows = geometry->width % row_length == 0;

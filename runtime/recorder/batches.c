@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The spare place in each column holds the sum that the current run's work-groups have. */
-enum { RUN_PLACE = TALLY_ITEMS, SUMS_AT_ONCE = 8 };
+enum { RUN_PLACE = TALLY_PLACES, SUMS_AT_ONCE = 8 };
 
 struct run_writer {
     uint64_t command;
@@ -74,19 +74,20 @@ static uint64_t sum_of(const uint64_t *values, size_t count) {
 }
 
 /* Whether every work-group's tallies are those of the one before it, as they mostly are. */
-static bool are_alike(const struct run_writer *writer, size_t group_count, size_t group_size) {
+static bool are_alike(const struct run_writer *writer, size_t group_count, size_t group_places) {
     for (size_t i = 0; i < writer->counter_count; i++)
-        if (memcmp(writer->tallies[i], writer->tallies[i] + group_size,
-                   (group_count - 1) * group_size * sizeof(uint64_t)) != 0)
+        if (memcmp(writer->tallies[i], writer->tallies[i] + group_places,
+                   (group_count - 1) * group_places * sizeof(uint64_t)) != 0)
             return false;
     return true;
 }
 
-static void add_slice(struct run_writer *writer, size_t group_count, size_t group_size) {
-    size_t distinct = are_alike(writer, group_count, group_size) ? 1 : group_count;
-    for (size_t i = 0; group_size > 1 && i < writer->counter_count; i++)
+static void add_slice(struct run_writer *writer, size_t group_count, size_t group_places) {
+    size_t distinct = are_alike(writer, group_count, group_places) ? 1 : group_count;
+    for (size_t i = 0; group_places > 1 && i < writer->counter_count; i++)
         for (size_t group = 0; group < distinct; group++)
-            writer->tallies[i][group] = sum_of(writer->tallies[i] + group * group_size, group_size);
+            writer->tallies[i][group] =
+                sum_of(writer->tallies[i] + group * group_places, group_places);
     for (size_t group = 0; group < distinct; group++)
         add_groups(writer, group, distinct == 1 ? group_count : 1);
 }
@@ -95,16 +96,16 @@ static void run_counted(const struct pe_command *command, const struct kernel_co
                         struct pe_context *pe, uint64_t first, uint64_t end) {
     const struct array_launch *launch = &command->launch;
     struct run_writer writer = {.command = command->event.number,
-                                .counter_count = command->tallies->counter_count,
+                                .counter_count = command->tallies.plan->counter_count,
                                 .tallies = pe->scratch,
                                 .first = first};
-    unsigned group_size = (unsigned)work_group_size(&launch->kernel);
-    unsigned most = TALLY_ITEMS / group_size;
+    unsigned group_places = command->tallies.group_places;
+    unsigned most = TALLY_PLACES / group_places;
     most -= most % (unsigned)launch->group_granule;
     for (uint64_t count; first < end; first += count) {
         count = smaller_of(most, end - first);
         code->entry(&launch->kernel, pe, first, first + count);
-        add_slice(&writer, count, group_size);
+        add_slice(&writer, count, group_places);
     }
     end_run(&writer);
     close_record(&writer);
@@ -114,7 +115,7 @@ void record_batch(struct array_launch *launch, const struct kernel_code *code,
                   struct pe_context *pe, uint64_t first_group, uint64_t end_group) {
     const struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     uint64_t start = time_now();
-    if (command->tallies && command->tallies->counter_count > 0)
+    if (command->tallies.plan && command->tallies.plan->counter_count > 0)
         run_counted(command, code, pe, first_group, end_group);
     else
         code->entry(&launch->kernel, pe, first_group, end_group);

@@ -8,8 +8,4 @@
 void record_batch(struct array_launch *launch, const struct kernel_code *code,
                   struct pe_context *pe, uint64_t first_group, uint64_t end_group);
 
-static inline uint64_t work_group_size(const struct kernel_launch *launch) {
-    return launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
-}
-
 #endif

@@ -184,5 +184,6 @@ void record_reference(struct record *record, uint64_t number) {
 void record_text(struct record *record, const char *text) {
     size_t length = strlen(text);
     record_number(record, length);
-    record->next = mempcpy(record->next, text, length);
+    memmove(record->next, text, length);
+    record->next += length;
 }

@@ -79,7 +79,7 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
     command->launch.call_entry = record_batch;
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
-    uint64_t kernel = kernel_number(origin, command->tallies);
+    uint64_t kernel = kernel_number(origin, command->tallies.plan);
     unsigned reserved_count = command->job.reserved ? command->job.pe_count : 0;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
@@ -88,7 +88,8 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
         return;
     record_reference(&record, kernel);
     record_number(&record, command->launch.group_count);
-    record_number(&record, larger_of(work_group_size(&command->launch.kernel), 1));
+    const uint64_t *size = command->launch.kernel.local_size;
+    record_number(&record, larger_of(size[0] * size[1] * size[2], 1));
     record_number(&record,
                   origin.kernel ? kernel_lay_out_local_memory(origin.kernel, signature, NULL) : 0);
     record_number(&record, reserved_count);

@@ -7,7 +7,6 @@
 #include "runtime/recorder/launches.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* What a thread does is taken to follow its last wait. */
 static _Thread_local struct thread_history {
@@ -44,13 +43,14 @@ static void record_time(uint64_t subject, uint64_t start) {
 static uint64_t record_queue(cl_device_id device) {
     cl_device_id roots[MAX_DEVICES];
     cl_uint root_count = find_root_devices(CL_DEVICE_TYPE_ALL, roots);
-    char profile[PROFILE_TEXT_SIZE];
-    profile_format(device_profile(device), profile);
     uint64_t number = journal_new_number();
     struct record record;
-    if (!record_begin(&record, JOURNAL_QUEUE, number, 3 + device->pe_count, strlen(profile)))
+    if (!record_begin(&record, JOURNAL_QUEUE, number, 3 + device->pe_count, PROFILE_TEXT_SIZE))
         return number;
     record_number(&record, device_index(roots, root_count, device));
+    /* The record's own room serves as the buffer, for which a small stack has no space. */
+    char *profile = (char *)record.next + LONGEST_NUMBER;
+    profile_format(device_profile(device), profile);
     record_text(&record, profile);
     record_number(&record, device->pe_count);
     for (unsigned pe = 0; pe < device->root->pe_count; pe++)

@@ -3,17 +3,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Neither sign will do alone: a zombie has a process id, and children share the lock. */
+static bool is_in_use(int descriptor, pid_t process) {
+    return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && (kill(process, 0) == 0 || errno == EPERM);
+}
+
 static bool map_file(struct journal *journal, int descriptor) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return false;
-    journal->is_in_use = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     journal->size = (size_t)status.st_size;
     errno = ENODATA;
     if (journal->size < JOURNAL_BLOCK_SIZE)
@@ -21,6 +26,7 @@ static bool map_file(struct journal *journal, int descriptor) {
     journal->header = mmap(NULL, journal->size, PROT_READ, MAP_SHARED, descriptor, 0);
     if (journal->header == MAP_FAILED)
         return false;
+    journal->is_in_use = is_in_use(descriptor, (pid_t)journal->header->process);
     if (strncmp(journal->header->signature, JOURNAL_SIGNATURE, sizeof JOURNAL_SIGNATURE) == 0)
         return true;
     journal_close(journal);
