@@ -1,4 +1,5 @@
-/* Both directions are a transposition, done in tiles so that each side moves whole cache lines. */
+/* Both directions are a transposition. It goes along a stretch of a few sets at a time: sets often
+ * lie a power of two apart, so many at once would compete for one place in the cache. */
 #include "runtime/spread/interleave.h"
 
 #include "runtime/memory.h"
@@ -6,7 +7,7 @@
 
 #include <string.h>
 
-enum { QUAD = 4, TILE = 16 };
+enum { QUAD = 4, STRETCH = 256 };
 
 /* Up to here, moving the bytes takes less time than waking a thread to do it. */
 enum { LARGEST_QUICK_INTERLEAVING = 64 << 10 };
@@ -88,10 +89,10 @@ static void perform_interleaving(cl_event event) {
     size_t size = what->element_size, length = what->set_size / size;
     struct matrix sets = {what->sets->data, what->set_size};
     struct matrix rows = {what->rows->data, what->width * size};
-    for (size_t set = 0; set < what->set_count; set += TILE) {
-        size_t set_count = smaller_of(TILE, what->set_count - set);
-        for (size_t element = 0; element < length; element += TILE) {
-            size_t element_count = smaller_of(TILE, length - element);
+    for (size_t element = 0; element < length; element += STRETCH) {
+        size_t element_count = smaller_of(STRETCH, length - element);
+        for (size_t set = 0; set < what->set_count; set += QUAD) {
+            size_t set_count = smaller_of(QUAD, what->set_count - set);
             struct matrix in_sets = corner(sets, set, element, size);
             struct matrix in_rows = corner(rows, element, set, size);
             if (what->is_undone)

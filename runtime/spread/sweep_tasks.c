@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_BATCH = 64 };
+enum {
+    WIDEST_BATCH = 64,
+    /* Large sets go in narrower batches, which stay in the cache, down to a line for each element. */
+    USUAL_BATCH_BYTES = 2 << 20,
+    NARROWEST_BATCH = 16,
+};
 
 /* Planning */
 
@@ -57,8 +62,12 @@ static const char *find_kernel_obstacle(const struct sweep *sweep) {
 
 /* A power of two. An interleaved buffer is never larger than its sets are together. */
 static unsigned choose_width(const struct sweep *sweep) {
+    uint64_t set_size = 0;
+    for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++)
+        set_size += sweep->swept[i] ? sweep->swept[i]->size : 0;
     unsigned width = WIDEST_BATCH;
-    while (width > sweep->set_count)
+    while (width > sweep->set_count ||
+           (width > NARROWEST_BATCH && width * set_size > USUAL_BATCH_BYTES))
         width /= 2;
     return width;
 }
