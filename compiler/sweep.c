@@ -1,11 +1,12 @@
 #include "compiler/sweep.h"
 
 #include "compiler/frontend/lower/lower.h"
+#include "compiler/ir/limits.h"
 #include "compiler/passes/passes.h"
 #include "compiler/program_internal.h"
 #include "compiler/program_parts.h"
+#include "compiler/shelter.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,34 +76,40 @@ static void describe(struct sweep_kernel *sweep, struct arena *scratch) {
     sweep->parts_at_barrier = sets_part_at_barrier(kernel);
 }
 
+struct derivation {
+    struct program *program;
+    size_t kernel_index;
+    const struct set_plan *plan;
+    struct arena scratch;
+    struct sweep_kernel *result;
+};
+
 /* The one place that the work unwinds to. */
-static struct sweep_kernel *make_guarded(struct program *program, size_t index,
-                                         const struct set_plan *plan, struct arena *scratch) {
-    if (setjmp(*scratch->escape))
-        return NULL;
-    struct sweep_kernel *sweep = derive_program(program, index, plan);
-    describe(sweep, scratch);
-    return sweep;
+static void derive(void *state) {
+    struct derivation *derivation = state;
+    jmp_buf escape;
+    derivation->program->arena.escape = derivation->scratch.escape = &escape;
+    if (setjmp(escape) == 0) {
+        struct sweep_kernel *sweep =
+            derive_program(derivation->program, derivation->kernel_index, derivation->plan);
+        describe(sweep, &derivation->scratch);
+        derivation->result = sweep;
+    }
+    derivation->program->arena.escape = derivation->scratch.escape = NULL;
 }
 
 static struct sweep_kernel *make(struct program *owner, size_t index, const struct set_plan *plan) {
     struct program *program = calloc(1, sizeof *program);
     if (!program)
         return NULL;
-    jmp_buf escape;
-    struct arena scratch = {.escape = &escape};
     program->owner = owner;
-    program->arena.escape = &escape;
-    fenv_t host_environment;
-    fegetenv(&host_environment);
-    fesetenv(FE_DFL_ENV);
-    struct sweep_kernel *sweep = make_guarded(program, index, plan, &scratch);
-    fesetenv(&host_environment);
-    program->arena.escape = NULL;
-    arena_release(&scratch);
-    if (!sweep)
+    struct derivation derivation = {program, index, plan,
+                                    .scratch.limit = limits[LIMIT_COMPILER_MEMORY].value};
+    run_sheltered(derive, &derivation);
+    arena_release(&derivation.scratch);
+    if (!derivation.result)
         program_destroy(program);
-    return sweep;
+    return derivation.result;
 }
 
 /* Threads that race here each add a copy, which does no harm. */

@@ -36,6 +36,8 @@ struct _cl_kernel {
 
     /* Launches of up to this many work-items have been too brief to gain from a second PE. */
     atomic_uint_fast64_t brief_item_count;
+    /* A hash of its latest sweep, with the mode that was picked for it in the lowest bits. */
+    atomic_uint_fast64_t latest_sweep;
 };
 
 extern const struct object_type kernel_type;

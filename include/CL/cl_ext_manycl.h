@@ -85,7 +85,7 @@ typedef cl_kernel(CL_API_CALL *clCreateKernelFromFunctionMANYCL_fn)(
 
 /* Calls that spread one kernel's work. Each takes a kernel and a range as clEnqueueNDRangeKernel
  * does, gives one ordinary event, and enqueues nothing if it fails. */
-#define cl_manycl_spreading 1
+#define cl_manycl_spread 1
 
 /* cl_command_type */
 #define CL_COMMAND_SPLIT_KERNEL_MANYCL 0x4D00

@@ -100,17 +100,7 @@ static bool pick_mode(struct sweep *sweep, const struct request *request, cl_uin
         log_explain("the sweep of %s is data-parallel: %s", name, obstacle);
         return true;
     }
-    struct sweep_costs costs;
-    if (!estimate_sweep(sweep, request->queue->device, &costs))
-        return false;
-    bool prefers_tasks = costs.task_parallel < costs.data_parallel;
-    if (prefers_tasks)
-        *mode = CL_SWEEP_TASK_PARALLEL_MANYCL;
-    log_explain("the sweep of %s is %s-parallel: estimated %.3f ms data-parallel, and %.3f ms "
-                "task-parallel of which %.3f ms is interleaving",
-                name, prefers_tasks ? "task" : "data", costs.data_parallel / MILLISECOND,
-                costs.task_parallel / MILLISECOND, costs.interleaving / MILLISECOND);
-    return true;
+    return pick_faster_mode(sweep, request->queue->device, mode);
 }
 
 static bool settle_mode(struct sweep *sweep, const struct request *request, cl_uint *mode) {

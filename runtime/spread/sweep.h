@@ -41,12 +41,7 @@ static inline bool needs_interleaving(const struct sweep *sweep, size_t paramete
     return element_size > 0 && sweep->swept[parameter]->size != element_size;
 }
 
-/* sweep_costs.c: the time that each mode should take on this host, in nanoseconds. */
-
-struct sweep_costs {
-    double data_parallel, task_parallel, interleaving; /* the last is part of the second */
-};
-
-bool estimate_sweep(const struct sweep *sweep, cl_device_id device, struct sweep_costs *costs);
+/* sweep_costs.c: for a sweep that is planned, and has no obstacle. */
+bool pick_faster_mode(const struct sweep *sweep, cl_device_id device, cl_uint *mode);
 
 #endif

@@ -3,16 +3,25 @@
  * other. Against that stand the copies that interleave, and the number of launches. */
 #include "runtime/spread/sweep.h"
 
+#include "common/hash.h"
+#include "common/log.h"
+
 #include <stdlib.h>
+
+enum { MODE_MASK = 3 };
+
+struct sweep_costs {
+    double data_parallel, task_parallel, interleaving; /* the last is part of the second */
+};
 
 /* Rough nanoseconds of one core with 8 lanes of 32 bits. Only their ratios matter. */
 static const double access_costs[PATTERN_COUNT] = {
     [PATTERN_UNIFORM] = 0.02,
     [PATTERN_CONTIGUOUS] = 0.06,
-    [PATTERN_STRIDED] = 0.4,
+    [PATTERN_STRIDED] = 0.15,
     [PATTERN_IRREGULAR] = 0.6,
 };
-static const double operation_cost = 0.03, interleaving_cost = 0.7, launch_cost = 3000;
+static const double operation_cost = 0.03, interleaving_cost = 2, launch_cost = 3000;
 static const double divergence_waste = 1.5; /* lanes idle in a loop that others have not left */
 static const double register_lanes = 8;
 
@@ -79,7 +88,8 @@ static double elements_moved(const struct sweep *sweep) {
     return (double)count;
 }
 
-bool estimate_sweep(const struct sweep *sweep, cl_device_id device, struct sweep_costs *costs) {
+static bool estimate_sweep(const struct sweep *sweep, cl_device_id device,
+                           struct sweep_costs *costs) {
     struct work_estimate *work = estimate_launch(&sweep->one_set, NULL);
     if (!work)
         return false;
@@ -98,5 +108,45 @@ bool estimate_sweep(const struct sweep *sweep, cl_device_id device, struct sweep
                            sets * items * cost_across_sets(sweep, work) /
                                (double)smaller_of(cores, group_count * batches);
     free(work);
+    return true;
+}
+
+/* Of all that the estimate depends on, but for the values that differ from set to set. */
+static uint64_t hash_sweep(const struct sweep *sweep, cl_device_id device) {
+    const struct kernel_launch *launch = &sweep->one_set.whole;
+    uint64_t hash = hash_word(hash_word(0, sweep->set_count), (uintptr_t)device);
+    hash = hash_bytes(hash, launch->global_offset, sizeof launch->global_offset);
+    hash = hash_bytes(hash, launch->global_size, sizeof launch->global_size);
+    hash = hash_bytes(hash, launch->local_size, sizeof launch->local_size);
+    for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++) {
+        const struct kernel_parameter *parameter = &sweep->kernel->signature->parameters[i];
+        const struct argument *argument = &sweep->kernel->arguments[i];
+        hash = hash_word(hash, sweep->swept[i] != NULL);
+        hash = hash_word(hash, argument->memory ? argument->memory->size : argument->local_size);
+        if (!sweep->swept[i] && parameter->kind == PARAMETER_VALUE)
+            hash = hash_bytes(hash, sweep->kernel->argument_block + parameter->offset,
+                              parameter->size);
+    }
+    return hash & ~(uint64_t)MODE_MASK;
+}
+
+/* Iterative methods repeat one sweep many times, and estimating can take as long as one. */
+bool pick_faster_mode(const struct sweep *sweep, cl_device_id device, cl_uint *mode) {
+    cl_kernel kernel = sweep->kernel->original;
+    uint64_t hash = hash_sweep(sweep, device), latest = kernel->latest_sweep;
+    *mode = latest & MODE_MASK;
+    if (latest != 0 && latest - *mode == hash)
+        return true;
+    struct sweep_costs costs;
+    if (!estimate_sweep(sweep, device, &costs))
+        return false;
+    bool prefers_tasks = costs.task_parallel < costs.data_parallel;
+    *mode = prefers_tasks ? CL_SWEEP_TASK_PARALLEL_MANYCL : CL_SWEEP_DATA_PARALLEL_MANYCL;
+    kernel->latest_sweep = hash | *mode;
+    log_explain("the sweep of %s is %s-parallel: estimated %.3f ms data-parallel, and %.3f ms "
+                "task-parallel of which %.3f ms is interleaving",
+                kernel->signature->name, prefers_tasks ? "task" : "data",
+                costs.data_parallel / MILLISECOND, costs.task_parallel / MILLISECOND,
+                costs.interleaving / MILLISECOND);
     return true;
 }
