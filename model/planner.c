@@ -4,21 +4,56 @@
 #include "common/settings.h"
 #include "model/search.h"
 
+#include <stdlib.h>
+
 /* The shares of the effort that go to one size while it is doubled and halved, and afterwards. */
 enum { BISECTION_SHARES = 16, SWEEP_SHARES = 256 };
 
+enum { OPENING_LENGTH = 128, LONG_RUN = 8 * OPENING_LENGTH };
+
+static bool opening_stands_alone(const struct run *run) {
+    for (size_t i = 0; i < OPENING_LENGTH; i++)
+        for (size_t j = 0; j < run->commands[i].dependency_count; j++)
+            if (run->commands[i].dependencies[j] >= OPENING_LENGTH)
+                return false;
+    return true;
+}
+
+/* A long run allows few trials, but tends to repeat itself. So its first commands are planned on
+ * their own, for a hint. Returns that for the caller to free, or NULL. */
+static unsigned *plan_opening(struct plan_request request, struct plan *plan) {
+    if (request.run->command_count < LONG_RUN || !opening_stands_alone(request.run))
+        return NULL;
+    struct run opening = *request.run;
+    opening.command_count = OPENING_LENGTH;
+    request.run = &opening;
+    request.show_progress = NULL;
+    struct plan hint = {.reservations = calloc(opening.kernel_count + 1, sizeof(unsigned))};
+    struct replay *replay = replay_create(&opening, request.profiles);
+    if (replay && hint.reservations)
+        search_reservations(&request, replay, NULL, 0, &hint);
+    replay_destroy(replay);
+    plan->effort_spent += hint.effort_spent;
+    return hint.reservations;
+}
+
 /* With `good_enough` not 0, the plan is only a probe, and has no exclusive time. */
-static enum replay_status plan_until(const struct plan_request *request, picoseconds good_enough,
+static enum replay_status plan_until(struct plan_request request, picoseconds good_enough,
                                      struct plan *plan) {
-    struct replay *replay = replay_create(request->run, request->profiles);
+    struct replay *replay = replay_create(request.run, request.profiles);
     if (!replay)
         return REPLAY_OUT_OF_MEMORY;
-    enum replay_status status = search_reservations(request, replay, good_enough, plan);
+    struct plan_request half = request;
+    half.effort /= 2;
+    unsigned *hint = plan_opening(half, plan);
+    enum replay_status status =
+        search_reservations(hint ? &half : &request, replay, hint, good_enough, plan);
+    free(hint);
     if (status == REPLAY_DONE && good_enough == 0) {
         struct replay_result result;
         status =
             replay_play(replay, &(struct replay_options){.policy = SCHEDULE_EXCLUSIVE}, &result);
-        plan->exclusive_time = time_to_beat(request, &result);
+        plan->exclusive_time = time_to_beat(&request, &result);
     }
     replay_destroy(replay);
     return status;
@@ -26,7 +61,7 @@ static enum replay_status plan_until(const struct plan_request *request, picosec
 
 enum replay_status plan_reservations(const struct plan_request *request, struct plan *plan) {
     plan->trial_count = plan->effort_spent = 0;
-    return plan_until(request, 0, plan);
+    return plan_until(*request, 0, plan);
 }
 
 struct sizing {
@@ -48,7 +83,7 @@ static void plan_at(struct sizing *sizing, unsigned pe_count, uint64_t effort,
     }
     request.profiles = profiles;
     request.effort = effort;
-    sizing->status = plan_until(&request, good_enough, sizing->plan);
+    sizing->status = plan_until(request, good_enough, sizing->plan);
 }
 
 static bool is_enough(struct sizing *sizing, unsigned pe_count, uint64_t shares) {

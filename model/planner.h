@@ -7,8 +7,8 @@
 
 #define WHOLE_RUN SIZE_MAX
 
-/* About three seconds' worth. */
-#define PLAN_USUAL_EFFORT UINT64_C(600000000)
+/* About two seconds' worth. */
+#define PLAN_USUAL_EFFORT UINT64_C(400000000)
 
 struct plan_progress {
     unsigned pe_count;

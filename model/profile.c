@@ -5,7 +5,6 @@
 #include "model/quantity.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,29 +55,31 @@ bool profile_load(const char *name, struct profile *profile, struct profile_erro
     return load_file(name, profile, error);
 }
 
+static bool load_item(const char *item, size_t length, struct profile *profile,
+                      struct profile_error *error) {
+    while (length > 0 && strchr(" \t\r\n", item[length - 1]))
+        length--;
+    char *name = strndup(item, length);
+    bool is_loaded = name ? profile_load(name, profile, error) : cannot_read(item, ENOMEM, error);
+    free(name);
+    return is_loaded;
+}
+
 unsigned profile_load_list(const char *list, struct profile *profiles,
                            struct profile_error *error) {
     if (access(list, F_OK) == 0) /* a path may hold commas and spaces */
         return profile_load(list, profiles, error);
-    unsigned count = 0;
-    for (const char *item = list;; item++) {
-        item += strspn(item, " \t");
-        size_t length = strcspn(item, ","), kept = length;
-        while (kept > 0 && strchr(" \t\r\n", item[kept - 1]))
-            kept--;
-        char name[PATH_MAX];
-        snprintf(name, sizeof name, "%.*s", (int)smaller_of(kept, sizeof name), item);
-        if (count == MAX_DEVICES) {
-            snprintf(error->message, sizeof error->message, "a list may have %d profiles",
-                     MAX_DEVICES);
+    for (unsigned count = 1; count <= MAX_DEVICES; count++, list++) {
+        list += strspn(list, " \t");
+        size_t length = strcspn(list, ",");
+        if (!load_item(list, length, &profiles[count - 1], error))
             return 0;
-        }
-        if (!profile_load(name, &profiles[count++], error))
-            return 0;
-        item += length;
-        if (!*item)
+        list += length;
+        if (!*list)
             return count;
     }
+    snprintf(error->message, sizeof error->message, "a list may have %d profiles", MAX_DEVICES);
+    return 0;
 }
 
 void profile_default(struct profile *profile, unsigned pe_count) {

@@ -237,10 +237,13 @@ enum replay_status replay_play(struct replay *replay, const struct replay_option
     reset(replay, options);
     while (!replay->lacks_memory && advance_clock(replay))
         play_moment(replay);
-    for (unsigned device = 0; device < replay->run->device_count; device++)
-        scheduler_destroy(replay->arrays[device].scheduler);
     *result = (struct replay_result){replay->now, replay->timings, replay->span_count,
-                                     replay->spans, replay->steps};
+                                     replay->spans, .steps = replay->steps};
+    for (unsigned device = 0; device < replay->run->device_count; device++) {
+        scheduler_destroy(replay->arrays[device].scheduler);
+        for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+            result->memory_busy[device][kind] = replay->arrays[device].memories[kind].busy;
+    }
     if (replay->lacks_memory)
         return REPLAY_OUT_OF_MEMORY;
     if (replay->now == TIME_NEVER)

@@ -5,6 +5,7 @@
 #ifndef MANYCL_MODEL_REPLAY_H
 #define MANYCL_MODEL_REPLAY_H
 
+#include "common/settings.h"
 #include "model/run.h"
 #include "scheduler/scheduler.h"
 
@@ -45,6 +46,7 @@ struct replay_result {
     size_t span_count;
     const struct pe_span *spans; /* in order of their ends */
     uint64_t steps;              /* a measure of the replay's own work, for bounding searches */
+    picoseconds memory_busy[MAX_DEVICES][MEMORY_KIND_COUNT]; /* at its whole bandwidth */
 };
 
 enum replay_status { REPLAY_DONE, REPLAY_OUT_OF_MEMORY, REPLAY_CIRCULAR, REPLAY_TOO_LONG };

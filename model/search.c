@@ -33,8 +33,10 @@ struct remembered_trial {
 struct search {
     const struct plan_request *request;
     struct replay *replay;
-    struct plan *plan; /* the best so far */
+    struct plan *plan;     /* the best so far */
+    bool has_reservations; /* in that */
     enum replay_status status;
+    const unsigned *hint;
     picoseconds good_enough;
     uint64_t effort_limit, random;
 
@@ -83,8 +85,12 @@ static picoseconds play_choice(struct search *search, struct replay_result *resu
     if (status != REPLAY_DONE)
         return TIME_NEVER;
     picoseconds time = time_to_beat(request, result);
-    if (time < plan->time) {
+    /* Reservations win a tie with none, as they also keep a kernel's PEs steady. */
+    if (time < plan->time || (time == plan->time && !search->has_reservations)) {
         plan->time = time;
+        search->has_reservations = false;
+        for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
+            search->has_reservations |= search->choice[kernel] > 0;
         memcpy(plan->reservations, search->choice, choice_size(search));
     }
     if (request->show_progress)
@@ -168,10 +174,14 @@ static void try_same_share(struct search *search, uint64_t share, size_t only) {
 
 static void try_plain_choices(struct search *search) {
     unsigned pe_count = search->plan->pe_count;
-    if (!is_satisfied(search))
-        try_same_share(search, pe_count, search->request->kernel);
+    if (search->hint && !is_satisfied(search)) {
+        memcpy(search->choice, search->hint, choice_size(search));
+        try_choice(search);
+    }
     if (!is_satisfied(search))
         try_sharing_by_work(search, search->kernel_count);
+    if (!is_satisfied(search))
+        try_same_share(search, pe_count, search->request->kernel);
     for (uint64_t parts = 2; parts <= pe_count && !is_over(search); parts *= 2)
         try_same_share(search, pe_count / parts, WHOLE_RUN);
     for (size_t count = 1; count < search->kernel_count && !is_over(search); count *= 2)
@@ -321,12 +331,14 @@ static void run_search(struct search *search) {
 }
 
 enum replay_status search_reservations(const struct plan_request *request, struct replay *replay,
-                                       picoseconds good_enough, struct plan *plan) {
+                                       const unsigned *hint, picoseconds good_enough,
+                                       struct plan *plan) {
     size_t kernel_count = request->run->kernel_count;
     struct search search = {
         .request = request,
         .replay = replay,
         .plan = plan,
+        .hint = hint,
         .good_enough = good_enough,
         .effort_limit = time_sum(plan->effort_spent, request->effort),
         .kernel_count = kernel_count,

@@ -4,10 +4,11 @@
 
 #include "model/planner.h"
 
-/* Stops early once a plan ends by `good_enough`. Sets all of `plan` but `exclusive_time`, and adds
- * to its counts of trials and effort. */
+/* Tries `hint` first, unless that is NULL. Stops early once a plan ends by `good_enough`. Sets all
+ * of `plan` but `exclusive_time`, and adds to its counts of trials and effort. */
 enum replay_status search_reservations(const struct plan_request *request, struct replay *replay,
-                                       picoseconds good_enough, struct plan *plan);
+                                       const unsigned *hint, picoseconds good_enough,
+                                       struct plan *plan);
 
 /* When the request's kernel, or else the whole run, ended. */
 picoseconds time_to_beat(const struct plan_request *request, const struct replay_result *result);

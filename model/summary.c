@@ -29,6 +29,9 @@ static void measure_utilisation(struct summary *summary, const struct run *run,
     for (unsigned device = 0; result->makespan > 0 && device < run->device_count; device++) {
         double offered = (double)result->makespan * profile_pe_count(&profiles[device]);
         summary->device_utilisation[device] = busy[device] / offered;
+        for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+            summary->memory_utilisation[device][kind] =
+                (double)result->memory_busy[device][kind] / (double)result->makespan;
         all_busy += busy[device];
         all_offered += offered;
     }

@@ -2,7 +2,6 @@
 #ifndef MANYCL_MODEL_SUMMARY_H
 #define MANYCL_MODEL_SUMMARY_H
 
-#include "common/settings.h"
 #include "model/replay.h"
 
 /* Over all launches of one kernel name. */
@@ -20,6 +19,8 @@ struct summary {
     struct kernel_totals *kernels; /* for each kernel name */
     /* The share of PE time that went into work-groups, from 0 to 1. */
     double utilisation, device_utilisation[MAX_DEVICES];
+    /* The share of each memory's bandwidth that was used. */
+    double memory_utilisation[MAX_DEVICES][MEMORY_KIND_COUNT];
     /* The launches and transfers that held each other up, from the first to the last to end. */
     size_t path_length;
     size_t *path;

@@ -104,6 +104,23 @@ static void plans_are_near_the_best(unsigned graph_count) {
     CHECK(misses <= graph_count / 100);
 }
 
+/* Three chains that repeat. The effort allows only a few replays of the whole run, and about as
+ * many of its opening as there are choices. */
+static void a_long_run_is_planned_from_its_opening(void) {
+    static const struct groups stages[] = {{2, 200, 0}, {5, 20, 0}, {7, 160, 0}};
+    struct sketch *sketch = sketch_create("[pe]\ncount = 5\nclock = 1 GHz\n");
+    for (size_t i = 0; i < 3000; i++) {
+        sketch_launch(sketch, (char)('a' + i % 3), 0, stages[i % 3]);
+        if (i >= 3)
+            sketch_dependency(sketch, i - 3, i);
+    }
+    picoseconds best = best_of_all(&sketch->run, &sketch->devices[0].profile, &(uint64_t){0});
+    struct plan plan = planned(sketch, 4000000);
+    CHECK(plan.trial_count < 10 && plan.time * 100 <= best * 102);
+    CHECK(best * 105 < plan.elastic_time * 100);
+    sketch_destroy(sketch);
+}
+
 static struct plan planned_for(const struct sketch *sketch, size_t kernel, picoseconds deadline,
                                unsigned most_pes) {
     static unsigned reservations[MOST_KERNELS];
@@ -150,6 +167,7 @@ static void deadlines_match_a_search_of_every_size(void) {
 
 int main(int argc, char **argv) {
     plans_are_near_the_best(argc > 1 ? (unsigned)strtoul(argv[1], NULL, 10) : USUAL_GRAPH_COUNT);
+    a_long_run_is_planned_from_its_opening();
     deadlines_get_the_fewest_pes();
     deadlines_match_a_search_of_every_size();
     return 0;

@@ -86,6 +86,7 @@ static void bandwidth_limits_all_pes_together(void) {
     sketch_launch(sketch, 'b', 1, (struct groups){1, 0, 300});
     CHECK_EQUAL(play(sketch), 400);
     CHECK_TIMING(sketch, 0, 0, 0, 200);
+    CHECK_EQUAL(sketch->result.memory_busy[0][MEMORY_SHARED], 400 * NANOSECOND);
     sketch_destroy(sketch);
 }
 

@@ -55,9 +55,9 @@ static void show_progress(void *state, const struct plan_progress *progress) {
     if (now - planning->last_progress < PROGRESS_INTERVAL)
         return;
     planning->last_progress = now;
-    complain(
-        "searching on %u PEs: %" PRIu64 " plans tried, the best at %" PRIu64 " modelled cycles",
-        progress->pe_count, progress->trial_count, study_cycles(&planning->study, progress->best));
+    complain("searching on %u PEs: plan %" PRIu64 ", best so far %" PRIu64 " modelled cycles",
+             progress->pe_count, progress->trial_count,
+             study_cycles(&planning->study, progress->best));
 }
 
 static void search(struct planning *planning, unsigned most_pes) {

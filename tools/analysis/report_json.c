@@ -43,12 +43,19 @@ static json_t *step_as_json(const struct report *report, size_t index) {
     return step;
 }
 
+static void add_utilisation(json_t *object, const struct summary *summary, unsigned device) {
+    const double *memories = summary->memory_utilisation[device];
+    must_set(object, "utilisation", json_real(summary->device_utilisation[device]));
+    must_set(object, "shared_memory_utilisation", json_real(memories[MEMORY_SHARED]));
+    must_set(object, "array_memory_utilisation", json_real(memories[MEMORY_ON_ARRAY]));
+}
+
 void print_report_as_json(const struct report *report) {
     const struct study *study = &report->study;
     json_t *whole = study_as_json(study), *kernels = json_array(), *path = json_array();
     for (unsigned device = 0; device < study->run->device_count; device++)
-        must_set(json_array_get(json_object_get(whole, "devices"), device), "utilisation",
-                 json_real(report->summary.device_utilisation[device]));
+        add_utilisation(json_array_get(json_object_get(whole, "devices"), device), &report->summary,
+                        device);
     for (size_t kernel = 0; kernel < study->run->kernel_count; kernel++)
         must_append(kernels, kernel_as_json(report, kernel));
     for (size_t step = 0; step < report->summary.path_length; step++)

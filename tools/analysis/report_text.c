@@ -26,6 +26,20 @@ static void print_totals(const struct report *report) {
     putchar('\n');
 }
 
+static void print_bandwidth(const struct report *report) {
+    const struct study *study = &report->study;
+    for (unsigned device = 0; device < study->run->device_count; device++) {
+        const double *used = report->summary.memory_utilisation[device];
+        printf("Bandwidth used");
+        if (study->run->device_count > 1)
+            printf(" by device %u", device);
+        printf(": %.1f%% of shared memory's", 100 * used[MEMORY_SHARED]);
+        if (profile_has_array_memory(&study->profiles[device]))
+            printf(", %.1f%% of on-array memory's", 100 * used[MEMORY_ON_ARRAY]);
+        putchar('\n');
+    }
+}
+
 static void print_kernels(const struct report *report, int width) {
     const struct study *study = &report->study;
     printf("\n%-*s %9s %12s %9s %14s %14s\n", width, "kernel", "launches", "work-groups",
@@ -85,6 +99,7 @@ void print_report_as_text(const struct report *report) {
     int width = name_width(report->study.run);
     print_heading(&report->study);
     print_totals(report);
+    print_bandwidth(report);
     if (report->study.run->kernel_count > 0)
         print_kernels(report, width);
     print_placements(report);
