@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cl_event create_gate(const struct request *request) {
+static cl_event create_marker(const struct request *request) {
     return command_create(request, (struct command_size){.struct_size = sizeof(struct _cl_event)},
                           NULL);
 }
@@ -49,7 +49,7 @@ bool composite_begin(struct composite *composite, const struct request *request)
     *composite = (struct composite){.request = request};
     struct request marker = *request;
     marker.type = CL_COMMAND_MARKER;
-    composite->gate = create_gate(&marker);
+    composite->gate = create_marker(&marker);
     return append(composite, &marker, composite->gate);
 }
 
@@ -67,6 +67,10 @@ cl_event composite_add(struct composite *composite, const struct request *reques
     part->follows_all = false;
     part->is_profiled = composite->gate->is_profiled;
     return part;
+}
+
+cl_event composite_add_marker(struct composite *composite, const struct request *request) {
+    return composite_add(composite, request, create_marker(request));
 }
 
 /* It waits for all that came before it. */

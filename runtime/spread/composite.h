@@ -38,6 +38,9 @@ struct request composite_request(const struct composite *composite, cl_command_t
  * memory runs out; the call has then been refused. */
 cl_event composite_add(struct composite *composite, const struct request *request, cl_event part);
 
+/* The same for a new part that has no work, and only waits. */
+cl_event composite_add_marker(struct composite *composite, const struct request *request);
+
 /* Enqueues everything, or frees everything if the call has been refused. Returns its status. */
 cl_int composite_end(struct composite *composite);
 

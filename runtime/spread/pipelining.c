@@ -1,6 +1,6 @@
 /* Pipelined transfers: upload, kernel and download, cut into chunks across the range's last
- * dimension. Each of the three stages is a chain, and each chunk goes from one to the next, so a
- * kernel runs while its neighbours' bytes move. The order adds one rule:
+ * dimension. The uploads are one chain and the downloads another, with each chunk's kernel between,
+ * so it runs while its neighbours' bytes move. The order adds one rule:
  *
  *     depth-first     a chunk is uploaded only when the one two before it is done
  *     breadth-first   nothing is downloaded until everything has been uploaded */
@@ -27,7 +27,7 @@ struct pipeline {
     cl_uint transfer_count;
     size_t chunk_count;
     struct chunk *chunks;
-    cl_event last_upload, last_kernel, last_download;
+    cl_event last_upload, computed, last_download;
 };
 
 /* Checking */
@@ -174,16 +174,24 @@ static bool add_uploads(struct pipeline *pipeline, size_t chunk, cl_event also_a
     return added;
 }
 
+/* A chunk's kernel may start on the PEs that the one before has left, unless it would double a
+ * reservation. A download may need all of the kernels so far, so a marker stands for those. */
 static bool add_kernel(struct pipeline *pipeline, size_t chunk) {
     uint64_t first = first_group(pipeline, chunk);
     struct range_part part = {cut_dimension(pipeline), first,
                               first_group(pipeline, chunk + 1) - first};
-    const cl_event after[] = {pipeline->last_kernel, pipeline->chunks[chunk].uploaded};
+    cl_event after[] = {pipeline->kernel->reserved_count ? pipeline->computed : NULL,
+                        pipeline->chunks[chunk].uploaded};
     struct request request = request_after(pipeline, CL_COMMAND_NDRANGE_KERNEL, after);
     cl_event launch = ndrange_create(&request, pipeline->kernel, pipeline->range, &part);
-    pipeline->last_kernel = composite_add(&pipeline->composite, &request, launch);
-    pipeline->chunks[chunk].done = pipeline->last_kernel;
-    return pipeline->last_kernel != NULL;
+    if (!composite_add(&pipeline->composite, &request, launch))
+        return false;
+    after[0] = pipeline->computed;
+    after[1] = launch;
+    request = request_after(pipeline, CL_COMMAND_MARKER, after);
+    pipeline->computed = composite_add_marker(&pipeline->composite, &request);
+    pipeline->chunks[chunk].done = pipeline->computed;
+    return pipeline->computed != NULL;
 }
 
 static bool add_downloads(struct pipeline *pipeline, size_t chunk) {
