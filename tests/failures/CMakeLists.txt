@@ -19,9 +19,16 @@ function(failure_test name scenario stride)
     ENVIRONMENT "MANYCL_TIER=tcc;MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
 endfunction()
 
-foreach(scenario objects building linking launching functions)
+# Most of a first launch's many allocations are libtcc's, and a check for leaks follows each run.
+set(launch_stride 1)
+if(MANYCL_SANITIZE)
+  set(launch_stride 7)
+endif()
+
+foreach(scenario objects building linking functions)
   failure_test(${scenario} ${scenario} 1)
 endforeach()
+failure_test(launching launching ${launch_stride})
 failure_test(optimising launching 1 MANYCL_TIER=cc)
 # What hwloc holds when it is cut short is lost, once in a process.
 failure_test(topology topology 7 LSAN_OPTIONS=detect_leaks=0)

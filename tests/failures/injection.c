@@ -20,6 +20,10 @@
 
 static atomic_bool is_armed, is_lasting, lacks_threads, has_struck;
 static atomic_long countdown;
+static _Thread_local bool is_spared;
+
+/* NULL unless AddressSanitizer is there. */
+void __asan_init(void) __attribute__((weak, visibility("default")));
 
 void inject_start(long spared, bool lasts) {
     countdown = spared;
@@ -47,7 +51,7 @@ static bool is_topology_thread(void) {
 }
 
 static bool strikes(void) {
-    if (!is_armed || is_topology_thread())
+    if (!is_armed || is_spared || is_topology_thread())
         return false;
     long left = countdown--;
     if (left > 0 || (left < 0 && !is_lasting))
@@ -93,4 +97,13 @@ INTERPOSED int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
     if (lacks_threads)
         has_struck = true;
     return lacks_threads || strikes() ? EAGAIN : hidden(newthread, attr, start_routine, arg);
+}
+
+/* AddressSanitizer calls this for each new thread, and ends the process if it fails. */
+INTERPOSED int pthread_getattr_np(pthread_t th, pthread_attr_t *attr) {
+    HIDDEN(pthread_getattr_np);
+    is_spared = __asan_init != NULL;
+    int error = hidden(th, attr);
+    is_spared = false;
+    return error;
 }
