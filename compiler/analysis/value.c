@@ -95,12 +95,19 @@ static bool is_settled(const struct ir_node *node, const struct value operands[3
     return false;
 }
 
+/* Whether a multiply-add is fused depends on the host, and does not matter here. */
+static const struct ir_form *form_of(const struct ir_node *node) {
+    if (node->opcode == IR_MULTIPLY_ADD)
+        return &ir_forms[node->type == IR_F32 ? FORM_fma_f32 : FORM_fma_f64];
+    return ir_form_of(node);
+}
+
 struct value value_of_operation(const struct ir_node *node, const struct value operands[3]) {
     if (node->opcode == IR_SELECT && operands[0].is_known)
         return operands[operands[0].bits ? 1 : 2];
     if (node->opcode == IR_REINTERPRET)
         return operands[0];
-    const struct ir_form *form = ir_form_of(node);
+    const struct ir_form *form = form_of(node);
     struct value result = {.is_known = form && form->expression};
     uint64_t bits[3] = {0};
     unsigned varying = 0;

@@ -1,15 +1,12 @@
 #include "runtime/spread/division.h"
 
+#include "runtime/spread/balance.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 /* Operations and accesses of one work-item, times their trip counts. */
 enum { LIGHT_BELOW = 100, HEAVY_FROM = 1000 };
-
-/* The search stops when it has the best time to within one part in this many. */
-enum { SEARCH_PRECISION = 512 };
-
-/* By shares */
 
 /* Rounding the ends rather than the counts keeps the sum right. */
 static void divide_in_proportion(const struct split *split, const double *shares,
@@ -71,48 +68,9 @@ static bool divide_by_shares(const struct split *split, uint64_t *counts) {
     return true;
 }
 
-/* By cost */
-
-/* The most slices from `first` on that the member can finish by the deadline. */
-static uint64_t most_slices(const struct split *split, struct forecast *forecast,
-                            const struct member *member, uint64_t first, picoseconds deadline) {
-    uint64_t possible = 0, too_many = split->slice_count - first;
-    if (forecast_time(forecast, member, first, too_many) <= deadline)
-        return too_many;
-    while (too_many - possible > 1) {
-        uint64_t count = possible + (too_many - possible) / 2;
-        *(forecast_time(forecast, member, first, count) <= deadline ? &possible : &too_many) =
-            count;
-    }
-    return possible;
-}
-
-/* Has each member in turn take all that it can. Returns whether no slice is left. */
-static bool meet_deadline(const struct split *split, struct forecast *forecast,
-                          picoseconds deadline, uint64_t *counts) {
-    uint64_t first = 0;
-    for (unsigned i = 0; i < split->member_count; i++)
-        first += counts[i] = most_slices(split, forecast, &split->members[i], first, deadline);
-    return first == split->slice_count;
-}
-
-/* Finds the earliest deadline that can be met, by bisection. */
-static bool divide_by_cost(const struct split *split, uint64_t *counts) {
-    struct forecast *forecast = forecast_create(split);
-    if (!forecast)
-        return false;
-    picoseconds missed = 0, met = forecast_time(forecast, split->members, 0, split->slice_count);
-    while (met - missed > met / SEARCH_PRECISION + 1) {
-        picoseconds deadline = missed + (met - missed) / 2;
-        *(meet_deadline(split, forecast, deadline, counts) ? &met : &missed) = deadline;
-    }
-    meet_deadline(split, forecast, met, counts);
-    forecast_destroy(forecast);
-    return true;
-}
-
 bool divide_slices(const struct split *split, uint64_t *counts) {
     bool is_by_cost =
         split->properties.rule == CL_SPLIT_BY_COST_MANYCL && !split->properties.shares;
-    return is_by_cost ? divide_by_cost(split, counts) : divide_by_shares(split, counts);
+    return is_by_cost && split->member_count > 1 ? balance_slices(split, counts)
+                                                 : divide_by_shares(split, counts);
 }

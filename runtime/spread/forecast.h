@@ -1,4 +1,4 @@
-/* How long part of a launch would take on a device: the compiler's estimate at the model's prices.
+/* How long the parts of a split would take: the compiler's estimate at the model's prices.
  * A slice is the work-groups that have one id in the dimension that is cut. */
 #ifndef MANYCL_RUNTIME_SPREAD_FORECAST_H
 #define MANYCL_RUNTIME_SPREAD_FORECAST_H
@@ -25,12 +25,17 @@ struct split {
 
 struct forecast;
 
-/* NULL comes with a refusal. The split must outlive the forecast. Destroying NULL does nothing. */
+/* NULL comes with a refusal. The split must outlive the forecast. */
 struct forecast *forecast_create(const struct split *split);
 void forecast_destroy(struct forecast *forecast);
 
-/* For `count` slices from `first`, with the device to themselves. No slices take no time. */
-picoseconds forecast_time(struct forecast *forecast, const struct member *member, uint64_t first,
-                          uint64_t count);
+/* A quick price for a member's `count` slices from `first`, as if all its work-groups were alike
+ * and no other part ran. No slices take no time. */
+picoseconds forecast_alone(struct forecast *forecast, unsigned member, uint64_t first,
+                           uint64_t count);
+
+/* Replays all parts together, with `counts` slices each, and stores when each ends. False if that
+ * fails, or if earlier replays have used up the effort that an enqueue may take. */
+bool forecast_together(struct forecast *forecast, const uint64_t *counts, picoseconds *ends);
 
 #endif

@@ -26,3 +26,9 @@ foreach(case choices refusals)
   spread_test(placement placement ${case} MANYCL_LOG=1
               MANYCL_PROFILE=${CMAKE_CURRENT_SOURCE_DIR}/small_card.profile,uniform)
 endforeach()
+
+add_executable(test_split_search search.c ../tools/shell.c)
+target_link_libraries(test_split_search PRIVATE manycl_test_support manycl_recording)
+add_dependencies(test_split_search manycl_command)
+spread_test(split search near_best MANYCL_PROFILE=mixed,accelerator,uniform
+            SAMPLES=${PROJECT_SOURCE_DIR}/samples)
