@@ -112,6 +112,38 @@ static bool read_dumps(struct settings *settings, const char *text) {
     return true;
 }
 
+static bool read_check_log(struct settings *settings, const char *text) {
+    settings->check_log = text;
+    return true;
+}
+
+/* Seconds, perhaps with a fraction. strtod would heed the program's locale. */
+static bool read_time_limit(struct settings *settings, const char *text) {
+    static const uint64_t second = 1000000000, longest = 1000000 * second;
+    struct span value = whole(text);
+    uint64_t limit = 0, unit = second;
+    bool has_point = false, has_digit = false;
+    for (const char *c = value.start; c < value.end; c++) {
+        if (*c == '.' && !has_point) {
+            has_point = true;
+            continue;
+        }
+        if (*c < '0' || *c > '9' || limit > longest)
+            return false;
+        unit /= has_point ? 10 : 1;
+        limit = limit * (has_point ? 1 : 10) + (uint64_t)(*c - '0') * unit;
+        has_digit = true;
+    }
+    if (!has_digit || limit > longest)
+        return false;
+    settings->time_limit = limit;
+    return true;
+}
+
+static void choose_check(struct settings *settings, unsigned index) {
+    settings->check = index != 0;
+}
+
 static void choose_policy(struct settings *settings, unsigned index) {
     settings->policy = (enum policy_setting)index;
 }
@@ -148,6 +180,9 @@ static const struct setting {
      .read = read_reservations},
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
     {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
+    {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
+    {"MANYCL_CHECK_LOG", "a file", .read = read_check_log},
+    {"MANYCL_CHECK", "0, 1", .choose = choose_check},
     {"MANYCL_POLICY", "reserve, exclusive", .choose = choose_policy},
     {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .choose = choose_device_type},
     {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
@@ -186,6 +221,8 @@ static void read_environment(void) {
         current.reservations = strdup(current.reservations);
     if (current.profiles)
         current.profiles = strdup(current.profiles);
+    if (current.check_log)
+        current.check_log = strdup(current.check_log);
 }
 
 const struct settings *settings_get(void) {

@@ -23,6 +23,9 @@ struct settings {
     enum isa_setting isa;            /* MANYCL_ISA */
     unsigned cl_version;             /* MANYCL_CL_VERSION: 110 or 120 */
     bool dumps_ir, dumps_c;          /* MANYCL_DUMP */
+    bool check;                      /* MANYCL_CHECK */
+    const char *check_log;           /* MANYCL_CHECK_LOG, or NULL */
+    uint64_t time_limit;             /* MANYCL_TIMEOUT in nanoseconds, or 0 */
     bool log;                        /* MANYCL_LOG */
 };
 

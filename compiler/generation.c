@@ -57,6 +57,8 @@ static bool run_stages(struct generation *generation, struct arena *arena) {
     struct pipeline_options options = {
         .signature = signature,
         .instrumentation = generation->instrumentation,
+        .is_cancellable =
+            settings_get()->time_limit || generation->instrumentation & INSTRUMENT_CHECKS,
         .has_fma = library->has_fma,
         .is_compact = generation->is_compact,
         .pack_lanes = library->pack_lanes,

@@ -49,6 +49,9 @@ static void choose_local_size(const struct kernel_summary *summary,
 }
 
 bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch) {
+    /* Offsets of 32 bits are exact only for the accesses that are valid. */
+    if (request->instrumentation & INSTRUMENT_CHECKS)
+        return false;
     for (unsigned d = 0; d < 3; d++)
         if (launch->global_size[d] > COMPACT_LIMIT ||
             launch->global_offset[d] > COMPACT_LIMIT - launch->global_size[d])
@@ -82,6 +85,8 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
     uint32_t most = power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
     if (asked == 1)
         *declined = "MANYCL_COALESCE is off";
+    else if (summary->is_checked)
+        *declined = "it is being checked";
     else if (summary->is_debugged)
         *declined = "it is built with -g";
     else if (summary->hazard)
@@ -108,7 +113,7 @@ static uint32_t preferred_width(const struct kernel_summary *summary, enum diale
 static bool can_merge_groups(const struct kernel_summary *summary,
                              const struct kernel_launch *launch) {
     const uint64_t *local = launch->local_size;
-    if (summary->has_barrier || summary->uses_local_memory)
+    if (summary->has_barrier || summary->uses_local_memory || summary->is_checked)
         return false;
     /* Within one group, local ids stay linear; and rows too short to fill lanes can be joined. */
     if (summary->reads_place_in_row && local[0] >= LANE_STEP)

@@ -35,6 +35,12 @@ struct variant_set *variant_set_create(void) {
     return calloc(1, sizeof(struct variant_set));
 }
 
+static void free_variant(struct kernel_variant *variant) {
+    free(variant->tallies);
+    free(variant->check_map);
+    free(variant);
+}
+
 void variant_set_destroy(struct variant_set *set) {
     if (!set)
         return;
@@ -43,8 +49,7 @@ void variant_set_destroy(struct variant_set *set) {
         for (size_t i = 0; i < COUNT_OF(variant->machine_code); i++)
             if (variant->machine_code[i].release)
                 variant->machine_code[i].release(&variant->machine_code[i]);
-        free(variant->tallies);
-        free(variant);
+        free_variant(variant);
     }
     free(set);
 }
@@ -96,8 +101,7 @@ static enum launch_status add_variant(struct variant_set *set, const struct laun
     struct first_launch first = {.request = request, .launch = launch};
     enum launch_status status = compile_first_code(variant, &first, plan->problem);
     if (status != LAUNCH_READY) {
-        free(variant->tallies);
-        free(variant);
+        free_variant(variant);
         return status;
     }
     variant->compile_estimate =
@@ -138,4 +142,8 @@ struct tally_layout variant_tallies(const struct kernel_variant *variant,
     bool shares = variant->mapping.geometries[DIALECT_TCC].merges_groups;
     return (struct tally_layout){variant->tallies,
                                  (unsigned)(shares ? size[0] : size[0] * size[1] * size[2])};
+}
+
+struct check_map *variant_check_map(const struct kernel_variant *variant) {
+    return variant->check_map;
 }

@@ -48,6 +48,9 @@ struct tally_layout {
 struct tally_layout variant_tallies(const struct kernel_variant *variant,
                                     const struct kernel_launch *launch);
 
+/* NULL unless the variant was made with INSTRUMENT_CHECKS. */
+struct check_map *variant_check_map(const struct kernel_variant *variant);
+
 /* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
 void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);
 

@@ -1,6 +1,7 @@
 /* Compiles a variant for one tier, and tells the log how it went. */
 #include "compiler/variant.h"
 
+#include "abi/check.h"
 #include "abi/tallies.h"
 #include "common/log.h"
 
@@ -34,6 +35,22 @@ static void keep_tally_plan(struct kernel_variant *variant, const struct ir_kern
     memcpy(variant->tallies, kernel->tallies, size);
 }
 
+/* Both tiers number the sites alike. The map's strings are the program's. */
+static void keep_check_map(struct kernel_variant *variant, const struct ir_kernel *kernel) {
+    const struct check_map *map = kernel->check_map;
+    if (!map || variant->check_map)
+        return;
+    size_t sites_size = map->site_count * sizeof *map->sites;
+    size_t objects_size = map->object_count * sizeof *map->objects;
+    struct check_map *copy = malloc(sizeof *copy + sites_size + objects_size);
+    if (!copy)
+        longjmp(*kernel->arena->escape, ARENA_EXHAUSTED);
+    *copy = *map;
+    copy->sites = memcpy(copy + 1, map->sites, sites_size);
+    copy->objects = memcpy(copy->sites + map->site_count, map->objects, objects_size);
+    variant->check_map = copy;
+}
+
 static bool make_machine_code(struct generation *generation, const struct ir_kernel *kernel,
                               const struct generated_code *generated) {
     const struct attempt *attempt = generation->state;
@@ -43,6 +60,7 @@ static bool make_machine_code(struct generation *generation, const struct ir_ker
     const char *width =
         explain_width(kernel->arena, &variant->mapping, dialect, &generation->summary);
     keep_tally_plan(variant, kernel);
+    keep_check_map(variant, kernel);
     struct machine_code *result = &variant->machine_code[dialect];
     if (dialect == DIALECT_TCC
             ? !compile_with_tcc(generated, result, generation->problem)

@@ -16,6 +16,7 @@ struct kernel_variant {
     unsigned instrumentation;
     struct tally_plan *tallies; /* under INSTRUMENT_COUNTS; the same on both tiers */
     struct lane_mapping mapping;
+    struct check_map *check_map;         /* NULL unless it is checked */
     struct machine_code machine_code[2]; /* by dialect */
     _Atomic(const struct kernel_code *) best;
 

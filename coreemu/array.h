@@ -48,6 +48,7 @@ struct array_launch {
     uint64_t group_count;   /* in all its runs */
     uint64_t group_granule; /* batches start at multiples of this */
     bool reserved;          /* the first work-groups start on a PE each, and all make progress */
+    uint64_t time_limit;    /* nanoseconds for which PEs may be at work on it; 0 for no limit */
     atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */
     /* If set, it calls the entry for the driver, and so can watch each range of work-groups. */
     void (*call_entry)(struct array_launch *launch, const struct kernel_code *code,
@@ -55,6 +56,7 @@ struct array_launch {
 
     /* Results, in nanoseconds, for when it has finished. */
     atomic_bool failed; /* a PE ran out of memory, or none could get a thread */
+    bool timed_out;     /* it was cancelled, through pe_context.cancel */
     uint64_t start_time, end_time, busy_time;
 
     /* The driver's own. */
@@ -64,7 +66,8 @@ struct array_launch {
     unsigned width;        /* the PEs that share the work-groups */
     unsigned worker_count; /* those at work now */
     struct link standby;   /* the PEs that it has but that have not been woken */
-    struct link understaffed;
+    struct link understaffed, limited;
+    uint64_t time_used, timed_at;
 };
 
 enum array_outcome {

@@ -1,7 +1,8 @@
 /* The emulated arrays: which of a launch's PEs are woken, and when.
  *
  * A reserved launch wakes all its PEs. The PEs of other launches stand by until the host has a
- * core for them. A timer keeps any launch from waiting long behind others that do not end. */
+ * core for them. A timer keeps any launch from waiting long behind others that do not end,
+ * and enforces time limits. */
 #include "common/fork.h"
 #include "coreemu/array.h"
 #include "coreemu/batches.h"
@@ -10,7 +11,8 @@
 #include <string.h>
 #include <time.h>
 
-enum { TICK = MILLISECOND };
+/* A longer gap between ticks means that the process was stopped, which counts against no limit. */
+enum { TICK = MILLISECOND, LONGEST_TICK = 100 * MILLISECOND };
 
 struct array {
     struct link arrays;
@@ -25,8 +27,11 @@ static struct {
     atomic_int timer_wanted;
     bool timer_runs, timer_sleeps;
     struct link understaffed; /* launches with PEs on standby, oldest first */
+    struct link limited;      /* launches with a time limit */
     struct link arrays;
-} host = {.understaffed = EMPTY_LIST(host.understaffed), .arrays = EMPTY_LIST(host.arrays)};
+} host = {.limited = EMPTY_LIST(host.limited),
+          .understaffed = EMPTY_LIST(host.understaffed),
+          .arrays = EMPTY_LIST(host.arrays)};
 
 static void serve_launch(struct pe *pe);
 
@@ -46,10 +51,11 @@ static void leave_standby(struct pe *pe) {
         list_remove(&pe->launch->understaffed);
 }
 
-static void dismiss_standby(struct array_launch *launch) {
+static void end_launch(struct array_launch *launch) {
     for (struct link *link; (link = list_pop(&launch->standby));)
         standby_at(link)->launch = NULL;
     list_remove(&launch->understaffed);
+    list_remove(&launch->limited);
 }
 
 static void enlist(struct pe *pe) {
@@ -110,15 +116,18 @@ static bool needs_timer(const struct array_launch *launch) {
            (launch->worker_count == 0 || atomic_load(&launch->brief));
 }
 
+static void call_timer(void) {
+    atomic_store_explicit(&host.timer_wanted, true, memory_order_relaxed);
+    if (host.timer_sleeps)
+        thread_wake(&host.timer_wanted);
+    host.timer_sleeps = false;
+}
+
 static void staff(struct array_launch *launch) {
     while (host_has_room() && wants_worker(launch) && add_worker(launch))
         continue;
-    if (needs_timer(launch)) {
-        atomic_store_explicit(&host.timer_wanted, true, memory_order_relaxed);
-        if (host.timer_sleeps)
-            thread_wake(&host.timer_wanted);
-        host.timer_sleeps = false;
-    }
+    if (needs_timer(launch))
+        call_timer();
 }
 
 static void staff_all(void) {
@@ -130,7 +139,34 @@ static void staff_all(void) {
     }
 }
 
+/* The launch must have a PE at work, which then finishes it. */
+static void abandon(struct array_launch *launch) {
+    shares_drop(launch);
+    /* The others may be waiting for a work-group that will now never run. */
+    for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
+        struct array *array = CONTAINER_OF(link, struct array, arrays);
+        for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++)
+            if (pe->launch == launch && pe->is_working)
+                atomic_store(&pe->context.cancel, 1);
+    }
+}
+
 /* The timer */
+
+/* Time spent waiting for PEs does not count. */
+static void enforce_time_limits(void) {
+    for (struct link *link = host.limited.next; link != &host.limited; link = link->next) {
+        struct array_launch *launch = CONTAINER_OF(link, struct array_launch, limited);
+        uint64_t before = launch->timed_at;
+        launch->timed_at = time_now();
+        if (launch->worker_count == 0 || launch->timed_out)
+            continue;
+        launch->time_used += smaller_of(launch->timed_at - before, LONGEST_TICK);
+        launch->timed_out = launch->time_used > launch->time_limit;
+        if (launch->timed_out)
+            abandon(launch);
+    }
+}
 
 /* A launch that is still there is not brief, and the oldest without a worker gets one even though
  * every core is taken. If no thread can be had for it, it fails, and the caller must report the
@@ -148,13 +184,14 @@ static bool tick(struct array_launch **stranded) {
         if (!has_forced && !add_worker(launch)) {
             atomic_store(&launch->failed, true);
             shares_drop(launch);
-            dismiss_standby(launch);
+            end_launch(launch);
             *stranded = launch;
         }
         has_forced = true;
     }
     staff_all();
-    return again;
+    enforce_time_limits();
+    return again || !list_is_empty(&host.limited);
 }
 
 static void *run_timer(void *unused) {
@@ -174,19 +211,12 @@ static void *run_timer(void *unused) {
     return NULL;
 }
 
-/* A PE's thread */
-
-static void abandon(struct array_launch *launch) {
-    atomic_store(&launch->failed, true);
-    shares_drop(launch);
-    /* The others may be waiting for a work-group that will now never run. */
-    for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
-        struct array *array = CONTAINER_OF(link, struct array, arrays);
-        for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++)
-            if (pe->launch == launch && pe->is_working)
-                atomic_store(&pe->context.cancel, 1);
-    }
+static bool start_timer(void) {
+    host.timer_runs = host.timer_runs || thread_start(NULL, run_timer, NULL);
+    return host.timer_runs;
 }
+
+/* A PE's thread */
 
 static void work(struct shift *shift) {
     enum shift_end end;
@@ -198,6 +228,7 @@ static void work(struct shift *shift) {
     }
     if (end == SHIFT_FAILED) {
         lock_acquire(&host.lock);
+        atomic_store(&shift->launch->failed, true);
         abandon(shift->launch);
         lock_release(&host.lock);
     }
@@ -233,7 +264,7 @@ static void serve_launch(struct pe *pe) {
     }
     bool is_last = --launch->worker_count == 0 && !shares_have_groups_left(launch);
     if (is_last)
-        dismiss_standby(launch);
+        end_launch(launch);
     else
         staff(launch);
     bool others_wait = !list_is_empty(&host.understaffed);
@@ -284,6 +315,7 @@ static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
     shares_divide(launch);
     list_clear(&launch->standby);
     list_clear(&launch->understaffed);
+    list_clear(&launch->limited);
 }
 
 /* On failure the new threads end again, or the process would be left with none to spare. */
@@ -300,7 +332,7 @@ static bool start_all(struct array *array, const uint16_t *pes, unsigned count) 
 static enum array_outcome run_reserved(struct array *array, struct array_launch *launch,
                                        const uint16_t *pes, unsigned count) {
     begin_launch(launch, count);
-    if (!start_all(array, pes, launch->width))
+    if ((launch->time_limit && !start_timer()) || !start_all(array, pes, launch->width))
         return ARRAY_FAILED;
     atomic_store(&launch->brief, false);
     for (unsigned i = 0; i < launch->width; i++) {
@@ -319,10 +351,7 @@ static enum array_outcome run_reserved(struct array *array, struct array_launch 
 static enum array_outcome run_elastic(struct array *array, struct array_launch *launch,
                                       const uint16_t *pes, unsigned count) {
     if (launch->width == 0) {
-        if (!pe_start(&array->pes[pes[0]], serve_launch))
-            return ARRAY_FAILED;
-        host.timer_runs = host.timer_runs || thread_start(NULL, run_timer, NULL);
-        if (!host.timer_runs)
+        if (!pe_start(&array->pes[pes[0]], serve_launch) || !start_timer())
             return ARRAY_FAILED;
         begin_launch(launch, smaller_of(cores_count(), array->pe_count));
     } else if (!shares_have_groups_left(launch)) {
@@ -343,6 +372,11 @@ static enum array_outcome run_launch(struct array *array, struct array_launch *l
     lock_acquire(&host.lock);
     enum array_outcome outcome = launch->reserved ? run_reserved(array, launch, pes, count)
                                                   : run_elastic(array, launch, pes, count);
+    if (outcome == ARRAY_RUNNING && launch->time_limit && list_is_empty(&launch->limited)) {
+        launch->timed_at = time_now();
+        list_insert(&host.limited, &launch->limited);
+        call_timer();
+    }
     lock_release(&host.lock);
     return outcome;
 }
@@ -378,6 +412,7 @@ static void forget_threads(void) {
         }
     }
     list_clear(&host.understaffed);
+    list_clear(&host.limited);
     host.elastic_workers = 0;
     host.timer_runs = host.timer_sleeps = false;
     cores_forget_threads();

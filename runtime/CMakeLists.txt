@@ -16,7 +16,8 @@ function(manycl_shared_library name exports)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
   file(CONFIGURE OUTPUT ${script} CONTENT "${exports}")
   add_library(${name} SHARED $<TARGET_OBJECTS:manycl_runtime>)
-  target_link_libraries(${name} PRIVATE manycl_compiler manycl_coreemu manycl_model manycl_scheduler)
+  target_link_libraries(${name} PRIVATE manycl_compiler manycl_coreemu manycl_checker manycl_model
+                        manycl_scheduler)
   target_link_options(${name} PRIVATE
     LINKER:--version-script=${script},--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${script})

@@ -53,7 +53,7 @@ cl_int command_enqueue(const struct request *request, cl_event command) {
         retain(command);
     graph_add(command, request->wait_count, request->wait_list, request->blocks);
     if (request->blocks && graph_wait(command) < 0) {
-        refuse(command->status, "an event in event_wait_list ended with an error");
+        refuse(command->status, "the command, or an event in event_wait_list, ended with an error");
         release(command);
     } else if (request->event) {
         *request->event = command;

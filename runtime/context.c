@@ -1,6 +1,7 @@
 #include "runtime/context.h"
 
 #include "common/log.h"
+#include "runtime/checking.h"
 #include "runtime/graph.h"
 #include "runtime/info.h"
 #include "runtime/platform.h"
@@ -97,6 +98,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         object_create(&context_type, sizeof *context + device_count * sizeof *devices);
     if (!context)
         return NULL;
+    checking_read_setting();
     if (properties) {
         size_t count = 0;
         while (properties[count])

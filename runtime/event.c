@@ -1,8 +1,10 @@
 #include "runtime/event.h"
 
+#include "runtime/checking.h"
 #include "runtime/graph.h"
 #include "runtime/info.h"
 #include "runtime/observer.h"
+#include "runtime/ordering.h"
 #include "runtime/recycling.h"
 
 #include <stdlib.h>
@@ -95,6 +97,8 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
 
 static void run_callback(struct task *task) {
     struct event_callback *callback = CONTAINER_OF(task, struct event_callback, task);
+    if (is_checking && callback->status <= CL_COMPLETE)
+        ordering_observe(&callback->event->precedents);
     if (observer)
         observer->call_back(callback);
     else
@@ -134,7 +138,7 @@ cl_int clReleaseEvent(cl_event event) {
 /* A program that finds an event ended has waited for it, in its own way. */
 static cl_int poll_status(cl_event event) {
     cl_int status = event->status;
-    return observer && status <= CL_COMPLETE ? graph_wait(event) : status;
+    return (observer || is_checking) && status <= CL_COMPLETE ? graph_wait(event) : status;
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,

@@ -3,6 +3,7 @@
 #ifndef MANYCL_RUNTIME_EVENT_H
 #define MANYCL_RUNTIME_EVENT_H
 
+#include "checker/precedents.h"
 #include "runtime/queue.h"
 #include "runtime/workers.h"
 
@@ -62,6 +63,7 @@ struct _cl_event {
     struct link in_queue, dependents, callbacks;
     cl_event next_in_inbox;
     struct task task;
+    struct precedents precedents;    /* in checked mode: see ordering.h */
     struct dependency *dependencies; /* room for its wait list and a barrier */
 };
 

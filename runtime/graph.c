@@ -7,7 +7,9 @@
 
 #include "common/fork.h"
 
+#include "runtime/checking.h"
 #include "runtime/observer.h"
+#include "runtime/ordering.h"
 
 #include <stdalign.h>
 
@@ -101,9 +103,12 @@ static void depend(cl_event command, cl_event earlier, bool passes_failure) {
         struct dependency *dependency = &command->dependencies[command->unmet_count++];
         *dependency = (struct dependency){.waiter = command, .passes_failure = passes_failure};
         list_insert(&earlier->dependents, &dependency->link);
-    } else if (earlier->status < 0 && passes_failure) {
-        command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        return;
     }
+    if (earlier->status < 0 && passes_failure)
+        command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (is_checking)
+        ordering_follow(command, earlier);
 }
 
 /* A busy queue's inbox is open. It lets the application add commands that only follow the others
@@ -112,6 +117,8 @@ static struct _cl_event empty_inbox_mark;
 
 static void join_queue(cl_event command) {
     cl_command_queue queue = command->queue;
+    if (is_checking)
+        ordering_enqueue(command);
     if (queue->barrier && !command->follows_all)
         depend(command, queue->barrier, false);
     if (list_is_empty(&queue->unfinished)) {
@@ -171,6 +178,8 @@ static void free_dependents(cl_event event, cl_int status) {
         struct dependency *dependency = CONTAINER_OF(link, struct dependency, link);
         if (status < 0 && dependency->passes_failure && dependency->waiter->outcome == CL_SUCCESS)
             dependency->waiter->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        if (is_checking)
+            ordering_follow(dependency->waiter, event);
         meet_dependency(dependency->waiter);
     }
 }
@@ -201,6 +210,8 @@ static void report_to_whole(cl_event part, cl_int status) {
 void graph_finish(cl_event command, cl_int status) {
     if (command->whole)
         report_to_whole(command, status);
+    if (is_checking)
+        ordering_finish(command);
     free_dependents(command, status);
     leave_queue(command);
     set_status(command, status);
@@ -219,6 +230,8 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     graph_lock();
     bool was_open = event->status > CL_COMPLETE;
     if (was_open) {
+        if (is_checking)
+            ordering_set_user_event(event);
         collect_callbacks(event, status, &due);
         free_dependents(event, status);
         set_status(event, status);
@@ -251,6 +264,8 @@ GUARD_AGAINST_FORK(graph.lock, RANK_GRAPH, fail_everything)
 /* Starting */
 
 static void start(cl_event command, struct link *chores) {
+    if (is_checking)
+        ordering_start(command);
     if (command->outcome == CL_SUCCESS && command->status != CL_QUEUED) {
         graph_finish(command, CL_COMPLETE); /* a whole, whose parts have done the work */
         return;
@@ -326,7 +341,8 @@ void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, 
     if (observer)
         observer->will_enqueue(command, wait_count, wait_list);
     stamp(command, TIME_QUEUED);
-    if (wait_count == 0 && command->follows_all && !command->is_barrier && leave_in_inbox(command))
+    bool only_follows = wait_count == 0 && command->follows_all && !command->is_barrier;
+    if (only_follows && !is_checking && leave_in_inbox(command))
         return;
     graph_lock();
     empty_inbox(command->queue);
@@ -414,6 +430,8 @@ cl_int graph_wait(cl_event event) {
     cl_int status = wait_for_event(event);
     if (observer)
         observer->has_waited();
+    if (is_checking)
+        ordering_observe(&event->precedents);
     return status;
 }
 
@@ -423,6 +441,8 @@ void graph_wait_for_queue(cl_command_queue queue) {
     wait_for_queue(queue);
     if (observer)
         observer->has_waited();
+    if (is_checking)
+        ordering_observe(&queue->finished);
 }
 
 cl_uint graph_reference_count(const void *object) {

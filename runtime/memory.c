@@ -1,6 +1,7 @@
 #include "runtime/memory.h"
 
 #include "common/settings.h"
+#include "runtime/checking.h"
 #include "runtime/info.h"
 
 #include <stdlib.h>
@@ -32,6 +33,8 @@ static void free_memory(struct task *task) {
     }
     while (memory->mappings)
         memory_remove_mapping(memory, memory->mappings->address);
+    if (is_checking)
+        checker_forget_storage(memory);
     storage_free(&memory->storage);
     release(memory->parent);
     release(memory->context);

@@ -62,6 +62,12 @@ static inline enum placement memory_placement(cl_mem memory) {
     return is_the_hosts ? PLACEMENT_IN_PLACE : PLACEMENT_RESIDENT;
 }
 
+static inline cl_mem owner_of_bytes(cl_mem memory) {
+    while (memory->parent)
+        memory = memory->parent;
+    return memory;
+}
+
 static inline bool is_buffer(cl_mem memory) {
     return object_has_type(memory, &memory_type) && memory->type == CL_MEM_OBJECT_BUFFER;
 }

@@ -1,8 +1,10 @@
 /* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
 #include "runtime/ndrange.h"
 
+#include "common/settings.h"
 #include "compiler/launch.h"
 #include "runtime/c_kernel.h"
+#include "runtime/checking.h"
 #include "runtime/graph.h"
 #include "runtime/memory.h"
 #include "runtime/observer.h"
@@ -15,6 +17,7 @@ struct ndrange {
     struct pe_command command;
     cl_kernel kernel;
     struct kernel_variant *variant; /* NULL for a C function */
+    struct launch_checks *checks;   /* NULL unless it is checked */
     uint64_t item_count;
     bool prints, seemed_brief;
 };
@@ -38,10 +41,22 @@ static void account(struct array_launch *launch, uint64_t nanoseconds) {
     variant_account(ndrange_of(launch)->variant, nanoseconds);
 }
 
+static void report_timeout(struct ndrange *ndrange) {
+    const char *name = ndrange->kernel->signature->name;
+    cl_event command = &ndrange->command.event;
+    checker_print("kernel %s: stopped, as it has run for longer than MANYCL_TIMEOUT allows", name);
+    context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s timed out", name);
+    command->outcome = CL_OUT_OF_RESOURCES;
+}
+
 static void finished(struct array_launch *launch) {
     struct ndrange *ndrange = ndrange_of(launch);
     if (ndrange->prints)
         fflush(stdout);
+    if (ndrange->checks)
+        checks_conclude(ndrange->checks, &ndrange->command.event);
+    if (launch->timed_out)
+        report_timeout(ndrange);
     bool was_brief = launch->busy_time < ARRAY_BRIEF_TIME;
     if (was_brief != ndrange->seemed_brief)
         atomic_store_explicit(&ndrange->kernel->brief_item_count, ndrange->item_count - !was_brief,
@@ -159,7 +174,14 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
     ndrange->command.tallies = variant_tallies(plan.variant, &launch->kernel);
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
-    return true;
+    if (!is_checking)
+        return true;
+    cl_kernel kernel = ndrange->kernel;
+    const struct kernel_binding *binding =
+        kernel_binding_for(kernel, ndrange->command.event.queue->device);
+    ndrange->checks =
+        checks_attach(&ndrange->command, kernel, binding, variant_check_map(plan.variant));
+    return ndrange->checks != NULL;
 }
 
 static void select_groups(struct ndrange *ndrange, const struct range_part *part) {
@@ -191,7 +213,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         return NULL;
 
     const struct kernel_signature *signature = binding->signature;
-    struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 1,
+    struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 2,
                                 larger_of(signature->argument_block_size, 1)};
     void *block;
     struct ndrange *ndrange = pe_command_create(request, size, &block, demand);
@@ -199,6 +221,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         return NULL;
     struct array_launch *launch = &ndrange->command.launch;
     launch->kernel.print = print_to_stdout;
+    launch->time_limit = settings_get()->time_limit;
     ndrange->prints = signature->prints;
     ndrange->kernel = kernel;
     command_hold(&ndrange->command.event, kernel);
@@ -211,7 +234,8 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
         .is_partial = part != NULL,
-        .instrumentation = observer ? observer->instrumentation : 0,
+        .instrumentation =
+            (observer ? observer->instrumentation : 0) | (is_checking ? INSTRUMENT_CHECKS : 0),
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||

@@ -83,7 +83,7 @@ void pe_command_finished(struct array_launch *launch) {
     graph_lock();
     scheduler_finish(root->scheduler, &command->job);
     carry_out_decisions(root);
-    graph_finish(&command->event, launch->failed ? CL_OUT_OF_RESOURCES : CL_COMPLETE);
+    graph_finish(&command->event, launch->failed ? CL_OUT_OF_RESOURCES : command->event.outcome);
     graph_unlock();
 }
 

@@ -2,6 +2,7 @@
 #ifndef MANYCL_RUNTIME_QUEUE_H
 #define MANYCL_RUNTIME_QUEUE_H
 
+#include "checker/precedents.h"
 #include "common/thread.h"
 #include "runtime/context.h"
 
@@ -21,7 +22,8 @@ struct _cl_command_queue {
     struct link busy;       /* the queues that have some */
     cl_event barrier;       /* the latest one, until it finishes */
     uint64_t command_count;
-    atomic_uint waiter_count; /* threads that wait for its commands */
+    atomic_uint waiter_count;                    /* threads that wait for its commands */
+    struct precedents finished, before_barriers; /* in checked mode: see ordering.h */
 };
 
 extern const struct object_type queue_type;

@@ -1,5 +1,6 @@
 #include "runtime/transfer.h"
 
+#include "runtime/checking.h"
 #include "runtime/observer.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ enum { LARGEST_QUICK_TRANSFER = 128 << 10 };
 
 struct transfer {
     struct _cl_event command;
-    struct box target, source;
+    struct place target, source;
     struct extent extent;
     void *pattern;
     size_t pattern_size;
@@ -18,9 +19,11 @@ struct transfer {
 static void perform_transfer(cl_event command) {
     const struct transfer *transfer = (struct transfer *)command;
     if (transfer->pattern_size)
-        box_fill(transfer->target, transfer->pattern, transfer->pattern_size, transfer->extent);
+        box_fill(transfer->target.box, transfer->pattern, transfer->pattern_size, transfer->extent);
     else
-        box_copy(transfer->target, transfer->source, transfer->extent);
+        box_copy(transfer->target.box, transfer->source.box, transfer->extent);
+    if (is_checking)
+        check_transfer(command, transfer->target, transfer->source, transfer->extent);
 }
 
 static cl_event create_transfer(const struct request *request, struct place target,
@@ -31,8 +34,8 @@ static cl_event create_transfer(const struct request *request, struct place targ
         request, (struct command_size){sizeof *transfer, 2, pattern_size}, pattern ? &extra : NULL);
     if (!transfer)
         return NULL;
-    transfer->target = target.box;
-    transfer->source = source.box;
+    transfer->target = target;
+    transfer->source = source;
     transfer->extent = extent;
     transfer->pattern = pattern ? memcpy(extra, pattern, pattern_size) : NULL;
     transfer->pattern_size = pattern_size;
@@ -56,12 +59,6 @@ static cl_int enqueue_transfer(const struct request *request, struct place targe
                                size_t pattern_size) {
     cl_event command = create_transfer(request, target, source, extent, pattern, pattern_size);
     return command ? command_enqueue(request, command) : call_status();
-}
-
-static cl_mem owner_of_bytes(cl_mem memory) {
-    while (memory->parent)
-        memory = memory->parent;
-    return memory;
 }
 
 cl_int enqueue_copy(const struct request *request, struct place target, struct place source,

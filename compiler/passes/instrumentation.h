@@ -3,7 +3,7 @@
 #define MANYCL_COMPILER_PASSES_INSTRUMENTATION_H
 
 enum instrumentation {
-    INSTRUMENT_CHECKS = 1 << 0,
+    INSTRUMENT_CHECKS = 1 << 0, /* see abi/check.h */
     INSTRUMENT_COUNTS = 1 << 1, /* see abi/tallies.h */
     INSTRUMENTATION_COMBINATIONS = 1 << 2,
 };

@@ -4,6 +4,10 @@
 
 #include "compiler/passes/pipeline.h"
 
+/* Instruments the front end's IR for checked mode, and sets the kernel's check_map. The kernel must
+ * then run at width 1, one work-group at a time, in a launch that is not compact. */
+void add_checks(struct ir_kernel *kernel, const struct kernel_signature *signature);
+
 /* Turns early exits into IF arms, so that most BLOCKs lose their breaks. */
 void flatten_blocks(struct ir_kernel *kernel);
 

@@ -1,3 +1,4 @@
+#include "compiler/passes/cancellation.h"
 #include "compiler/passes/passes.h"
 
 /* Each round unrolls one more level of a loop nest. */
@@ -46,6 +47,10 @@ void pipeline_tidy(struct ir_kernel *kernel, const struct pipeline_options *opti
 void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *options,
                       struct kernel_summary *summary) {
     after("lowering", kernel, options);
+    if (options->instrumentation & INSTRUMENT_CHECKS) {
+        add_checks(kernel, options->signature);
+        after("checks", kernel, options);
+    }
     pipeline_tidy(kernel, options);
     if (options->instrumentation & INSTRUMENT_COUNTS) {
         add_counters(kernel, options->signature);
@@ -58,6 +63,7 @@ void pipeline_prepare(struct ir_kernel *kernel, const struct pipeline_options *o
     if (!kernel->is_debugged && unroll_walks(kernel))
         clean_up(kernel, options, (struct simplify_options){.unrolling = UNROLL_NOTHING});
     summarise_kernel(kernel, summary);
+    summary->is_checked = kernel->check_map != NULL;
 }
 
 void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options *options,
@@ -71,6 +77,10 @@ void pipeline_specialise(struct ir_kernel *kernel, const struct pipeline_options
     if (!kernel->is_debugged)
         hoist_invariants(kernel);
     after("hoist", kernel, options);
+    if (options->is_cancellable) {
+        make_loops_cancellable(kernel);
+        after("cancellation", kernel, options);
+    }
     clean_up(kernel, options, (struct simplify_options){.keeps_branches = true});
     mark_wide_values(kernel);
     if (geometry->spans_rows)

@@ -23,7 +23,7 @@ struct geometry {
 
 /* What choosing a geometry needs to know of a kernel. */
 struct kernel_summary {
-    bool is_debugged;
+    bool is_debugged, is_checked;
     bool has_barrier, uses_local_memory;
     bool reads_local_shape;     /* it asks for a local id, a group id or the local size */
     bool reads_place_in_row;    /* it asks for the local id or group id of dimension 0 */
@@ -54,6 +54,7 @@ struct scratch_layout {
 struct pipeline_options {
     const struct kernel_signature *signature;
     unsigned instrumentation; /* bits of enum instrumentation */
+    bool is_cancellable;      /* even within a work-group */
     bool has_fma;
     bool is_compact;
     unsigned pack_lanes;

@@ -12,6 +12,7 @@
  * A barrier is thus a continuation: it ends one chunk's turn, wherever it stands. */
 #include "abi/tallies.h"
 #include "compiler/ir/fold.h"
+#include "compiler/passes/cancellation.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/private_memory.h"
 #include "compiler/passes/rewrite.h"
@@ -291,17 +292,6 @@ static void run_group_with_barriers(struct wrapper *wrapper) {
     builder->list = outer;
 }
 
-static void stop_if_cancelled(struct wrapper *wrapper, struct ir_node *loop) {
-    struct ir_builder *builder = &wrapper->builder;
-    struct ir_object *context =
-        ir_new_object(builder->kernel, (struct ir_object){.kind = IR_PE_CONTEXT, .name = "pe"});
-    struct ir_node *address = ir_immediate(builder, IR_OFFSET, ir_address(builder, context),
-                                           offsetof(struct pe_context, cancel));
-    struct ir_access access = {.space = SPACE_GLOBAL, .size = 4, .is_volatile = true};
-    struct ir_node *cancel = ir_load(builder, IR_I32, access, address);
-    ir_break_if(builder, ir_immediate(builder, IR_NOT_EQUAL, cancel, 0), loop);
-}
-
 void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geometry,
                          struct scratch_layout *layout) {
     struct wrapper wrapper = {.builder = {.kernel = kernel, .list = &kernel->body},
@@ -323,7 +313,7 @@ void add_work_item_loops(struct ir_kernel *kernel, const struct geometry *geomet
     struct ir_node *end = ir_query(builder, IR_END_GROUP, 0);
     struct ir_node *first = ir_query(builder, IR_FIRST_GROUP, 0);
     struct counted_loop groups = open_loop(&wrapper, "group", first, end);
-    stop_if_cancelled(&wrapper, groups.node);
+    break_if_cancelled(builder, groups.node);
     wrapper.groups_before = apply(&wrapper, IR_SUBTRACT, groups.index, first);
     answer_coordinates(&wrapper, IR_GROUP_ID, IR_GROUP_COUNT, 0, groups.index);
     struct ir_node *step = number(&wrapper, 1);

@@ -52,7 +52,11 @@ struct kernel_case {
     struct case_launch launches[CASE_MAX_LAUNCHES];
     size_t launch_count;
     size_t results_size; /* bytes in all the outputs of all the launches */
+    bool must_fail;      /* every launch's event is to end with an error */
 };
+
+/* For the caller to free. */
+char *case_read_source(const char *path);
 
 /* The case refers to `source`. A malformed one ends the test. */
 struct kernel_case *case_parse(const char *source);
@@ -67,8 +71,9 @@ struct configuration {
     bool is_reference;    /* those that follow must give the same bits as this one */
 };
 
-/* Width 1 and other widths, both tiers, and the native and portable instruction sets. */
-enum { STANDARD_CONFIGURATION_COUNT = 7 };
+/* Width 1 and other widths, both tiers, the native and portable instruction sets, and checked
+ * mode, which must find no fault. */
+enum { STANDARD_CONFIGURATION_COUNT = 8 };
 extern const struct configuration standard_configurations[STANDARD_CONFIGURATION_COUNT];
 
 /* Runs the case in a child process for each configuration, since settings are read only once. The

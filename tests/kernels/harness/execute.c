@@ -18,7 +18,7 @@ static cl_mem set_argument(cl_kernel kernel, cl_uint index, const struct case_ar
     return buffer;
 }
 
-static void execute_launch(cl_program program, const struct case_launch *launch,
+static void execute_launch(cl_program program, const struct case_launch *launch, bool must_fail,
                            unsigned char *results) {
     cl_kernel kernel = device_kernel(program, launch->kernel_name);
     cl_mem buffers[CASE_MAX_ARGUMENTS] = {0};
@@ -31,7 +31,8 @@ static void execute_launch(cl_program program, const struct case_launch *launch,
                                        launch->global_offset, launch->global_size, local_size, 0,
                                        NULL, &done),
                 CL_SUCCESS);
-    CHECK_EQUAL(clWaitForEvents(1, &done), CL_SUCCESS);
+    CHECK_EQUAL(clWaitForEvents(1, &done),
+                must_fail ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS);
     clReleaseEvent(done);
     for (size_t i = 0; i < CASE_MAX_ARGUMENTS; i++) {
         const struct case_argument *argument = &launch->arguments[i];
@@ -46,6 +47,6 @@ static void execute_launch(cl_program program, const struct case_launch *launch,
 void case_execute(const struct kernel_case *kernel_case, unsigned char *results) {
     cl_program program = device_build(kernel_case->source, kernel_case->build_options);
     for (size_t i = 0; i < kernel_case->launch_count; i++)
-        execute_launch(program, &kernel_case->launches[i], results);
+        execute_launch(program, &kernel_case->launches[i], kernel_case->must_fail, results);
     clReleaseProgram(program);
 }

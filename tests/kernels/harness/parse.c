@@ -177,3 +177,13 @@ void case_destroy(struct kernel_case *kernel_case) {
     free(kernel_case->header);
     free(kernel_case);
 }
+
+char *case_read_source(const char *path) {
+    FILE *file = fopen(path, "r");
+    CHECK(file != NULL);
+    char *text = NULL;
+    size_t capacity = 0;
+    CHECK(getdelim(&text, &capacity, '\0', file) > 0);
+    fclose(file);
+    return text;
+}

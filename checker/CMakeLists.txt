@@ -1,0 +1,1 @@
+manycl_folder_library(manycl_checker manycl_common)

@@ -1,0 +1,183 @@
+/* Where checked code calls in. Finds each access's object, and refuses those that are bad. */
+#include "checker/origins.h"
+#include "checker/races.h"
+#include "checker/reports.h"
+
+#include <string.h>
+
+/* A refused read gives zeros, and a loop that looks for something else would never end. */
+enum { MOST_REFUSALS = 1000000 };
+
+/* Refusing */
+
+static void divert(struct check_item *item) {
+    memset(item->value, 0, sizeof item->value);
+    memset(item->origins, 0, sizeof item->origins);
+    item->address = (char *)item->value;
+}
+
+static void count_refusal(struct watcher *watcher, struct check_item *item) {
+    struct checked_launch *launch = watcher->launch;
+    watcher->fault_count++;
+    if (++item->refusal_count < MOST_REFUSALS && !launch->was_stopped)
+        return;
+    atomic_store(&item->pe->cancel, 1);
+    if (!atomic_exchange(&launch->was_stopped, true))
+        checker_print("kernel %s: stopped, as one work-item has made %d bad accesses",
+                      launch->map->kernel_name, MOST_REFUSALS);
+}
+
+static inline bool fits(const struct check_site *site, uint64_t offset, uint64_t size) {
+    return offset < size && size - offset >= site->size;
+}
+
+static inline bool is_aligned(const struct check_site *site, uint64_t offset) {
+    return (offset & (site->alignment - 1U)) == 0;
+}
+
+static inline bool allows(const struct bound_object *object, const struct check_site *site,
+                          uint64_t offset) {
+    return fits(site, offset, object->size) && is_aligned(site, offset) &&
+           !(object->forbidden_roles >> site->role & 1);
+}
+
+__attribute__((cold)) static void refuse(struct watcher *watcher, struct check_item *item,
+                                         uint32_t object, uint64_t offset) {
+    const struct check_site *site = &watcher->launch->map->sites[item->site];
+    enum fault fault = is_aligned(site, offset) ? FAULT_FORBIDDEN : FAULT_MISALIGNED;
+    report_bad_access(
+        deed_of_item(watcher, item), (struct target){object, (int64_t)offset, site->size},
+        fits(site, offset, watcher->objects[object].size) ? fault : FAULT_OUT_OF_BOUNDS);
+    count_refusal(watcher, item);
+    divert(item);
+}
+
+/* Pointers whose object shows only at run time */
+
+static bool can_be_reached(const struct watcher *watcher, const struct check_site *site,
+                           uint32_t number) {
+    const struct check_map *map = watcher->launch->map;
+    return number != CHECK_UNKNOWN_OBJECT && number < map->object_count &&
+           map->objects[number].space == site->space && map->objects[number].offset != SIZE_MAX &&
+           !watcher->objects[number].image;
+}
+
+/* Gives a private variable the address that it has for this work-item. */
+static const struct bound_object *locate(struct watcher *watcher, const struct check_item *item,
+                                         uint32_t number) {
+    const struct check_object *object = &watcher->launch->map->objects[number];
+    if (object->space == CHECK_PRIVATE)
+        watcher->objects[number].start = item->private_addresses[object->offset];
+    return &watcher->objects[number];
+}
+
+static inline uint64_t offset_in(const struct bound_object *object, const char *address) {
+    return (uintptr_t)address - (uintptr_t)object->start;
+}
+
+/* A pointer that has lost its object is given the benefit of the doubt. */
+static uint32_t find_object(struct watcher *watcher, const struct check_item *item,
+                            const struct check_site *site) {
+    if (can_be_reached(watcher, site, item->object)) {
+        locate(watcher, item, item->object);
+        return item->object;
+    }
+    uint32_t holder = CHECK_UNKNOWN_OBJECT;
+    for (uint32_t number = 1; number < watcher->launch->map->object_count; number++) {
+        if (!can_be_reached(watcher, site, number))
+            continue;
+        const struct bound_object *object = locate(watcher, item, number);
+        uint64_t offset = offset_in(object, item->address);
+        if (allows(object, site, offset))
+            return number;
+        if (offset < object->size && holder == CHECK_UNKNOWN_OBJECT)
+            holder = number;
+    }
+    return holder;
+}
+
+/* Sites */
+
+static void check_access(struct watcher *watcher, struct check_item *item,
+                         const struct check_site *site) {
+    uint32_t number = site->object ? site->object : find_object(watcher, item, site);
+    const struct bound_object *object = &watcher->objects[number];
+    uint64_t offset = offset_in(object, item->address);
+    if (!allows(object, site, offset)) {
+        refuse(watcher, item, number, offset);
+        return;
+    }
+    struct access access = {item,
+                            site,
+                            number,
+                            item->address,
+                            site->size,
+                            (unsigned)site->part_count * site->part_size,
+                            site->action == CHECK_STORE ? item->value : NULL};
+    if (site->space == CHECK_LOCAL)
+        exchange_origins(watcher, object->region, site, item);
+    if (object->region)
+        watch_access(watcher, object->region, &access);
+    else if (access.stored)
+        store_bytes(&access);
+}
+
+/* One image may be two arguments, one for each role. */
+static uint32_t find_image(const struct watcher *watcher, const struct kernel_image *image,
+                           enum check_role role) {
+    for (uint32_t number = 1; number < watcher->launch->map->object_count; number++)
+        if (watcher->objects[number].image == image && watcher->objects[number].roles >> role & 1)
+            return number;
+    return CHECK_UNKNOWN_OBJECT;
+}
+
+/* The image functions themselves never go outside an image. */
+static void check_image(struct watcher *watcher, struct check_item *item,
+                        const struct check_site *site) {
+    struct check_pixels pixels;
+    site->find_pixels(item->address, &pixels);
+    uint32_t number = find_image(watcher, pixels.image, site->role);
+    if (number == CHECK_UNKNOWN_OBJECT)
+        return;
+    if (pixels.is_outside) {
+        report_bad_pixel(deed_of_item(watcher, item), number, pixels.place);
+        count_refusal(watcher, item);
+        return;
+    }
+    unsigned size = pixels.image->pixel_size;
+    const unsigned char *stored = site->role == CHECK_WRITES ? pixels.written : NULL;
+    for (unsigned i = 0; i < pixels.count; i++)
+        watch_access(watcher, watcher->objects[number].region,
+                     &(struct access){item, site, number, pixels.addresses[i], size, size, stored});
+}
+
+static void begin_item(struct checked_launch *launch, struct check_item *item) {
+    item->refusal_count = 0;
+    item->watcher = find_watcher(launch, item->pe);
+    if (!item->watcher)
+        atomic_store(&item->pe->cancel, 1);
+    else if (item->index == 0)
+        begin_group(item->watcher, item);
+}
+
+void check_at_site(void *check_state, struct check_item *item) {
+    struct checked_launch *launch = check_state;
+    const struct check_site *site = &launch->map->sites[item->site];
+    if (site->action == CHECK_BEGIN) {
+        begin_item(launch, item);
+        return;
+    }
+    struct watcher *watcher = item->watcher;
+    if (!watcher) {
+        divert(item); /* until the code sees that it is cancelled */
+        return;
+    }
+    switch (site->action) {
+    case CHECK_BARRIER:
+    case CHECK_END: note_stop(watcher, item); break;
+    case CHECK_IMAGE: check_image(watcher, item, site); break;
+    case CHECK_REFUSAL: refuse(watcher, item, site->object, (uintptr_t)item->address); break;
+    case CHECK_USE: report_use(watcher, item); break;
+    default: check_access(watcher, item, site);
+    }
+}

@@ -1,0 +1,223 @@
+/* Finds data races between commands. A finished launch keeps its shadow memory for a while, and is
+ * compared with each later command that does not have it as a precedent. */
+#include "checker/reports.h"
+#include "common/fork.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The oldest commands are forgotten when the others' shadow memory weighs more than this. */
+enum { HEAVIEST_HISTORY = 256 << 20 };
+
+struct past_command {
+    uint64_t serial;               /* 0 for an empty place */
+    struct checked_launch *launch; /* NULL for a transfer */
+    struct checked_transfer transfer;
+};
+
+static struct {
+    struct lock lock;
+    uint64_t latest;
+    struct past_command commands[PRECEDENT_WINDOW]; /* a ring, by serial number */
+} history;
+
+GUARD_AGAINST_FORK(history.lock, RANK_LEAF, NULL)
+
+/* Comparing */
+
+/* The access that left a record. It may have begun in an earlier cell, so this gives the cell. */
+static struct target target_of(struct deed deed, const struct region *region, uintptr_t place) {
+    const struct checked_launch *launch = deed.launch;
+    const struct check_site *site = &launch->map->sites[deed.site];
+    uint32_t object =
+        site->object ? site->object : object_holding(launch, launch->objects, site->space, place);
+    place -= (place - (uintptr_t)region->start) % (1U << region->cell_shift);
+    return (struct target){object, (int64_t)(place - (uintptr_t)launch->objects[object].start),
+                           1U << region->cell_shift};
+}
+
+/* Each of the two skips ahead to the other's next record, until they meet. */
+static bool compare_planes(struct checked_launch *launch, const struct region *region,
+                           enum check_role role, struct checked_launch *earlier,
+                           const struct region *other, enum check_role other_role) {
+    for (uintptr_t place = 0;;) {
+        uint64_t record = region_find(region, role, &place, UINTPTR_MAX);
+        uintptr_t ours = place;
+        uint64_t rival = record ? region_find(other, other_role, &place, UINTPTR_MAX) : 0;
+        if (!rival)
+            return false;
+        if (place != ours)
+            continue;
+        struct deed deed = deed_of_record(launch, record);
+        report_race(deed, target_of(deed, region, place), deed_of_record(earlier, rival));
+        return true;
+    }
+}
+
+static const struct region *region_of(const struct checked_launch *launch, const void *storage) {
+    for (size_t i = 0; storage && i < launch->region_count; i++)
+        if (launch->regions[i].storage == storage)
+            return &launch->regions[i];
+    return NULL;
+}
+
+static bool regions_race(struct checked_launch *launch, const struct region *region,
+                         struct checked_launch *earlier, const struct region *other) {
+    for (unsigned role = 0; role < CHECK_ROLE_COUNT; role++)
+        for (unsigned other_role = 0; other_role < CHECK_ROLE_COUNT; other_role++)
+            if ((rival_roles(role) & other->roles) >> other_role & 1 &&
+                compare_planes(launch, region, role, earlier, other, other_role))
+                return true;
+    return false;
+}
+
+static unsigned races_of_launches(struct checked_launch *launch, struct checked_launch *earlier) {
+    unsigned count = 0;
+    for (size_t i = 0; i < launch->region_count; i++) {
+        const struct region *other = region_of(earlier, launch->regions[i].storage);
+        count += other && regions_race(launch, &launch->regions[i], earlier, other);
+    }
+    return count;
+}
+
+static bool row_races(struct checked_launch *launch, const struct region *region, uintptr_t start,
+                      size_t width, enum check_role role) {
+    for (unsigned rival = 0; rival < CHECK_ROLE_COUNT; rival++) {
+        uintptr_t place = start;
+        uint64_t record =
+            rival_roles(role) >> rival & 1 ? region_find(region, rival, &place, start + width) : 0;
+        if (!record)
+            continue;
+        struct deed deed = deed_of_record(launch, record);
+        report_race_with_transfer(deed, target_of(deed, region, place), role);
+        return true;
+    }
+    return false;
+}
+
+static bool box_races(struct checked_launch *launch, const struct checked_transfer *transfer,
+                      const struct checked_box *box, enum check_role role) {
+    const struct region *region = region_of(launch, box->storage);
+    for (size_t slice = 0; region && slice < transfer->slices; slice++)
+        for (size_t row = 0; row < transfer->rows; row++) {
+            const char *start = box->start + slice * box->slice_pitch + row * box->row_pitch;
+            if (row_races(launch, region, (uintptr_t)start, transfer->width, role))
+                return true;
+        }
+    return false;
+}
+
+static unsigned races_with_transfer(struct checked_launch *launch,
+                                    const struct checked_transfer *transfer) {
+    return (unsigned)box_races(launch, transfer, &transfer->source, CHECK_READS) +
+           box_races(launch, transfer, &transfer->target, CHECK_WRITES);
+}
+
+static unsigned count_races(const struct past_command *command,
+                            const struct past_command *earlier) {
+    if (command->launch)
+        return earlier->launch ? races_of_launches(command->launch, earlier->launch)
+                               : races_with_transfer(command->launch, &earlier->transfer);
+    return earlier->launch ? races_with_transfer(earlier->launch, &command->transfer) : 0;
+}
+
+/* Remembering and forgetting */
+
+/* Its launch goes on a list, to be destroyed under no lock. */
+static void forget(struct past_command *command, struct checked_launch **forgotten) {
+    if (command->launch) {
+        command->launch->next_forgotten = *forgotten;
+        *forgotten = command->launch;
+    }
+    *command = (struct past_command){0};
+}
+
+static void unlock_and_destroy(struct checked_launch *forgotten) {
+    lock_release(&history.lock);
+    for (struct checked_launch *next; forgotten; forgotten = next) {
+        next = forgotten->next_forgotten;
+        checked_launch_destroy(forgotten);
+    }
+}
+
+static void weigh(struct checked_launch *launch) {
+    launch->weight = launch->group_count * sizeof *launch->pes;
+    for (size_t i = 0; i < launch->region_count; i++)
+        launch->weight += region_weight(&launch->regions[i]);
+}
+
+static struct past_command *place_of(uint64_t serial) {
+    return &history.commands[serial % PRECEDENT_WINDOW];
+}
+
+static void sum_up(const struct checked_launch *launch) {
+    const char *name = launch->map->kernel_name;
+    uint64_t folded = launch->fault_count - launch->printed_count;
+    if (launch->printed_count > 0 && folded > 0)
+        checker_print("kernel %s: %" PRIu64 " more like %s in this launch", name, folded,
+                      launch->printed_count == 1 ? "this" : "these");
+    if (launch->lacks_memory)
+        checker_print("kernel %s: stopped, as there is no memory to check it", name);
+}
+
+static bool remember(struct past_command command, struct precedents *precedents) {
+    struct checked_launch *forgotten = NULL;
+    uint64_t weight = 0, fault_count = 0;
+    lock_acquire(&history.lock);
+    command.serial = ++history.latest;
+    for (uint64_t age = 1; age <= PRECEDENT_WINDOW; age++) {
+        struct past_command *earlier = place_of(command.serial - age);
+        if (earlier->serial && !precedents_have(precedents, earlier->serial))
+            fault_count += count_races(&command, earlier);
+        if (age == PRECEDENT_WINDOW || weight > HEAVIEST_HISTORY)
+            forget(earlier, &forgotten);
+        weight += earlier->launch ? earlier->launch->weight : 0;
+    }
+    if (command.launch) {
+        command.launch->fault_count += fault_count;
+        fault_count = command.launch->fault_count + command.launch->lacks_memory;
+        sum_up(command.launch);
+    }
+    *place_of(command.serial) = command;
+    unlock_and_destroy(forgotten);
+    precedents_add(precedents, command.serial);
+    return fault_count == 0;
+}
+
+bool checker_finish_launch(struct checked_launch *launch, struct precedents *precedents) {
+    free_watchers(launch);
+    weigh(launch);
+    return remember((struct past_command){.launch = launch}, precedents);
+}
+
+bool checker_finish_transfer(const struct checked_transfer *transfer,
+                             struct precedents *precedents) {
+    return remember((struct past_command){.transfer = *transfer}, precedents);
+}
+
+void checker_forget_commands(const struct precedents *settled) {
+    struct checked_launch *forgotten = NULL;
+    lock_acquire(&history.lock);
+    for (size_t i = 0; i < PRECEDENT_WINDOW; i++)
+        if (history.commands[i].serial && precedents_have(settled, history.commands[i].serial))
+            forget(&history.commands[i], &forgotten);
+    unlock_and_destroy(forgotten);
+}
+
+void checker_forget_storage(const void *storage) {
+    lock_acquire(&history.lock);
+    for (struct past_command *command = history.commands;
+         command < history.commands + PRECEDENT_WINDOW; command++) {
+        struct checked_launch *launch = command->launch;
+        if (command->transfer.source.storage == storage)
+            command->transfer.source.storage = NULL;
+        if (command->transfer.target.storage == storage)
+            command->transfer.target.storage = NULL;
+        for (size_t i = 0; launch && i < launch->region_count; i++)
+            if (launch->regions[i].storage == storage) {
+                launch->weight -= region_weight(&launch->regions[i]);
+                region_free(&launch->regions[i]);
+            }
+    }
+    lock_release(&history.lock);
+}

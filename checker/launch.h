@@ -1,0 +1,92 @@
+/* The checker's state for one launch, and for each PE that works on it. */
+#ifndef MANYCL_CHECKER_LAUNCH_H
+#define MANYCL_CHECKER_LAUNCH_H
+
+#include "checker/checker.h"
+#include "checker/shadow.h"
+#include "common/thread.h"
+
+/* An object of the map, as it is in this launch. */
+struct bound_object {
+    char *start; /* of local memory, only in a watcher; a private variable's is in the item */
+    uint64_t size;
+    unsigned forbidden_roles;
+    struct region *region; /* NULL if it cannot be raced on */
+
+    const void *storage;
+    const struct kernel_image *image;
+    uint64_t local_offset;
+    unsigned roles; /* of the sites that may reach it */
+    uint64_t steps; /* their sizes and alignments, ORed together */
+};
+
+struct checked_launch {
+    struct check_map *map;
+    struct kernel_launch shape; /* its pointers are not to be followed */
+    uint64_t group_count;
+    unsigned group_shift; /* in records */
+    struct bound_object *objects;
+    struct region *regions;
+    size_t region_count;
+    void (*release)(void *owner);
+    void *owner;
+
+    /* Shadow memory is allocated only when the launch starts, as many more may be queued. */
+    struct lock lock;
+
+    atomic_bool has_started, lacks_memory, was_stopped;
+    uint16_t *pes;             /* by work-group */
+    struct watcher **watchers; /* by PE */
+    unsigned pe_count;
+
+    uint64_t fault_count; /* the watchers' are added as they are freed */
+    atomic_uint printed_count;
+
+    /* The history's. */
+    uint64_t weight;
+    struct checked_launch *next_forgotten;
+};
+
+enum scope { SCOPE_LOCAL, SCOPE_GLOBAL, SCOPE_COUNT };
+
+/* Follows the work-groups that one PE runs. */
+struct watcher {
+    struct checked_launch *launch;
+    struct bound_object *objects;
+    struct region *regions; /* by object, for those in local memory */
+    char *local_memory;
+    uint64_t fault_count;
+
+    uint64_t group;
+    uint64_t stamps[SCOPE_COUNT]; /* the group and epoch of new records */
+    /* A *turn* runs each unfinished work-item to its next stop: a barrier, or its end. */
+    uint32_t running_count, stopped_count, ended_count;
+    bool has_diverged;
+    uint32_t stops[KERNEL_MAX_GROUP_SIZE]; /* sites, by work-item */
+};
+
+/* In a region's origins: no one has written the cell. */
+#define ORIGIN_UNWRITTEN UINT64_MAX
+
+static inline uint32_t group_size_of(const struct checked_launch *launch) {
+    const uint64_t *size = launch->shape.local_size;
+    return (uint32_t)(size[0] * size[1] * size[2]);
+}
+
+/* launch.c */
+/* The watcher of this PE, or NULL if memory has run out. */
+struct watcher *find_watcher(struct checked_launch *launch, const struct pe_context *pe);
+/* Once every PE has left. */
+void free_watchers(struct checked_launch *launch);
+/* The object of this address space that holds the byte, or 0. Private variables have none. */
+uint32_t object_holding(const struct checked_launch *launch, const struct bound_object *objects,
+                        enum check_space space, uintptr_t address);
+
+/* accesses.c */
+kernel_check_function check_at_site;
+
+/* turns.c */
+void begin_group(struct watcher *watcher, const struct check_item *item);
+void note_stop(struct watcher *watcher, const struct check_item *item);
+
+#endif

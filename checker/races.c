@@ -1,0 +1,148 @@
+/* Finds data races within one launch.
+ *
+ * Two accesses are *concurrent* if they come from different work-groups, or from different
+ * work-items with no barrier between. Of concurrent accesses in one role, a cell keeps the first.
+ * That is enough: work-items take whole turns, so any later one differs from the first or sees
+ * what the first did next. Work-groups overlap in time, and so leave a flag as well.
+ *
+ * A PE leaves its record before it looks for rivals, so of two that meet, one sees the other. */
+#include "checker/races.h"
+
+#include "checker/reports.h"
+
+/* Marks what the checker does on a kernel's behalf. Its races are the kernel's, and found here. */
+#define KERNEL_ACCESS __attribute__((no_sanitize("thread")))
+
+/* One access to one region. */
+struct visit {
+    struct watcher *watcher;
+    struct region *region;
+    const struct access *access;
+    uint64_t record;
+    uint64_t first_cell, end_cell;
+};
+
+static inline bool is_other_group(const struct visit *visit, uint64_t record) {
+    return (record ^ visit->record) >> visit->watcher->launch->group_shift != 0;
+}
+
+static inline bool is_other_item(const struct visit *visit, uint64_t record) {
+    uint64_t difference = (record ^ visit->record) >> RECORD_INDEX_SHIFT;
+    return difference != 0 && difference < KERNEL_MAX_GROUP_SIZE;
+}
+
+static inline bool is_concurrent(const struct visit *visit, uint64_t record) {
+    if (record == 0)
+        return false;
+    return is_other_item(visit, record) ||
+           (visit->region->storage &&
+            (record & RECORD_HAS_COMPANY || is_other_group(visit, record)));
+}
+
+__attribute__((cold)) static void report(const struct visit *visit, enum check_role role,
+                                         uint64_t record) {
+    struct watcher *watcher = visit->watcher;
+    const struct access *access = visit->access;
+    struct deed deed = deed_of_item(watcher, access->item);
+    struct target target = {access->object,
+                            access->address - watcher->objects[access->object].start, access->size};
+    watcher->fault_count++;
+    if (is_other_group(visit, record) || is_other_item(visit, record))
+        report_race(deed, target, deed_of_record(watcher->launch, record));
+    else
+        report_race_with_group(deed, target, role);
+}
+
+/* In pieces as wide as the size allows, since another PE may be polling the same word. */
+KERNEL_ACCESS void store_bytes(const struct access *access) {
+    typedef uint64_t __attribute__((aligned(1), may_alias)) long_piece;
+    typedef uint32_t __attribute__((aligned(1), may_alias)) piece;
+    volatile char *to = access->address;
+    const unsigned char *from = access->stored;
+    unsigned size = access->stored_size, i = 0;
+    for (; i + sizeof(long_piece) <= size; i += sizeof(long_piece))
+        *(volatile long_piece *)(to + i) = *(const long_piece *)(from + i);
+    for (; i + sizeof(piece) <= size; i += sizeof(piece))
+        *(volatile piece *)(to + i) = *(const piece *)(from + i);
+    for (; i < size; i++)
+        to[i] = (char)from[i];
+}
+
+/* Writes that agree on the value do not race with each other: any order gives the same result. */
+KERNEL_ACCESS static bool would_change(const struct visit *visit, uint64_t cell) {
+    const struct access *access = visit->access;
+    uint64_t first = (cell - visit->first_cell) << visit->region->cell_shift;
+    uint64_t end = smaller_of(first + (1U << visit->region->cell_shift), access->stored_size);
+    const volatile unsigned char *bytes = (const unsigned char *)access->address;
+    for (uint64_t i = first; i < end; i++)
+        if (bytes[i] != access->stored[i])
+            return true;
+    return false;
+}
+
+static inline bool find_rival_write(const struct visit *visit) {
+    for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
+        uint64_t record = visit->region->planes[CHECK_WRITES].records[cell];
+        if (is_concurrent(visit, record) && would_change(visit, cell)) {
+            report(visit, CHECK_WRITES, record);
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool find_rival(const struct visit *visit, enum check_role role) {
+    for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
+        uint64_t record = visit->region->planes[role].records[cell];
+        if (is_concurrent(visit, record)) {
+            report(visit, role, record);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `is_contested` if another PE may be looking for this record. Returns whether one got in first. */
+static inline bool leave_record(const struct visit *visit, const struct plane *plane, uint64_t cell,
+                                bool is_contested) {
+    _Atomic uint64_t *slot = &plane->records[cell];
+    uint64_t old = atomic_load_explicit(slot, memory_order_relaxed);
+    if (old != 0 && (old ^ visit->record) >> RECORD_INDEX_SHIFT == 0)
+        return false;
+    if (old == 0 &&
+        !atomic_load_explicit(&plane->is_page_used[cell / CELLS_IN_PAGE], memory_order_relaxed))
+        plane->is_page_used[cell / CELLS_IN_PAGE] = true;
+    if (!is_concurrent(visit, old)) {
+        if (!is_contested)
+            atomic_store_explicit(slot, visit->record, memory_order_release);
+        if (!is_contested || atomic_compare_exchange_strong(slot, &old, visit->record))
+            return false;
+    }
+    if (is_contested && !(old & RECORD_HAS_COMPANY) && is_other_group(visit, old))
+        atomic_fetch_or(slot, RECORD_HAS_COMPANY);
+    return true;
+}
+
+void watch_access(struct watcher *watcher, struct region *region, const struct access *access) {
+    enum check_role role = access->site->role;
+    uint64_t offset = (uint64_t)(access->address - region->start);
+    uint64_t stamp = watcher->stamps[region->storage ? SCOPE_GLOBAL : SCOPE_LOCAL];
+    struct visit visit = {watcher,
+                          region,
+                          access,
+                          stamp | record_of_item(access->item),
+                          offset >> region->cell_shift,
+                          (offset + access->size) >> region->cell_shift};
+    /* The value goes before the record, so that whoever finds the record can compare it. */
+    bool has_raced = role == CHECK_WRITES && find_rival_write(&visit);
+    if (access->stored)
+        store_bytes(access);
+    unsigned rivals = rival_roles(role) & region->roles;
+    bool was_second = false;
+    for (uint64_t cell = visit.first_cell; cell < visit.end_cell; cell++)
+        was_second |= leave_record(&visit, &region->planes[role], cell, rivals && region->storage);
+    if (role == CHECK_WRITES && was_second && !has_raced)
+        has_raced = find_rival_write(&visit);
+    for (rivals &= ~(1U << role); rivals && !has_raced; rivals &= rivals - 1)
+        has_raced = find_rival(&visit, (enum check_role)__builtin_ctz(rivals));
+}

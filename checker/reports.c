@@ -1,0 +1,219 @@
+/* Each report is one line, which starts with the place in the source as a compiler's would. */
+#include "checker/reports.h"
+
+#include "common/log.h"
+#include "common/settings.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LONGEST_PHRASE = 1000 };
+
+/* Returned by value, so that a phrase can be an argument of the next. */
+struct phrase {
+    char text[LONGEST_PHRASE];
+};
+
+PRINTF_LIKE(1, 2) static struct phrase phrase(const char *format, ...) {
+    struct phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+void checker_print(const char *format, ...) {
+    char line[LONGEST_PHRASE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    log_warn("%s", line);
+    const char *path = settings_get()->check_log;
+    int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (path && (file < 0 || dprintf(file, "manycl: %s\n", line) < 0))
+        log_warn("cannot add that to %s, which MANYCL_CHECK_LOG names", path);
+    if (file >= 0)
+        close(file);
+}
+
+/* Folding */
+
+static struct check_site *site_of(struct deed deed) {
+    return &deed.launch->map->sites[deed.site];
+}
+
+/* One line may make many sites, through swizzles, struct copies and inlining. */
+static bool are_alike(const struct check_map *map, const struct check_site *a,
+                      const struct check_site *b, enum fault fault) {
+    bool is_race = fault == FAULT_RACE || fault == FAULT_RACE_OF_COMMANDS;
+    return a->line == b->line && a->file == b->file && (is_race || a->role == b->role) &&
+           map->objects[a->object].name == map->objects[b->object].name;
+}
+
+/* Whether the fault is news. Of alike sites, the first decides between PEs that find it at once. */
+static bool claim(struct deed deed, enum fault fault) {
+    const struct check_map *map = deed.launch->map;
+    struct check_site *site = site_of(deed), *first = map->sites;
+    unsigned bit = 1U << fault;
+    if (atomic_load_explicit(&site->reported, memory_order_relaxed) & bit)
+        return false;
+    while (!are_alike(map, first, site, fault))
+        first++;
+    bool is_news = !(atomic_fetch_or(&first->reported, bit) & bit);
+    atomic_fetch_or(&site->reported, bit);
+    deed.launch->printed_count += is_news;
+    return is_news;
+}
+
+/* Phrases */
+
+static struct phrase coordinates(uint64_t dimensions, const uint64_t id[3]) {
+    if (dimensions == 1)
+        return phrase("%" PRIu64, id[0]);
+    if (dimensions == 2)
+        return phrase("(%" PRIu64 ",%" PRIu64 ")", id[0], id[1]);
+    return phrase("(%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")", id[0], id[1], id[2]);
+}
+
+static struct phrase who(struct deed deed) {
+    const struct kernel_launch *shape = &deed.launch->shape;
+    uint64_t global_id[3], group_id[3], group = deed.group, index = deed.index;
+    for (unsigned d = 0; d < 3; d++) {
+        group_id[d] = group % shape->group_count[d];
+        global_id[d] = shape->global_offset[d] + group_id[d] * shape->local_size[d] +
+                       index % shape->local_size[d];
+        group /= shape->group_count[d];
+        index /= shape->local_size[d];
+    }
+    struct phrase item = coordinates(shape->dimensions, global_id);
+    struct phrase in_group = coordinates(shape->dimensions, group_id);
+    return phrase("work-item %s in work-group %s on PE %u", item.text, in_group.text,
+                  deed.launch->pes[deed.group]);
+}
+
+static struct phrase where(const struct check_site *site) {
+    return phrase("%s:%" PRIu32, site->file ? site->file : "?", site->line);
+}
+
+static const char *verb(enum check_role role) {
+    static const char *const verbs[] = {"read", "write", "atomic update", "volatile read"};
+    return verbs[role];
+}
+
+static struct phrase bytes(uint64_t count) {
+    return phrase("%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
+}
+
+static struct phrase name_object(const struct checked_launch *launch, uint32_t number) {
+    static const char *const spaces[] = {"private", "global", "constant", "local"};
+    const struct check_object *object = &launch->map->objects[number];
+    const struct bound_object *bound = &launch->objects[number];
+    const struct kernel_image *image = bound->image;
+    if (!object->name)
+        return phrase("the program's constant data");
+    if (image)
+        return phrase("image '%s' (%" PRIu32 " x %" PRIu32 " x %" PRIu32 " pixels)", object->name,
+                      image->width, image->height, image->depth * image->layers);
+    struct phrase size =
+        bound->size == 0 && object->is_argument ? phrase("a null pointer") : bytes(bound->size);
+    return phrase("%s %s '%s' (%s)", spaces[object->space],
+                  object->is_argument ? "argument" : "variable", object->name, size.text);
+}
+
+static struct phrase what(struct deed deed, struct target target) {
+    const char *action = verb(site_of(deed)->role);
+    struct phrase size = bytes(target.size), agent = who(deed);
+    if (target.object == CHECK_UNKNOWN_OBJECT)
+        return phrase("%s of %s at address 0x%" PRIx64
+                      ", which is in no argument or variable, by %s",
+                      action, size.text, (uint64_t)target.offset, agent.text);
+    struct phrase object = name_object(deed.launch, target.object);
+    return phrase("%s of %s at offset %" PRId64 " of %s by %s", action, size.text, target.offset,
+                  object.text, agent.text);
+}
+
+static void print(struct deed deed, const char *title, struct phrase story, struct phrase sequel) {
+    struct phrase place = where(site_of(deed));
+    checker_print("%s: kernel %s: %s: %s%s", place.text, deed.launch->map->kernel_name, title,
+                  story.text, sequel.text);
+}
+
+/* Reports */
+
+static const struct phrase nothing;
+
+void report_bad_access(struct deed deed, struct target target, enum fault fault) {
+    if (!claim(deed, fault))
+        return;
+    const struct check_site *site = site_of(deed);
+    bool reads = site->role == CHECK_READS || site->role == CHECK_POLLS;
+    if (fault == FAULT_OUT_OF_BOUNDS)
+        print(deed, "out-of-bounds access", what(deed, target), nothing);
+    else if (fault == FAULT_MISALIGNED)
+        print(deed, "misaligned access", what(deed, target),
+              phrase("; the offset must be a multiple of %u", site->alignment));
+    else
+        print(deed, reads ? "read of a write-only buffer" : "write to a read-only buffer",
+              what(deed, target), nothing);
+}
+
+void report_bad_pixel(struct deed deed, uint32_t object, const int32_t place[3]) {
+    if (!claim(deed, FAULT_OUT_OF_BOUNDS))
+        return;
+    struct phrase image = name_object(deed.launch, object), agent = who(deed);
+    print(deed, "out-of-bounds access",
+          phrase("%s of pixel (%" PRId32 ",%" PRId32 ",%" PRId32 ") of %s by %s",
+                 verb(site_of(deed)->role), place[0], place[1], place[2], image.text, agent.text),
+          nothing);
+}
+
+void report_unwritten(struct deed read, struct target target, const struct check_site *use) {
+    if (!claim(read, FAULT_UNWRITTEN))
+        return;
+    struct phrase place = where(use);
+    print(read, "unwritten local memory", what(read, target),
+          phrase("; the value is used at %s", place.text));
+}
+
+void report_divergence(struct deed waiting, unsigned waiting_count, struct deed other) {
+    if (!claim(waiting, FAULT_DIVERGENCE))
+        return;
+    struct phrase first = who(waiting), second = who(other), place = where(site_of(other));
+    print(waiting, "divergent barrier",
+          phrase("only %u of %" PRIu32 " work-items reach it, such as %s", waiting_count,
+                 group_size_of(waiting.launch), first.text),
+          site_of(other)->action == CHECK_END
+              ? phrase("; %s has finished", second.text)
+              : phrase("; %s waits at another, at %s", second.text, place.text));
+}
+
+void report_race(struct deed deed, struct target target, struct deed other) {
+    bool is_same_launch = other.launch == deed.launch;
+    if (!claim(deed, is_same_launch ? FAULT_RACE : FAULT_RACE_OF_COMMANDS))
+        return;
+    struct phrase place = where(site_of(other)), agent = who(other);
+    struct phrase kernel = is_same_launch
+                               ? nothing
+                               : phrase(" of concurrent kernel %s", other.launch->map->kernel_name);
+    print(deed, "data race", what(deed, target),
+          phrase("; it races with the %s at %s%s by %s", verb(site_of(other)->role), place.text,
+                 kernel.text, agent.text));
+}
+
+void report_race_with_group(struct deed deed, struct target target, enum check_role role) {
+    if (claim(deed, FAULT_RACE))
+        print(deed, "data race", what(deed, target),
+              phrase("; it races with the %s of another work-group", verb(role)));
+}
+
+void report_race_with_transfer(struct deed deed, struct target target, enum check_role role) {
+    if (claim(deed, FAULT_RACE_OF_COMMANDS))
+        print(deed, "data race", what(deed, target),
+              phrase("; it races with the %s of a concurrent transfer", verb(role)));
+}

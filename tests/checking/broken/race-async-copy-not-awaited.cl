@@ -1,0 +1,14 @@
+/*!
+[test]
+global_size: 4
+local_size: 4
+arg_in: 0 buffer int[8] repeat 1
+arg_out: 0 buffer int[8] any
+!*/
+kernel void k(global int *data) {
+    local int tile[4];
+    event_t done = async_work_group_copy(tile, data, 4, 0);
+    data[4 + get_local_id(0)] = tile[0];
+    //^ data race: read of 4 bytes at offset 0 of local variable 'tile' * by work-item 1 *
+    wait_group_events(1, &done);
+}
