@@ -9,7 +9,7 @@ extern const char shortest_paths_source[];
 
 enum { UNREACHED = CL_INT_MAX / 2, LONGEST_EDGE = 100 };
 
-static size_t vertex_count = 1024, mean_degree = 16;
+static size_t vertex_count = 512, mean_degree = 16;
 
 static const struct option options[] = {
     {"--size", "vertices", &vertex_count, 1, 1 << 14},
