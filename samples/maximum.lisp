@@ -202,7 +202,7 @@
              (time-calls calls expected function)))
       (format t "~D calls on ~D values, measured:~%" calls (length vector))
       (show "(reduce #'max ...)" built-in)
-      (show "OpenCL, with its one build"
+      (show "OpenCL, with its build and first launch"
             (measure (lambda ()
                        (unless kernel
                          (setf kernel (build-kernel session source)))
