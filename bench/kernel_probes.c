@@ -3,6 +3,7 @@
 #include "bench/workload.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 struct run {
     const struct probe *probe;
@@ -68,14 +69,40 @@ static void save_outputs(const struct run *run) {
         fail("cannot write %s", run->probe->outputs_path);
 }
 
-void probe_steady(struct probe *probe) {
+static void time_warm_launch(struct probe *probe,
+                             double (*timer)(const struct probe *, void (*)(void *), void *)) {
     struct run run = prepare(probe);
     build(&run);
-    report_figure(probe, "", "ms", time_action(probe, launch, &run) * 1e3);
+    report_figure(probe, "", "ms", timer(probe, launch, &run) * 1e3);
     /* The code that was timed is the code to check, and it may not be the code that ran first. */
     fill_buffers(&run);
     launch(&run);
     save_outputs(&run);
+}
+
+void probe_steady(struct probe *probe) {
+    time_warm_launch(probe, time_action);
+}
+
+/* Repeats the action until the process has used that much CPU time, and returns the mean. */
+static double spend(double seconds, void (*action)(void *), void *state) {
+    clock_t start = clock();
+    for (unsigned count = 1;; count++) {
+        action(state);
+        double spent = (double)(clock() - start) / CLOCKS_PER_SEC;
+        if (spent >= seconds)
+            return spent / count;
+    }
+}
+
+/* Other work on the machine disturbs this far less than it does the time on the wall. */
+static double cpu_time_of_action(const struct probe *probe, void (*action)(void *), void *state) {
+    spend(probe->seconds, action, state);
+    return spend(probe->seconds / 4, action, state);
+}
+
+void probe_effort(struct probe *probe) {
+    time_warm_launch(probe, cpu_time_of_action);
 }
 
 void probe_cold(struct probe *probe) {

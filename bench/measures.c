@@ -10,6 +10,7 @@ static const char *const scaling_jobs[] = {
 
 const struct measure measures[MEASURE_COUNT] = {
     {"steady", "one launch, once warm", probe_steady, NULL, false},
+    {"effort", "CPU time of one launch, once warm, over all threads", probe_effort, NULL, false},
     {"cold", "build and first launch, with an empty cache", probe_cold, NULL, false},
     {"latency", "start-up and the cost of a small launch", probe_latency, one_job, false},
     {"rebuild", "the same small source again, in one process", probe_rebuild, one_job, false},

@@ -51,6 +51,7 @@ void list_platforms(struct probe *probe);
 
 /* kernel_probes.c */
 void probe_steady(struct probe *probe);
+void probe_effort(struct probe *probe);
 void probe_cold(struct probe *probe);
 
 /* runtime_probes.c */

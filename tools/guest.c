@@ -19,6 +19,7 @@ static const struct {
     {"--reserve", "MANYCL_RESERVE"},
     {"--policy", "MANYCL_POLICY"},
     {"--device-type", "MANYCL_DEVICE_TYPE"},
+    {"--timeout", "MANYCL_TIMEOUT"},
 };
 
 void set_variable(const char *name, const char *value) {

@@ -12,7 +12,8 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
     "  --profile PROFILE,...    the array profile that shapes each device\n"                       \
     "  --reserve KERNEL=N,...   PEs to reserve for kernels of these names\n"                       \
     "  --policy POLICY          reserve (the default) or exclusive\n"                              \
-    "  --device-type TYPE       accelerator (the default), cpu or gpu\n"
+    "  --device-type TYPE       accelerator (the default), cpu or gpu\n"                           \
+    "  --timeout SECONDS        stop any kernel that runs for longer\n"
 
 /* Whether the next word is an option. It takes the "--" that ends them. */
 bool has_more_options(struct command_line *line);
