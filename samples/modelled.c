@@ -101,3 +101,22 @@ double modelled_cycles(const char *profiles, const char *const *arguments) {
         fprintf(stderr, "no modelled time: manycl record or manycl report did not succeed\n");
     return cycles;
 }
+
+bool modelled_variants(const char *profiles, char **argv, unsigned count, double *cycles) {
+    size_t length = 0;
+    while (argv[length + 1])
+        length++;
+    const char **arguments = allocate(length + 3, sizeof *arguments);
+    char number[16];
+    memcpy(arguments, argv + 1, length * sizeof *arguments);
+    arguments[length] = "--only";
+    arguments[length + 1] = number;
+    bool is_known = true;
+    for (unsigned i = 0; is_known && i < count; i++) {
+        snprintf(number, sizeof number, "%u", i + 1);
+        cycles[i] = modelled_cycles(profiles, arguments);
+        is_known = cycles[i] > 0;
+    }
+    free(arguments);
+    return is_known;
+}

@@ -11,12 +11,6 @@ enum way { UNPIPELINED, DEPTH_FIRST, BREADTH_FIRST, WAY_COUNT };
 
 size_t pipelined_chunks = 4, pipelined_rounds = 100, pipelined_only;
 
-static size_t size_of(cl_mem buffer) {
-    size_t size;
-    MUST(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
-    return size;
-}
-
 static void enqueue_transfers(cl_command_queue queue, const struct pipelined_job *job,
                               cl_uint direction) {
     for (cl_uint i = 0; i < job->transfer_count; i++) {
@@ -25,10 +19,10 @@ static void enqueue_transfers(cl_command_queue queue, const struct pipelined_job
         if (job->transfers[i].direction != direction)
             continue;
         if (direction == CL_PIPELINE_UPLOAD_MANYCL)
-            MUST(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, size_of(buffer), host, 0, NULL,
-                                      NULL));
+            MUST(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, buffer_size(buffer), host, 0,
+                                      NULL, NULL));
         else
-            MUST(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, size_of(buffer), host, 0, NULL,
+            MUST(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, buffer_size(buffer), host, 0, NULL,
                                      NULL));
     }
 }
@@ -56,9 +50,9 @@ static const cl_pipeline_transfer_manycl *results_of(const struct pipelined_job 
 static double run(cl_command_queue queue, const struct pipelined_job *job, enum way way) {
     const cl_pipeline_transfer_manycl *results = results_of(job);
     if (job->first_contents)
-        memcpy(results->host_ptr, job->first_contents, size_of(results->buffer));
+        memcpy(results->host_ptr, job->first_contents, buffer_size(results->buffer));
     else
-        memset(results->host_ptr, 0, size_of(results->buffer));
+        memset(results->host_ptr, 0, buffer_size(results->buffer));
     double start = milliseconds_now();
     for (size_t step = 0; step < job->step_count; step++)
         enqueue_step(queue, job, way);
@@ -70,16 +64,16 @@ static double run(cl_command_queue queue, const struct pipelined_job *job, enum 
 static void clear_buffers(cl_command_queue queue, const struct pipelined_job *job) {
     for (cl_uint i = 0; i < job->transfer_count; i++) {
         cl_mem buffer = job->transfers[i].buffer;
-        void *zeros = allocate(size_of(buffer), 1);
-        MUST(
-            clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, size_of(buffer), zeros, 0, NULL, NULL));
+        void *zeros = allocate(buffer_size(buffer), 1);
+        MUST(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, buffer_size(buffer), zeros, 0, NULL,
+                                  NULL));
         free(zeros);
     }
 }
 
 static size_t count_differing_runs(cl_command_queue queue, const struct pipelined_job *job) {
     const cl_pipeline_transfer_manycl *results = results_of(job);
-    size_t size = size_of(results->buffer), count = 0;
+    size_t size = buffer_size(results->buffer), count = 0;
     run(queue, job, UNPIPELINED);
     void *expected = memcpy(allocate(size, 1), results->host_ptr, size);
     for (enum way way = DEPTH_FIRST; way < WAY_COUNT; way++) {
@@ -107,24 +101,10 @@ static void print_measured(cl_command_queue queue, const struct pipelined_job *j
 }
 
 static void print_modelled(const char *profile, char **argv) {
-    static const char *const numbers[WAY_COUNT] = {"1", "2", "3"};
-    size_t count = 0;
-    while (argv[count + 1])
-        count++;
-    const char **arguments = allocate(count + 3, sizeof *arguments);
-    memcpy(arguments, argv + 1, count * sizeof *arguments);
-    arguments[count] = "--only";
     double cycles[WAY_COUNT];
-    bool is_known = true;
-    for (enum way way = UNPIPELINED; is_known && way < WAY_COUNT; way++) {
-        arguments[count + 1] = numbers[way];
-        cycles[way] = modelled_cycles(profile, arguments);
-        is_known = cycles[way] > 0;
-    }
-    free(arguments);
     char label[64];
     snprintf(label, sizeof label, "modelled, %s profile, cycles", profile);
-    if (is_known)
+    if (modelled_variants(profile, argv, WAY_COUNT, cycles))
         print_row(label, cycles, 0);
 }
 

@@ -136,11 +136,11 @@ static void use_extension(struct sample *sample, size_t pe_count) {
         MUST(set_pe_count(sample->device, (cl_uint)pe_count));
 }
 
-static void build(struct sample *sample, const char *source) {
+void sample_build(struct sample *sample, const char *source) {
     cl_int status;
     sample->program = clCreateProgramWithSource(sample->context, 1, &source, NULL, &status);
     must_succeed(status, "clCreateProgramWithSource");
-    status = clBuildProgram(sample->program, 1, &sample->device, "", NULL, NULL);
+    status = clBuildProgram(sample->program, 0, NULL, "", NULL, NULL);
     static char log[1 << 16];
     if (status != CL_SUCCESS &&
         clGetProgramBuildInfo(sample->program, sample->device, CL_PROGRAM_BUILD_LOG, sizeof log,
@@ -168,7 +168,7 @@ struct sample sample_open(int argc, char **argv, const char *purpose, const stru
     sample.context = clCreateContext(NULL, 1, &sample.device, NULL, NULL, &status);
     must_succeed(status, "clCreateContext");
     if (source)
-        build(&sample, source);
+        sample_build(&sample, source);
     return sample;
 }
 
@@ -208,6 +208,24 @@ cl_mem sample_buffer(const struct sample *sample, size_t size, void *contents) {
     cl_mem buffer = clCreateBuffer(sample->context, flags, size, contents, &status);
     must_succeed(status, "clCreateBuffer");
     return buffer;
+}
+
+size_t buffer_size(cl_mem buffer) {
+    size_t size;
+    MUST(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
+    return size;
+}
+
+void take_results(cl_command_queue queue, cl_mem buffer, void *results) {
+    size_t size = buffer_size(buffer);
+    cl_int status;
+    void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size,
+                                      0, NULL, NULL, &status);
+    must_succeed(status, "clEnqueueMapBuffer");
+    memcpy(results, mapped, size);
+    memset(mapped, 0xFF, size);
+    MUST(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL));
+    MUST(clFinish(queue));
 }
 
 double milliseconds_now(void) {

@@ -31,6 +31,9 @@ struct sample sample_open(int argc, char **argv, const char *purpose, const stru
                           const char *source);
 void sample_close(struct sample *sample);
 
+/* For all the devices of its context. */
+void sample_build(struct sample *sample, const char *source);
+
 cl_command_queue sample_queue(const struct sample *sample, cl_command_queue_properties properties);
 cl_kernel sample_kernel(const struct sample *sample, const char *name);
 
@@ -40,6 +43,11 @@ void *find_extension_call(const char *name);
 
 /* `contents` may be NULL. */
 cl_mem sample_buffer(const struct sample *sample, size_t size, void *contents);
+size_t buffer_size(cl_mem buffer);
+
+/* Copies a buffer to `results` and then spoils it, so that a later run cannot pass with the same.
+ */
+void take_results(cl_command_queue queue, cl_mem buffer, void *results);
 
 /* When the command started or ended, in milliseconds. */
 double event_time(cl_event event, cl_profiling_info which);

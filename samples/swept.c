@@ -24,19 +24,13 @@ void sweep_once(struct swept_job *job) {
                        NULL, NULL));
 }
 
-/* Also spoils the results, so that the next mode cannot pass with this one's. */
 static size_t count_mismatches(const struct swept_job *job, cl_mem buffer) {
-    size_t size, count = 0;
-    cl_int status;
-    MUST(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
-    char *results = clEnqueueMapBuffer(job->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                       size, 0, NULL, NULL, &status);
-    must_succeed(status, "clEnqueueMapBuffer");
+    size_t size = buffer_size(buffer), count = 0;
+    char *results = allocate(size, 1);
+    take_results(job->queue, buffer, results);
     for (size_t at = 0; at < size; at += sizeof(cl_int))
         count += memcmp(results + at, (const char *)job->expected + at, sizeof(cl_int)) != 0;
-    memset(results, 0xFF, size);
-    MUST(clEnqueueUnmapMemObject(job->queue, buffer, results, 0, NULL, NULL));
-    MUST(clFinish(job->queue));
+    free(results);
     return count;
 }
 
