@@ -17,46 +17,47 @@ struct setting {
     const char *name;
     size_t offset; /* of its uint64_t, in the struct of its section */
     enum quantity quantity;
+    enum { OPTIONAL, REQUIRED } need;
     uint64_t least, most;
-    bool is_required;
 };
 
 static const struct setting array_settings[] = {
-    {"local_memory", offsetof(struct profile, local_memory_size), QUANTITY_SIZE, 1 << 10, 16 << 20,
-     false},
-    {"work_group_size", offsetof(struct profile, largest_group), QUANTITY_COUNT, 1,
-     KERNEL_MAX_GROUP_SIZE, false},
-    {"launch", offsetof(struct profile, launch_time), QUANTITY_TIME, 0, ONE_SECOND, false},
+    {"local_memory", offsetof(struct profile, local_memory_size), QUANTITY_SIZE, OPTIONAL, 1 << 10,
+     16 << 20},
+    {"work_group_size", offsetof(struct profile, largest_group), QUANTITY_COUNT, OPTIONAL, 1,
+     KERNEL_MAX_GROUP_SIZE},
+    {"launch", offsetof(struct profile, launch_time), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
 };
 
 static const struct setting class_settings[] = {
-    {"count", offsetof(struct pe_class, count), QUANTITY_COUNT, 0, MAX_PES, true},
-    {"clock", offsetof(struct pe_class, clock), QUANTITY_FREQUENCY, 1000, ONE_SECOND / 10, true},
+    {"count", offsetof(struct pe_class, count), QUANTITY_COUNT, REQUIRED, 0, MAX_PES},
+    {"clock", offsetof(struct pe_class, clock), QUANTITY_FREQUENCY, REQUIRED, 1000,
+     ONE_SECOND / 10},
 #define OPERATION(identifier, name, meaning)                                                       \
     {name,                                                                                         \
      offsetof(struct pe_class, millicycles[OPERATION_##identifier]),                               \
      QUANTITY_CYCLES,                                                                              \
+     OPTIONAL,                                                                                     \
      0,                                                                                            \
-     1000000 * MILLICYCLES_PER_CYCLE,                                                              \
-     false},
+     1000000 * MILLICYCLES_PER_CYCLE},
 #include "abi/operation_kinds.def"
 #undef OPERATION
 };
 
 /* Shared memory has all but the last. */
 static const struct setting memory_settings[] = {
-    {"latency", offsetof(struct memory_profile, latency), QUANTITY_TIME, 0, ONE_SECOND, false},
-    {"burst", offsetof(struct memory_profile, burst), QUANTITY_SIZE, 1, 1 << 20, false},
-    {"bandwidth", offsetof(struct memory_profile, bandwidth), QUANTITY_BANDWIDTH, 1000,
-     FASTEST_RATE, false},
-    {"size", offsetof(struct memory_profile, size), QUANTITY_SIZE, 1, UINT64_C(1) << 40, true},
+    {"latency", offsetof(struct memory_profile, latency), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"burst", offsetof(struct memory_profile, burst), QUANTITY_SIZE, OPTIONAL, 1, 1 << 20},
+    {"bandwidth", offsetof(struct memory_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
+     FASTEST_RATE},
+    {"size", offsetof(struct memory_profile, size), QUANTITY_SIZE, REQUIRED, 1, UINT64_C(1) << 40},
 };
 
 static const struct setting dma_settings[] = {
-    {"setup", offsetof(struct dma_profile, setup), QUANTITY_TIME, 0, ONE_SECOND, false},
-    {"bandwidth", offsetof(struct dma_profile, bandwidth), QUANTITY_BANDWIDTH, 1000, FASTEST_RATE,
-     false},
-    {"channels", offsetof(struct dma_profile, channels), QUANTITY_COUNT, 1, 2, false},
+    {"setup", offsetof(struct dma_profile, setup), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"bandwidth", offsetof(struct dma_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
+     FASTEST_RATE},
+    {"channels", offsetof(struct dma_profile, channels), QUANTITY_COUNT, OPTIONAL, 1, 2},
 };
 
 enum section_index { TOP, PE_CLASS, SHARED_MEMORY, ARRAY_MEMORY, DMA, SECTION_COUNT };
@@ -258,7 +259,7 @@ static bool read_setting(struct parser *parser, const char *key, const char *val
 static bool end_section(struct parser *parser) {
     const struct section *section = &sections[parser->section];
     for (size_t i = 0; i < section->setting_count; i++)
-        if (section->settings[i].is_required && !parser->setting_lines[i])
+        if (section->settings[i].need == REQUIRED && !parser->setting_lines[i])
             return fail(parser, parser->section_lines[parser->section], "[%s] needs '%s = ', %s",
                         section->name, section->settings[i].name,
                         quantity_description(section->settings[i].quantity));

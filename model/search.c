@@ -262,16 +262,16 @@ static void descend(struct search *search) {
 
 static uint64_t random_below(struct search *search, uint64_t limit) {
     search->random = hash_word(search->random, 1);
-    return (search->random >> 16) % limit;
+    return (search->random >> 32) * limit >> 32;
 }
 
 /* A count beyond the work-groups is tried too: it can keep another kernel out of the way. */
 static void jump(struct search *search) {
     unsigned pe_count = search->plan->pe_count;
-    uint64_t odds = 1 + random_below(search, smaller_of(search->kernel_count, MOST_PARTNERS));
+    uint64_t odds = 1 + random_below(search, MOST_PARTNERS);
     for (size_t i = 0; i < search->kernel_count; i++) {
         const struct kernel_load *load = &search->loads[i];
-        if (random_below(search, search->kernel_count) > odds)
+        if (random_below(search, search->kernel_count + 1) > odds)
             continue;
         unsigned count = (unsigned)random_below(search, pe_count) + 1;
         unsigned counts[] = {0, count, trimmed(load, count), trimmed(load, count)};

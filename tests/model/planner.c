@@ -4,7 +4,7 @@
 #include "common/hash.h"
 #include "tests/model/sketch.h"
 
-enum { USUAL_GRAPH_COUNT = 60, MOST_KERNELS = 4 };
+enum { USUAL_GRAPH_COUNT = 60, MOST_KERNELS = 4, MOST_LAUNCHES = 8, MOST_PES = 14 };
 
 static uint64_t random_state;
 
@@ -20,7 +20,7 @@ static struct groups random_groups(unsigned pe_count) {
 
 static struct sketch *random_graph(void) {
     unsigned kernel_count = random_in(2, MOST_KERNELS);
-    unsigned pe_count = random_in(3, kernel_count == MOST_KERNELS ? 7 : 14);
+    unsigned pe_count = random_in(3, kernel_count == MOST_KERNELS ? MOST_PES / 2 : MOST_PES);
     unsigned slow_count = random_in(0, 2) ? 0 : random_in(1, pe_count - 1);
     char profile[256];
     snprintf(profile, sizeof profile,
@@ -28,7 +28,7 @@ static struct sketch *random_graph(void) {
              "[shared_memory]\nbandwidth = 2 GB/s\n",
              random_in(0, 30), pe_count - slow_count, slow_count);
     struct sketch *sketch = sketch_create(profile);
-    for (unsigned i = 0, count = random_in(kernel_count, 8); i < count; i++) {
+    for (unsigned i = 0, count = random_in(kernel_count, MOST_LAUNCHES); i < count; i++) {
         unsigned kernel = i < kernel_count ? i : random_in(0, kernel_count - 1);
         sketch_launch(sketch, (char)('a' + kernel), 0, random_groups(pe_count));
         if (random_in(0, 3) == 0)
@@ -46,6 +46,34 @@ static struct replay_result play(struct replay *replay, const unsigned *reservat
         replay_play(replay, &(struct replay_options){.reservations = reservations}, &result),
         REPLAY_DONE);
     return result;
+}
+
+/* No PE does two things at once, and no launch runs early or beyond its reservation. */
+static void check_schedule(struct sketch *sketch, const unsigned *reservations) {
+    struct replay *replay = replay_create(&sketch->run, NULL);
+    struct replay_options options = {.reservations = reservations, .wants_spans = true};
+    struct replay_result result;
+    CHECK_EQUAL(replay_play(replay, &options, &result), REPLAY_DONE);
+    picoseconds free_at[MOST_PES] = {0}, busy[MOST_LAUNCHES] = {0};
+    for (const struct pe_span *span = result.spans; span < result.spans + result.span_count;
+         span++) {
+        const struct command_timing *timing = &result.timings[span->command];
+        CHECK(timing->start <= span->start && span->end <= timing->end);
+        busy[span->command] += (span->end - span->start) * span->pe_count;
+        for (unsigned pe = span->first_pe; pe < span->first_pe + span->pe_count; pe++) {
+            CHECK(free_at[pe] <= span->start);
+            free_at[pe] = span->end;
+        }
+    }
+    for (size_t i = 0; i < sketch->run.command_count; i++) {
+        const struct run_command *command = &sketch->commands[i];
+        unsigned reserved = reservations[command->launch.kernel];
+        CHECK_EQUAL(result.timings[i].busy, busy[i]);
+        CHECK(reserved == 0 || result.timings[i].most_pes <= reserved);
+        for (size_t j = 0; j < command->dependency_count; j++)
+            CHECK(result.timings[command->dependencies[j]].end <= result.timings[i].start);
+    }
+    replay_destroy(replay);
 }
 
 /* Also gives the effort of that, in `steps`. */
@@ -91,6 +119,8 @@ static void plans_are_near_the_best(unsigned graph_count) {
         picoseconds best = best_of_all(&sketch->run, &sketch->devices[0].profile, &steps);
         struct plan plan = planned(sketch, PLAN_USUAL_EFFORT);
         CHECK_EQUAL(plan.time, best);
+        check_schedule(sketch, plan.reservations);
+        check_schedule(sketch, (unsigned[MOST_KERNELS]){0, 2});
         gains += best * 102 < plan.elastic_time * 100;
         plan = planned(sketch, steps);
         searches += !plan.is_exhaustive;
