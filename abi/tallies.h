@@ -8,7 +8,7 @@
 #include "abi/counts.h"
 #include "abi/kernel.h"
 
-/* The scratch starts with a column for each counter. In it each work-group of the call has a few
+/* The scratch starts with columns of counters. In it each work-group of the call has a few
  * places, one after the other, whose sum is its count. A call may fill only TALLY_PLACES of them.
  */
 enum {
@@ -16,7 +16,11 @@ enum {
     /* The rest is the caller's. It also keeps the columns from competing for cache sets. */
     TALLY_COLUMN_LENGTH = TALLY_PLACES + KERNEL_MEMORY_ALIGNMENT / sizeof(uint64_t),
     TALLY_COLUMN_SIZE = TALLY_COLUMN_LENGTH * sizeof(uint64_t),
+    TALLY_FLAG_BITS = 11,
+    TALLY_FLAGS_IN_COLUMN = 64 / TALLY_FLAG_BITS,
 };
+
+_Static_assert(KERNEL_MAX_GROUP_SIZE < 1 << TALLY_FLAG_BITS, "a work-group's sum must fit");
 
 /* The measures of a kernel's work: the kinds of operation, and then these for each parameter.
  * For an image, bytes stand for pixels, whose size the code does not know. */
@@ -35,6 +39,7 @@ static inline size_t measures_before(size_t parameter) {
 
 struct tally_plan {
     size_t counter_count, measure_count;
+    size_t flag_count; /* the first counters, which are 0 or 1 in a work-item and share columns */
     /* A row of measures that every work-item has, then a row for one step of each counter.
      * A turn that saves work has negative weights, so sums are taken modulo 2^64. */
     uint64_t weights[];
@@ -42,6 +47,19 @@ struct tally_plan {
 
 static inline size_t tally_plan_size(size_t counter_count, size_t measure_count) {
     return sizeof(struct tally_plan) + (counter_count + 1) * measure_count * sizeof(uint64_t);
+}
+
+static inline size_t tally_column_count(const struct tally_plan *plan) {
+    return (plan->flag_count + TALLY_FLAGS_IN_COLUMN - 1) / TALLY_FLAGS_IN_COLUMN +
+           plan->counter_count - plan->flag_count;
+}
+
+/* A counter's value, from a work-group's sum in each column. */
+static inline uint64_t tally_value(const struct tally_plan *plan, const uint64_t *sums,
+                                   size_t counter) {
+    if (counter >= plan->flag_count)
+        return sums[tally_column_count(plan) - (plan->counter_count - counter)];
+    return (sums[counter / TALLY_FLAGS_IN_COLUMN] >> counter % TALLY_FLAGS_IN_COLUMN * TALLY_FLAG_BITS) % (1 << TALLY_FLAG_BITS);
 }
 
 #endif

@@ -6,7 +6,7 @@ target_link_libraries(manycl_sample PUBLIC manycl_headers ${OPENCL_LOADER} m)
 file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_LIBEXECDIR}/manycl ${CMAKE_INSTALL_FULL_BINDIR})
 target_compile_definitions(manycl_sample PRIVATE INSTALLED_WAY_TO_COMMAND="${way}")
 
-set(samples pipeline_test linearsearch blackScholes histogram_in_c)
+set(samples pipeline_test linearsearch blackScholes histogram_in_c task_mix)
 list(APPEND samples split_matrix split_interpolation split_integration split_sort nearest_neighbour)
 list(APPEND samples himeno k_nearest convolution shortest_paths)
 foreach(name ${samples})

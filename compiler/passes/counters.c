@@ -13,8 +13,8 @@
 
 #include <string.h>
 
-/* Beyond this many, a turn adds to one counter for each measure, which bounds their number. */
-enum { MOST_TURN_COUNTERS = 12 };
+/* Beyond these, a turn adds to one counter for each measure, which bounds their number. */
+enum { MOST_FLAGS = 4 * TALLY_FLAGS_IN_COLUMN, MOST_TURN_COUNTERS = 10 };
 
 struct counter {
     struct ir_variable *variable;
@@ -30,8 +30,9 @@ struct accountant {
     uint64_t **joins;           /* by IF, BLOCK or LOOP: what is pending after it, once reached */
     struct ir_object **buffers; /* by parameter; NULL unless it is a buffer or image in use */
     size_t image;               /* the parameter that the next host call is about, if any */
-    struct counter *counters;
-    size_t counter_count;
+    unsigned loop_depth;
+    struct counter *flags, *counters; /* of turns outside loops, and of the others */
+    size_t flag_count, counter_count;
 };
 
 /* Rows of measures */
@@ -71,6 +72,20 @@ static struct ir_variable *find_counter(const struct accountant *accountant,
     return NULL;
 }
 
+static void increase(struct ir_builder *builder, struct ir_variable *variable, struct ir_node *amount) {
+    ir_set(builder, variable, ir_binary(builder, IR_ADD, ir_get(builder, variable), amount));
+}
+
+static void raise_flag(struct accountant *accountant, const uint64_t *weights, struct ir_node *value) {
+    struct ir_builder *builder = &accountant->builder;
+    size_t field = accountant->flag_count % TALLY_FLAGS_IN_COLUMN;
+    struct counter flag = {field > 0 ? accountant->flags[accountant->flag_count - 1].variable
+                                     : ir_new_variable(builder->kernel, IR_I64, "flags"),
+                           copy_row(accountant, weights)};
+    ARENA_PUSH(builder->kernel->arena, accountant->flags, accountant->flag_count, flag);
+    increase(builder, flag.variable, ir_immediate(builder, IR_SHIFT_LEFT, value, field * TALLY_FLAG_BITS));
+}
+
 static void step_counter(struct accountant *accountant, const uint64_t *weights,
                          struct ir_node *steps) {
     struct ir_builder *builder = &accountant->builder;
@@ -81,16 +96,20 @@ static void step_counter(struct accountant *accountant, const uint64_t *weights,
         ARENA_PUSH(builder->kernel->arena, accountant->counters, accountant->counter_count,
                    counter);
     }
-    ir_set(builder, variable, ir_binary(builder, IR_ADD, ir_get(builder, variable), steps));
+    increase(builder, variable, steps);
 }
 
-/* Adds `weights` as many times as `times` says. The row is used up. */
-static void count(struct accountant *accountant, uint64_t *weights, struct ir_node *times) {
+/* Adds `weights` if `times` is 1, and not if it is 0. */
+static void count(struct accountant *accountant, const uint64_t *weights, struct ir_node *times) {
     uint64_t any = 0;
     for (size_t i = 0; i < accountant->measure_count; i++)
         any |= weights[i];
     if (!any)
         return;
+    if (accountant->loop_depth == 0 && accountant->flag_count < MOST_FLAGS) {
+        raise_flag(accountant, weights, times);
+        return;
+    }
     if (accountant->counter_count < MOST_TURN_COUNTERS || find_counter(accountant, weights)) {
         step_counter(accountant, weights, times);
         return;
@@ -238,7 +257,10 @@ static bool walk_construct(struct accountant *accountant, struct ir_node *node) 
     /* The other arm is often empty. Going first, it stays so. */
     if (node->opcode == IR_IF)
         walk_to_join(accountant, &node->otherwise, start, end);
-    walk_to_join(accountant, &node->body, start, node->opcode == IR_LOOP ? &start : end);
+    bool is_loop = node->opcode == IR_LOOP;
+    accountant->loop_depth += is_loop;
+    walk_to_join(accountant, &node->body, start, is_loop ? &start : end);
+    accountant->loop_depth -= is_loop;
     if (*end)
         memcpy(accountant->pending, *end, row_size(accountant));
     return *end != NULL;
@@ -275,11 +297,17 @@ static void note_buffer(struct ir_node *node, void *state) {
             accountant->buffers[i] = node->object;
 }
 
+static struct ir_variable *column_variable(const struct accountant *accountant, size_t column) {
+    size_t flag_columns = divide_rounding_up(accountant->flag_count, TALLY_FLAGS_IN_COLUMN);
+    return column < flag_columns ? accountant->flags[column * TALLY_FLAGS_IN_COLUMN].variable
+                                 : accountant->counters[column - flag_columns].variable;
+}
+
 static void declare_counters(struct accountant *accountant) {
     struct ir_builder *builder = &accountant->builder;
-    for (size_t i = 0; i < accountant->counter_count; i++) {
-        ir_declare(builder, accountant->counters[i].variable);
-        ir_set(builder, accountant->counters[i].variable, ir_constant(builder, IR_I64, 0));
+    for (size_t i = 0; i < tally_column_count(builder->kernel->tallies); i++) {
+        ir_declare(builder, column_variable(accountant, i));
+        ir_set(builder, column_variable(accountant, i), ir_constant(builder, IR_I64, 0));
     }
 }
 
@@ -294,12 +322,12 @@ static void store_counters(struct accountant *accountant) {
     struct ir_builder *builder = &accountant->builder;
     struct ir_node *is_shared =
         ir_immediate(builder, IR_NOT_EQUAL, ir_query(builder, IR_TALLY_PLACE, 1), 0);
-    for (size_t i = 0; i < accountant->counter_count; i++) {
+    for (size_t i = 0; i < tally_column_count(builder->kernel->tallies); i++) {
         struct ir_object description = {
             .kind = IR_SCRATCH, .name = "tallies", .offset = i * TALLY_COLUMN_SIZE};
         struct ir_node *address =
             tally_address(builder, ir_new_object(builder->kernel, description));
-        struct ir_node *own = ir_get(builder, accountant->counters[i].variable);
+        struct ir_node *own = ir_get(builder, column_variable(accountant, i));
         struct ir_node *choice = ir_if(builder, is_shared);
         builder->list = &choice->body;
         ir_store(builder, access, address,
@@ -311,16 +339,15 @@ static void store_counters(struct accountant *accountant) {
 }
 
 static struct tally_plan *make_plan(const struct accountant *accountant) {
-    size_t measure_count = accountant->measure_count;
-    struct tally_plan *plan =
-        arena_allocate(accountant->builder.kernel->arena,
-                       tally_plan_size(accountant->counter_count, measure_count));
-    plan->counter_count = accountant->counter_count;
-    plan->measure_count = measure_count;
-    memcpy(plan->weights, accountant->pending, row_size(accountant));
+    size_t counter_count = accountant->flag_count + accountant->counter_count;
+    struct tally_plan *plan = arena_allocate(accountant->builder.kernel->arena,
+                       tally_plan_size(counter_count, accountant->measure_count));
+    *plan = (struct tally_plan){counter_count, accountant->measure_count, accountant->flag_count};
+    void *row = mempcpy(plan->weights, accountant->pending, row_size(accountant));
+    for (size_t i = 0; i < accountant->flag_count; i++)
+        row = mempcpy(row, accountant->flags[i].weights, row_size(accountant));
     for (size_t i = 0; i < accountant->counter_count; i++)
-        memcpy(plan->weights + (i + 1) * measure_count, accountant->counters[i].weights,
-               row_size(accountant));
+        row = mempcpy(row, accountant->counters[i].weights, row_size(accountant));
     return plan;
 }
 
@@ -339,6 +366,7 @@ void add_counters(struct ir_kernel *kernel, const struct kernel_signature *signa
     ir_walk(&kernel->body, note_buffer, &accountant);
     struct ir_list body = kernel->body;
     bool ends = walk_list(&accountant, &body);
+    kernel->tallies = make_plan(&accountant);
 
     kernel->body = (struct ir_list){0};
     accountant.builder.list = &kernel->body;
@@ -346,5 +374,4 @@ void add_counters(struct ir_kernel *kernel, const struct kernel_signature *signa
     splice_list(&kernel->body, &body);
     if (ends)
         store_counters(&accountant);
-    kernel->tallies = make_plan(&accountant);
 }

@@ -160,7 +160,7 @@ static void place_body(struct wrapper *wrapper, struct ir_node *chunk, struct ir
         list = &ir_if(builder, apply(wrapper, IR_LESS, lane, narrow(wrapper, active)))->body;
     rewrite_list(builder->kernel, &wrapper->body, answer_query, wrapper);
     const struct tally_plan *tallies = builder->kernel->tallies;
-    uint64_t start = tallies ? tallies->counter_count * TALLY_COLUMN_SIZE : 0;
+    uint64_t start = tallies ? tally_column_count(tallies) * TALLY_COLUMN_SIZE : 0;
     wrapper->layout->private_size =
         start +
         wrapper->layout->chunk_count * place_private_objects(builder->kernel, &wrapper->body,

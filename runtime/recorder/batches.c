@@ -12,7 +12,7 @@ enum { RUN_PLACE = TALLY_PLACES, SUMS_AT_ONCE = 8 };
 
 struct run_writer {
     uint64_t command;
-    size_t counter_count;
+    size_t column_count;
     uint64_t (*tallies)[TALLY_COLUMN_LENGTH];
     uint64_t first, length; /* of the current run */
     bool is_open;
@@ -28,18 +28,18 @@ static void close_record(struct run_writer *writer) {
 static bool open_record(struct run_writer *writer) {
     close_record(writer);
     writer->is_open = record_begin(&writer->record, JOURNAL_GROUPS, writer->command,
-                                   2 + writer->counter_count, 0);
+                                   2 + writer->column_count, 0);
     if (writer->is_open)
         record_number(&writer->record, writer->first);
     return writer->is_open;
 }
 
 static void end_run(struct run_writer *writer) {
-    bool has_room = writer->is_open && record_has_room(&writer->record, 1 + writer->counter_count);
+    bool has_room = writer->is_open && record_has_room(&writer->record, 1 + writer->column_count);
     if (writer->length == 0 || !(has_room || open_record(writer)))
         return;
     record_number(&writer->record, writer->length);
-    for (size_t i = 0; i < writer->counter_count; i++)
+    for (size_t i = 0; i < writer->column_count; i++)
         record_number(&writer->record, writer->tallies[i][RUN_PLACE]);
     writer->first += writer->length;
     writer->length = 0;
@@ -48,11 +48,11 @@ static void end_run(struct run_writer *writer) {
 /* Adds work-groups whose sums are at `place` in the columns. */
 static void add_groups(struct run_writer *writer, size_t place, uint64_t count) {
     bool continues = writer->length > 0;
-    for (size_t i = 0; continues && i < writer->counter_count; i++)
+    for (size_t i = 0; continues && i < writer->column_count; i++)
         continues = writer->tallies[i][place] == writer->tallies[i][RUN_PLACE];
     if (!continues) {
         end_run(writer);
-        for (size_t i = 0; i < writer->counter_count; i++)
+        for (size_t i = 0; i < writer->column_count; i++)
             writer->tallies[i][RUN_PLACE] = writer->tallies[i][place];
     }
     writer->length += count;
@@ -75,7 +75,7 @@ static uint64_t sum_of(const uint64_t *values, size_t count) {
 
 /* Whether every work-group's tallies are those of the one before it, as they mostly are. */
 static bool are_alike(const struct run_writer *writer, size_t group_count, size_t group_places) {
-    for (size_t i = 0; i < writer->counter_count; i++)
+    for (size_t i = 0; i < writer->column_count; i++)
         if (memcmp(writer->tallies[i], writer->tallies[i] + group_places,
                    (group_count - 1) * group_places * sizeof(uint64_t)) != 0)
             return false;
@@ -84,7 +84,7 @@ static bool are_alike(const struct run_writer *writer, size_t group_count, size_
 
 static void add_slice(struct run_writer *writer, size_t group_count, size_t group_places) {
     size_t distinct = are_alike(writer, group_count, group_places) ? 1 : group_count;
-    for (size_t i = 0; group_places > 1 && i < writer->counter_count; i++)
+    for (size_t i = 0; group_places > 1 && i < writer->column_count; i++)
         for (size_t group = 0; group < distinct; group++)
             writer->tallies[i][group] =
                 sum_of(writer->tallies[i] + group * group_places, group_places);
@@ -96,7 +96,7 @@ static void run_counted(const struct pe_command *command, const struct kernel_co
                         struct pe_context *pe, uint64_t first, uint64_t end) {
     const struct array_launch *launch = &command->launch;
     struct run_writer writer = {.command = command->event.number,
-                                .counter_count = command->tallies.plan->counter_count,
+                                .column_count = tally_column_count(command->tallies.plan),
                                 .tallies = pe->scratch,
                                 .first = first};
     unsigned group_places = command->tallies.group_places;

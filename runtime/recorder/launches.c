@@ -35,7 +35,7 @@ static uint64_t record_kernel(const struct kernel_signature *signature,
     }
     size_t weight_count = plan ? (plan->counter_count + 1) * plan->measure_count : 0;
     struct record record;
-    if (!record_begin(&record, JOURNAL_KERNEL, number, 4 + buffer_count + weight_count,
+    if (!record_begin(&record, JOURNAL_KERNEL, number, 5 + buffer_count + weight_count,
                       text_length))
         return number;
     record_text(&record, signature->name);
@@ -45,6 +45,7 @@ static uint64_t record_kernel(const struct kernel_signature *signature,
         if (is_memory(&signature->parameters[i]))
             record_text(&record, signature->parameters[i].name);
     record_number(&record, plan ? plan->counter_count : 0);
+    record_number(&record, plan ? plan->flag_count : 0);
     for (size_t row = 0; plan && row <= plan->counter_count; row++)
         add_weights(&record, signature, plan->weights + row * plan->measure_count);
     record_end(&record);

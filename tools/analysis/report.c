@@ -19,7 +19,7 @@ const char *const wait_reason_words[] = {
 };
 
 struct request {
-    const char *reservations, *policy;
+    const char *reservations, *policy, *page;
 };
 
 /* Options */
@@ -136,6 +136,7 @@ static struct request read_command_line(struct command_line *line, struct study 
     } options[] = {
         {"--reserve", &request.reservations},
         {"--policy", &request.policy},
+        {"--html", &request.page},
     };
     while (*line->next) {
         const char *value = NULL;
@@ -169,6 +170,7 @@ static int make_report(struct command_line *line) {
     unsigned *reservations =
         request.reservations ? read_reservations(study, line, request.reservations) : NULL;
     report.options.reservations = reservations;
+    report.options.wants_spans = request.page != NULL;
 
     struct replay *replay = must_have(replay_create(study->run, study->profiles));
     must_replay(study, replay_play(replay, &report.options, &report.result));
@@ -179,11 +181,12 @@ static int make_report(struct command_line *line) {
         note_cut_reservations(&report);
     find_placements(&report);
     (study->wants_json ? print_report_as_json : print_report_as_text)(&report);
+    bool has_failed = request.page && !write_report_as_html(&report, request.page);
 
     replay_destroy(replay);
     free(reservations);
     release(&report);
-    return EXIT_SUCCESS;
+    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct subcommand report_subcommand = {
@@ -194,7 +197,8 @@ const struct subcommand report_subcommand = {
     "  --pes N[,N...]           PEs, from 1 to 4096, for each device\n"
     "  --reserve KERNEL=N,...   reservations in place of all the recorded ones, or none\n"
     "  --policy POLICY          reserve, or exclusive for one kernel at a time\n"
-    "  --json                   prints JSON in place of text\n\n"
+    "  --json                   prints JSON in place of text\n"
+    "  --html FILE              also writes a web page with a timeline and the speed-up\n\n"
     "What is not given is as it was in the recorded run.\n",
     make_report,
 };

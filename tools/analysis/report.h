@@ -32,4 +32,7 @@ extern const char *const policy_words[], *const wait_reason_words[];
 void print_report_as_text(const struct report *report);
 void print_report_as_json(const struct report *report);
 
+/* It needs the replay's spans, and complains if it fails. */
+bool write_report_as_html(const struct report *report, const char *path);
+
 #endif

@@ -8,16 +8,16 @@
 struct counted_kernel {
     size_t name, number; /* among the draft's texts, and among its kernel names */
     bool is_counted;
-    size_t buffer_count, counter_count, measure_count;
+    size_t buffer_count, column_count;
     size_t *buffer_names;
-    uint64_t *weights;
+    const struct tally_plan *plan;
     /* Room for one launch's buffers, and for a row_key. */
     struct draft_buffer *buffers;
     uint64_t *key;
 };
 
-/* What decides a row. The counters come last. */
-enum row_key { KEY_KERNEL, KEY_BUFFERS, KEY_GROUP_SIZE, KEY_COUNTERS };
+/* What decides a row. The sums of the columns come last. */
+enum row_key { KEY_KERNEL, KEY_BUFFERS, KEY_GROUP_SIZE, KEY_SUMS };
 
 /* What is kept from one launch to the next, so that small ones are quick. */
 struct launch_space {
@@ -42,6 +42,19 @@ static size_t take_name(const struct process *process, struct fields *fields) {
     return dictionary_add(&process->draft->texts, process->draft->arena, name, length);
 }
 
+static const struct tally_plan *read_plan(const struct process *process, struct fields *fields,
+                                          const struct counted_kernel *kernel) {
+    size_t counter_count = take_count(process->journal, fields);
+    size_t measure_count = measures_before(kernel->buffer_count);
+    struct tally_plan *plan =
+        arena_allocate(process->draft->arena, tally_plan_size(counter_count, measure_count));
+    *plan = (struct tally_plan){counter_count, measure_count,
+                                take_below(process->journal, fields, counter_count + 1)};
+    for (size_t i = 0; kernel->is_counted && i < (counter_count + 1) * measure_count; i++)
+        plan->weights[i] = take_number(process->journal, fields);
+    return plan;
+}
+
 const struct counted_kernel *read_kernel(const struct process *process, struct fields fields) {
     struct draft *draft = process->draft;
     const struct journal *journal = process->journal;
@@ -59,14 +72,10 @@ const struct counted_kernel *read_kernel(const struct process *process, struct f
     kernel->buffer_names = arena_array(draft->arena, kernel->buffer_count, sizeof(size_t));
     for (size_t i = 0; i < kernel->buffer_count; i++)
         kernel->buffer_names[i] = take_name(process, &fields);
-    kernel->counter_count = take_count(journal, &fields);
-    kernel->measure_count = measures_before(kernel->buffer_count);
-    size_t weight_count = (kernel->counter_count + 1) * kernel->measure_count;
-    kernel->weights = arena_array(draft->arena, weight_count, sizeof(uint64_t));
-    for (size_t i = 0; kernel->is_counted && i < weight_count; i++)
-        kernel->weights[i] = take_number(journal, &fields);
+    kernel->plan = read_plan(process, &fields, kernel);
+    kernel->column_count = tally_column_count(kernel->plan);
     kernel->buffers = arena_array(draft->arena, kernel->buffer_count, sizeof *kernel->buffers);
-    kernel->key = arena_array(draft->arena, KEY_COUNTERS + kernel->counter_count, sizeof(uint64_t));
+    kernel->key = arena_array(draft->arena, KEY_SUMS + kernel->column_count, sizeof(uint64_t));
     return kernel;
 }
 
@@ -79,10 +88,11 @@ size_t read_pe_set(struct process *process, struct fields *fields, size_t count,
 }
 
 static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) {
-    const uint64_t *weight = kernel->weights + measure;
+    const struct tally_plan *plan = kernel->plan;
+    const uint64_t *weight = plan->weights + measure;
     uint64_t sum = *weight * kernel->key[KEY_GROUP_SIZE];
-    for (size_t i = 0; i < kernel->counter_count; i++)
-        sum += weight[(i + 1) * kernel->measure_count] * kernel->key[KEY_COUNTERS + i];
+    for (size_t i = 0; i < plan->counter_count; i++)
+        sum += weight[(i + 1) * plan->measure_count] * tally_value(plan, kernel->key + KEY_SUMS, i);
     if (measure < OPERATION_KIND_COUNT)
         return sum;
     size_t place = measure - OPERATION_KIND_COUNT;
@@ -95,10 +105,10 @@ static size_t find_row(struct process *process, const struct counted_kernel *ker
     struct draft *draft = process->draft;
     struct launch_space *space = space_of(process);
     size_t known = dictionary_add(&space->known_rows, draft->arena, kernel->key,
-                                  (KEY_COUNTERS + kernel->counter_count) * sizeof(uint64_t));
+                                  (KEY_SUMS + kernel->column_count) * sizeof(uint64_t));
     size_t *row = &space->known_rows.entries[known].value;
     if (!*row) {
-        for (size_t i = 0; i < kernel->measure_count; i++)
+        for (size_t i = 0; i < kernel->plan->measure_count; i++)
             numbers_add(&space->row, (int64_t)measure_of(kernel, i), 1);
         const char *text = numbers_finish(&space->row);
         *row = 1 + dictionary_add(&draft->rows, draft->arena, text, strlen(text));
@@ -129,13 +139,13 @@ static size_t sort_pieces(struct process *process, const struct piece *piece) {
 static void list_groups(struct process *process, const struct subject *launch,
                         const struct counted_kernel *kernel) {
     struct launch_space *space = space_of(process);
-    if (kernel->counter_count == 0)
+    if (kernel->column_count == 0)
         numbers_add(&space->list, (int64_t)find_row(process, kernel), launch->done);
     for (size_t i = 0, count = sort_pieces(process, launch->pieces); i < count; i++) {
         for (struct fields runs = space->pieces[i].runs; has_fields(&runs);) {
             uint64_t length = take_number(process->journal, &runs);
-            for (size_t j = 0; j < kernel->counter_count; j++)
-                kernel->key[KEY_COUNTERS + j] = take_number(process->journal, &runs);
+            for (size_t j = 0; j < kernel->column_count; j++)
+                kernel->key[KEY_SUMS + j] = take_number(process->journal, &runs);
             numbers_add(&space->list, (int64_t)find_row(process, kernel), length);
         }
     }
