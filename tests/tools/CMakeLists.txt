@@ -1,4 +1,4 @@
-foreach(program command saved_files)
+foreach(program command saved_files analysis)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${program} files")
   file(MAKE_DIRECTORY ${folder})
   add_executable(test_tools_${program} ${program}.c shell.c)

@@ -1,0 +1,102 @@
+/* manycl report and manycl plan, on real recordings. */
+#include "tests/tools/shell.h"
+
+/* Only operations cost anything, so task_mix takes a whole number of rounds. */
+static const char plain_profile[] = "version = 1\r\nname = plain\r\n"
+                                    "[PE]\r\ncount = 64\r\nclock = 1 GHz\r\n";
+
+static const char tiny_profile[] = "version = 1\nname = tiny\nwork_group_size = 2\n"
+                                   "[pe]\ncount = 4\nclock = 1 GHz\n"
+                                   "[array_memory]\nsize = 1\n[dma]\n";
+
+/* The number after `label` in what the command prints. */
+static long long figure(const char *label, const char *command) {
+    const char *output = shell(0, command);
+    CHECK_CONTAINS(output, label);
+    return strtoll(strstr(output, label) + strlen(label), NULL, 10);
+}
+
+static long long makespan(const char *options) {
+    char command[256];
+    snprintf(command, sizeof command, "manycl report mix.json --json %s", options);
+    return figure("\"makespan_cycles\": ", command);
+}
+
+static void task_mix_takes_seven_rounds_or_five(void) {
+    long long round = makespan("--profile plain.profile --pes 280 --reserve none");
+    CHECK(round > 1000);
+    CHECK_EQUAL(makespan("--profile plain.profile --policy exclusive"), 7 * round);
+    CHECK_EQUAL(makespan("--profile plain.profile"), 5 * round);
+    CHECK_EQUAL(makespan("--profile plain.profile --pes 1"), 280 * round);
+
+    /* Launches, latencies and transfers add little on the default profile. */
+    double gain = (double)makespan("--policy exclusive") / (double)makespan("");
+    CHECK(gain > 0.98 * 7 / 5 && gain < 1.02 * 7 / 5);
+
+    char command[256];
+    snprintf(command, sizeof command,
+             "manycl plan mix.json --profile plain.profile --deadline %lld", 35 * round);
+    CHECK_EQUAL(figure("): ", command), 8);
+}
+
+static void a_plan_gives_what_it_promises(void) {
+    long long promised = figure("Modelled makespan: ", "manycl plan mix.json --pes 12 | tee plan");
+    CHECK_EQUAL(makespan("--pes 12 --reserve \"$(sed -n 's/^MANYCL_RESERVE=//p' plan)\""),
+                promised);
+    CHECK_EQUAL(figure("from ", "grep 'one kernel at a time' plan"),
+                makespan("--pes 12 --policy exclusive"));
+    CHECK_EQUAL(figure("from ", "grep 'over no reservations' plan"),
+                makespan("--pes 12 --reserve none"));
+}
+
+static const struct {
+    const char *command;
+    int status;
+    const char *output; /* a part of it */
+} cases[] = {
+    {"manycl report --help", 0, "--policy"},
+    {"manycl plan --help", 0, "--deadline"},
+    {"manycl report mix.json", 0, "All times are modelled, not measured. Cycles are at 600 MHz."},
+    {"manycl report --json mix.json", 0, "\"time\": \"modelled\""},
+    {"manycl report mix.json >one && manycl report mix.json | cmp - one", 0, ""},
+    {"manycl report mix.json --profile plain.profile", 0, "PE utilisation: 87.5%"},
+    {"manycl report mix.json --policy=exclusive", 0, "  PEs\n"},
+    {"manycl report mix.json --pes 128 --reserve=", 0,
+     "too few work-groups for its PEs: 72 for 128"},
+    {"manycl report mix.json --reserve none | grep -c 'too few'", 1, "0"},
+    {"manycl report mix.json --pes 20", 0, "cut down to 20"},
+    {"manycl report mix.json --profile mixed --pes 8", 0, "mixed, 8 PEs (2 big, 6 little)"},
+    {"manycl report mix.json --profile accelerator", 0, ": resident"},
+    {"manycl report mix.json --profile tiny.profile", 0, ": in place (no room on the array)"},
+    {"manycl report mix.json --profile tiny.profile", 0, "would not fit tiny"},
+
+    {"manycl plan mix.json --pes 1", 0, "no reservations:      none"},
+    {"manycl plan mix.json --pes 2 --json", 0, "\"exhaustive\": true"},
+    {"manycl plan mix.json --pes 3 --deadline 1ns", 1, "No plan on up to 3 PEs meets"},
+    {"manycl plan mix.json --deadline filter=100s --json", 0, "\"pes\": 1,"},
+
+    {"manycl report", 2, "a recording is needed"},
+    {"manycl plan mix.json mix.json", 2, "unexpected argument"},
+    {"manycl report mix.json --pes 0", 2, "from 1 to 4096"},
+    {"manycl report mix.json --pes 4,4", 2, "--pes lists 2 devices, but mix.json has 1"},
+    {"manycl report mix.json --policy fair", 2, "accepts reserve, exclusive"},
+    {"manycl report mix.json --reserve filter", 2, "such as multiply=48"},
+    {"manycl report mix.json --reserve absent=4", 2, "has no kernel 'absent'; it has filter, "},
+    {"manycl plan mix.json --deadline soon", 2, "a number of cycles, or a time in"},
+    {"manycl plan mix.json --deadline absent=4ms", 2, "has no kernel 'absent'"},
+    {"manycl report mix.json --profile absent", 1, "the shipped ones are"},
+    {"manycl plan mix.json --profile mix.json", 1, "mix.json: line 1: "},
+    {"head -c 300 mix.json >cut.json && manycl plan cut.json", 1, "cut.json"},
+    {"manycl report mix.json >/dev/full", 1, "cannot write"},
+};
+
+int main(void) {
+    write_file("plain.profile", plain_profile);
+    write_file("tiny.profile", tiny_profile);
+    shell(0, "manycl record -o mix.json -- task_mix");
+    task_mix_takes_seven_rounds_or_five();
+    a_plan_gives_what_it_promises();
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        CHECK_CONTAINS(shell(cases[i].status, cases[i].command), cases[i].output);
+    return 0;
+}
