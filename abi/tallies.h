@@ -59,7 +59,9 @@ static inline uint64_t tally_value(const struct tally_plan *plan, const uint64_t
                                    size_t counter) {
     if (counter >= plan->flag_count)
         return sums[tally_column_count(plan) - (plan->counter_count - counter)];
-    return (sums[counter / TALLY_FLAGS_IN_COLUMN] >> counter % TALLY_FLAGS_IN_COLUMN * TALLY_FLAG_BITS) % (1 << TALLY_FLAG_BITS);
+    return (sums[counter / TALLY_FLAGS_IN_COLUMN] >>
+            counter % TALLY_FLAGS_IN_COLUMN * TALLY_FLAG_BITS) %
+           (1 << TALLY_FLAG_BITS);
 }
 
 #endif

@@ -96,8 +96,8 @@ static void print_rounds(const struct sample *sample, const struct task *tasks) 
 
 int main(int argc, char **argv) {
     struct sample sample = sample_open(
-        argc, argv, "Runs three kernels side by side, on half and two quarters of the PEs.", options,
-        task_mix_source);
+        argc, argv, "Runs three kernels side by side, on half and two quarters of the PEs.",
+        options, task_mix_source);
     struct task tasks[TASK_COUNT] = {
         {.name = "filter", .factor = 0.9999f, .group_count = 136, .quarters = 2},
         {.name = "track", .factor = -0.9998f, .group_count = 72, .quarters = 1},

@@ -72,18 +72,21 @@ static struct ir_variable *find_counter(const struct accountant *accountant,
     return NULL;
 }
 
-static void increase(struct ir_builder *builder, struct ir_variable *variable, struct ir_node *amount) {
+static void increase(struct ir_builder *builder, struct ir_variable *variable,
+                     struct ir_node *amount) {
     ir_set(builder, variable, ir_binary(builder, IR_ADD, ir_get(builder, variable), amount));
 }
 
-static void raise_flag(struct accountant *accountant, const uint64_t *weights, struct ir_node *value) {
+static void raise_flag(struct accountant *accountant, const uint64_t *weights,
+                       struct ir_node *value) {
     struct ir_builder *builder = &accountant->builder;
     size_t field = accountant->flag_count % TALLY_FLAGS_IN_COLUMN;
     struct counter flag = {field > 0 ? accountant->flags[accountant->flag_count - 1].variable
                                      : ir_new_variable(builder->kernel, IR_I64, "flags"),
                            copy_row(accountant, weights)};
     ARENA_PUSH(builder->kernel->arena, accountant->flags, accountant->flag_count, flag);
-    increase(builder, flag.variable, ir_immediate(builder, IR_SHIFT_LEFT, value, field * TALLY_FLAG_BITS));
+    increase(builder, flag.variable,
+             ir_immediate(builder, IR_SHIFT_LEFT, value, field * TALLY_FLAG_BITS));
 }
 
 static void step_counter(struct accountant *accountant, const uint64_t *weights,
@@ -340,7 +343,8 @@ static void store_counters(struct accountant *accountant) {
 
 static struct tally_plan *make_plan(const struct accountant *accountant) {
     size_t counter_count = accountant->flag_count + accountant->counter_count;
-    struct tally_plan *plan = arena_allocate(accountant->builder.kernel->arena,
+    struct tally_plan *plan =
+        arena_allocate(accountant->builder.kernel->arena,
                        tally_plan_size(counter_count, accountant->measure_count));
     *plan = (struct tally_plan){counter_count, accountant->measure_count, accountant->flag_count};
     void *row = mempcpy(plan->weights, accountant->pending, row_size(accountant));

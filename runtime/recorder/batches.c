@@ -27,8 +27,8 @@ static void close_record(struct run_writer *writer) {
 
 static bool open_record(struct run_writer *writer) {
     close_record(writer);
-    writer->is_open = record_begin(&writer->record, JOURNAL_GROUPS, writer->command,
-                                   2 + writer->column_count, 0);
+    writer->is_open =
+        record_begin(&writer->record, JOURNAL_GROUPS, writer->command, 2 + writer->column_count, 0);
     if (writer->is_open)
         record_number(&writer->record, writer->first);
     return writer->is_open;

@@ -21,14 +21,16 @@ void open_chart(FILE *file, double plot_height, const char *x_label, const char 
 }
 
 void draw_x_tick(FILE *file, double x, double plot_height, const char *label) {
-    fprintf(file,
-            "<path class='grid' d='M%.1f 0v%.0f'/><text class='middle' x='%.1f' y='%.0f'>%s</text>\n",
-            x, plot_height + 5, x, plot_height + 20, label);
+    fprintf(
+        file,
+        "<path class='grid' d='M%.1f 0v%.0f'/><text class='middle' x='%.1f' y='%.0f'>%s</text>\n",
+        x, plot_height + 5, x, plot_height + 20, label);
 }
 
 void draw_y_tick(FILE *file, double y, const char *label) {
-    fprintf(file, "<path class='grid' d='M-4 %.1fh%d'/><text class='end' x='-8' y='%.1f'>%s</text>\n",
-            y, PLOT_WIDTH + 4, y + 4, label);
+    fprintf(file,
+            "<path class='grid' d='M-4 %.1fh%d'/><text class='end' x='-8' y='%.1f'>%s</text>\n", y,
+            PLOT_WIDTH + 4, y + 4, label);
 }
 
 struct phrase abbreviate(double number) {

@@ -68,7 +68,8 @@ static void add_point(struct chart *chart, unsigned pe_count,
         enum replay_status status = replay_play(replay, &options[curve], &result);
         if (status == REPLAY_OUT_OF_MEMORY)
             must_have(NULL);
-        point->makespans[curve] = status == REPLAY_DONE ? larger_of(result.makespan, 1) : TIME_NEVER;
+        point->makespans[curve] =
+            status == REPLAY_DONE ? larger_of(result.makespan, 1) : TIME_NEVER;
     }
     replay_destroy(replay);
 }
@@ -77,7 +78,8 @@ static void add_points(struct chart *chart) {
     const struct report *report = chart->report;
     unsigned *none = must_have(calloc(report->study.run->kernel_count + 1, sizeof *none));
     const struct replay_options options[CURVE_COUNT] = {
-        [CURVE_CHOSEN] = {.policy = report->options.policy, .reservations = report->options.reservations},
+        [CURVE_CHOSEN] = {.policy = report->options.policy,
+                          .reservations = report->options.reservations},
         [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE, .reservations = none},
     };
     unsigned reported = profile_pe_count(&report->study.profiles[0]);
@@ -110,7 +112,8 @@ static double y_of(const struct chart *chart, double doublings) {
 
 static void draw_axes(struct chart *chart) {
     chart->highest = 1;
-    for (const struct point *point = chart->points; point < chart->points + chart->point_count; point++) {
+    for (const struct point *point = chart->points; point < chart->points + chart->point_count;
+         point++) {
         for (size_t curve = 0; curve < chart->curve_count; curve++) {
             double doublings = log2(speed_up(chart, point, curve));
             chart->lowest = fmin(chart->lowest, round(doublings));
@@ -123,9 +126,11 @@ static void draw_axes(struct chart *chart) {
         snprintf(label.text, sizeof label.text, "%g", exp2(doublings));
         draw_y_tick(chart->file, y_of(chart, doublings), label.text);
     }
-    for (const struct point *point = chart->points; point < chart->points + chart->point_count; point++) {
+    for (const struct point *point = chart->points; point < chart->points + chart->point_count;
+         point++) {
         snprintf(label.text, sizeof label.text, "%u", point->pe_count);
-        if (!point->is_reported || is_power_of_two(profile_pe_count(&chart->report->study.profiles[0])))
+        if (!point->is_reported ||
+            is_power_of_two(profile_pe_count(&chart->report->study.profiles[0])))
             draw_x_tick(chart->file, x_of(chart, growth(chart, point)), PLOT_HEIGHT, label.text);
     }
     double reach = fmin(chart->highest, growth(chart, &chart->points[chart->point_count - 1]));
@@ -164,11 +169,13 @@ void draw_speed_up(const struct page *page) {
     for (size_t curve = 0; curve < chart.curve_count; curve++)
         fprintf(chart.file, "<span class='key'><i class='%s'></i>%s</span>\n", curves[curve].class,
                 curves[curve].label);
-    fputs("<span class='key'><i class='ideal'></i>in proportion to the PEs</span></p>\n", chart.file);
+    fputs("<span class='key'><i class='ideal'></i>in proportion to the PEs</span></p>\n",
+          chart.file);
     draw_axes(&chart);
     for (size_t curve = chart.curve_count; curve-- > 0;)
         draw_curve(&chart, curve);
-    fputs("</svg>\n<p class='aside'>The large point is this report's. Reservations keep their sizes, "
-          "or are cut down to the array's.</p>\n",
-          chart.file);
+    fputs(
+        "</svg>\n<p class='aside'>The large point is this report's. Reservations keep their sizes, "
+        "or are cut down to the array's.</p>\n",
+        chart.file);
 }

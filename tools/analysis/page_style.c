@@ -32,7 +32,8 @@ static const char rules[] =
     ".ideal { --colour: #aab2bb; stroke-dasharray: 5 5; }\n";
 
 static const char *const palette[COLOUR_COUNT] = {
-"#3572b8", "#ec8a22", "#3d9c5a", "#cf4a4e", "#8a63bd", "#4cbccb", "#d9bd2b", "#e384b8", "#8c5e45", "#a3c957", "#1f3f73", "#f2b59a", "#aab2bb", "#4a535c",
+    "#3572b8", "#ec8a22", "#3d9c5a", "#cf4a4e", "#8a63bd", "#4cbccb", "#d9bd2b",
+    "#e384b8", "#8c5e45", "#a3c957", "#1f3f73", "#f2b59a", "#aab2bb", "#4a535c",
 };
 
 void write_style(FILE *file) {

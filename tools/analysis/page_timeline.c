@@ -88,7 +88,8 @@ static double tick_step(double range) {
 static void draw_axes(const struct chart *chart) {
     double height = chart->array_height + chart->has_transfers * (TRANSFER_GAP + TRANSFER_HEIGHT);
     open_chart(chart->file, height, "modelled time in cycles", "PE");
-    double cycles = fmax((double)study_cycles(&chart->report->study, chart->report->result.makespan), 1);
+    double cycles =
+        fmax((double)study_cycles(&chart->report->study, chart->report->result.makespan), 1);
     double step = tick_step(cycles);
     for (unsigned tick = 0; tick * step <= cycles; tick++)
         draw_x_tick(chart->file, tick * step / cycles * PLOT_WIDTH, height,
@@ -156,7 +157,9 @@ static unsigned first_pe_of(const struct chart *chart, const struct grid *grid, 
 }
 
 static unsigned pes_in_row(const struct chart *chart, const struct grid *grid, unsigned row) {
-    return row == grid->row_count ? 1 : first_pe_of(chart, grid, row + 1) - first_pe_of(chart, grid, row);
+    return row == grid->row_count
+               ? 1
+               : first_pe_of(chart, grid, row + 1) - first_pe_of(chart, grid, row);
 }
 
 static double overlap(double start, double end, double other_start, double other_end) {
@@ -168,7 +171,8 @@ static void add_to_grid(const struct chart *chart, const struct grid *grid,
     double start = x_of(chart, span->start) / PLOT_WIDTH * GRID_COLUMNS;
     double end = x_of(chart, span->end) / PLOT_WIDTH * GRID_COLUMNS;
     unsigned colour = colour_of(chart, span), end_pe = span->first_pe + span->pe_count;
-    unsigned row = span->first_pe < chart->pe_count ? span->first_pe / grid->row_pes : grid->row_count;
+    unsigned row =
+        span->first_pe < chart->pe_count ? span->first_pe / grid->row_pes : grid->row_count;
     for (; row <= grid->row_count && first_pe_of(chart, grid, row) < end_pe; row++) {
         unsigned first_pe = first_pe_of(chart, grid, row), pe_count = pes_in_row(chart, grid, row);
         double part = overlap(span->first_pe, end_pe, first_pe, first_pe + pe_count) / pe_count;
@@ -225,7 +229,8 @@ static void write_heading(const struct chart *chart) {
     fputs("<h2>", chart->file);
     if (study->run->device_count > 1)
         fprintf(chart->file, "Device %u: ", chart->device);
-    fprintf(chart->file, "%u PE%s of the profile ", chart->pe_count, chart->pe_count > 1 ? "s" : "");
+    fprintf(chart->file, "%u PE%s of the profile ", chart->pe_count,
+            chart->pe_count > 1 ? "s" : "");
     write_escaped(chart->file, study->profiles[chart->device].name);
     fputs("</h2>\n<p>", chart->file);
     for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) {
