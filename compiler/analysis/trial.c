@@ -156,7 +156,9 @@ static void forget_variable(struct trial *trial, const struct ir_variable *varia
         unknown_from(trial->analysis->dependences->of_variable[variable->id]);
 }
 
-static void forget_if_assigned(struct ir_node *node, void *trial) {
+static void forget_if_assigned(struct ir_node *node, void *state) {
+    struct trial *trial = state;
+    trial->steps++;
     if (node->opcode == IR_SET)
         forget_variable(trial, node->variable);
 }

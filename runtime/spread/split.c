@@ -1,5 +1,6 @@
 /* One NDRange over several devices. Each device runs some slices of the range, as a launch that has
  * the whole range's sizes and only some of its work-groups. */
+#include "common/log.h"
 #include "runtime/reservation.h"
 #include "runtime/spread/composite.h"
 #include "runtime/spread/division.h"
@@ -151,6 +152,9 @@ static void add_parts(const struct splitter *splitter, struct composite *composi
                                                   part.count * slice_size};
         if (part.count > 0 && !add_part(splitter, composite, i, &part))
             return;
+        log_explain("kernel %s is split: device %u of %u gets %zu ids from %zu in dimension %u",
+                    split->launch.kernel->signature->name, i + 1, split->member_count,
+                    record->parts[i].size, record->parts[i].first, part.dimension);
     }
 }
 

@@ -27,8 +27,24 @@ foreach(case choices refusals)
               MANYCL_PROFILE=${CMAKE_CURRENT_SOURCE_DIR}/small_card.profile,uniform)
 endforeach()
 
-add_executable(test_split_search search.c ../tools/shell.c)
-target_link_libraries(test_split_search PRIVATE manycl_test_support manycl_recording)
-add_dependencies(test_split_search manycl_command)
-spread_test(split search near_best MANYCL_PROFILE=mixed,accelerator,uniform
-            SAMPLES=${PROJECT_SOURCE_DIR}/samples)
+add_executable(test_split_modelled modelled.c ../tools/shell.c)
+target_link_libraries(test_split_modelled PRIVATE manycl_test_support manycl_recording)
+add_dependencies(test_split_modelled manycl_command nearest_neighbour)
+set(settings MANYCL_PROFILE=mixed,accelerator,uniform SAMPLES=${PROJECT_SOURCE_DIR}/samples)
+spread_test(split modelled near_best ${settings})
+spread_test(placement modelled never_worse ${settings})
+spread_test(placement modelled reported ${settings})
+
+# A sample must print its modelled gains, and pass its own checks.
+function(spread_sample_test label sample)
+  add_test(NAME ${label}/${sample} COMMAND manycl_command run -- $<TARGET_FILE:${sample}> ${ARGN})
+  set_tests_properties(${label}/${sample} PROPERTIES LABELS ${label} TIMEOUT 120
+    ENVIRONMENT MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache
+    PASS_REGULAR_EXPRESSION "odelled cycles.*PASSED" FAIL_REGULAR_EXPRESSION "no modelled time")
+endfunction()
+
+spread_sample_test(split split_matrix --size 64 --rounds 1)
+spread_sample_test(split split_interpolation --size 10000 --rounds 1 --pes 7)
+spread_sample_test(split split_integration --size 4096 --rounds 1)
+spread_sample_test(split split_sort --size 1000 --rounds 1)
+spread_sample_test(placement nearest_neighbour --size 4096)

@@ -1,12 +1,12 @@
-/* The default split against every other, in the timing model. The split comes from the compiler's
- * estimate, but is judged on what a recording says that the work-groups really did.
- * The devices are "mixed", "accelerator" and "uniform". */
+/* The default split and the default placement against all others, in the timing model. They come
+ * from the compiler's estimate, but are judged on what a recording says that work-groups really
+ * did. The devices are "mixed", "accelerator" and "uniform". */
 #include "common/settings.h"
 #include "model/replay.h"
 #include "tests/tools/shell.h"
 #include "tools/recording/reader.h"
 
-enum { MIXED, ACCELERATOR, UNIFORM, ROOT_COUNT, MOST_PARTS = 3, BUFFER_SIZE = 1 << 20 };
+enum { MIXED, ACCELERATOR, UNIFORM, ROOT_COUNT, MOST_PARTS = 3, MOST_BUFFERS = 3 };
 
 /* The ways to divide among three devices grow with the square of this. */
 enum { MOST_SLICES_FOR_THREE = 64 };
@@ -15,40 +15,41 @@ enum { MOST_SLICES_FOR_THREE = 64 };
 static const struct workload {
     const char *source; /* or the name of a sample's file */
     size_t global_size[2], local_size[2];
-    cl_uint buffer_count;
+    size_t words[MOST_BUFFERS]; /* in each buffer */
     cl_int number;
 } workloads[] = {
-    {"split_matrix.cl", {128, 128}, {32, 2}, 3, 128},
-    {"split_interpolation.cl", {65536, 1}, {256, 1}, 3, 100},
-    {"split_integration.cl", {16384, 1}, {64, 1}, 1, 64},
-    {"split_sort.cl", {2048, 1}, {8, 1}, 2, 2048},
+    {"split_matrix.cl", {128, 128}, {32, 2}, {16384, 16384, 16384}, 128},
+    {"split_interpolation.cl", {65536, 1}, {256, 1}, {65536, 65536, 1025}, 1024},
+    {"split_integration.cl", {16384, 1}, {64, 1}, {256}, 64},
+    {"split_sort.cl", {2048, 1}, {8, 1}, {2048, 2048}, 2048},
+    {"nearest_neighbour.cl", {32768, 1}, {128, 1}, {32768, 65536, 64}, 32},
 #define KERNEL(name, body)                                                                         \
     "kernel void " #name "(global float *a, global float *b, int n) {"                             \
     "    int i = get_global_id(0);" body "}"
-    {KERNEL(copy, "a[i] = b[i];"), {262144, 1}, {256, 1}, 2, 0},
-    {KERNEL(rising, "for (int k = 0; k < i; k++) a[i] += k;"), {2048, 1}, {8, 1}, 2, 0},
+    {KERNEL(copy, "a[i] = b[i];"), {262144, 1}, {256, 1}, {262144, 262144}, 0},
+    {KERNEL(rising, "for (int k = 0; k < i; k++) a[i] += k;"), {2048, 1}, {8, 1}, {2048, 2048}, 0},
     {KERNEL(falling, "int s = 0; for (int k = i; k < n; k++) s = s * 3 + k; a[i] = s;"),
      {2048, 1},
      {4, 1},
-     2,
+     {2048, 2048},
      2048},
     {KERNEL(guarded, "if (i < n) for (int k = 0; k < 50; k++) a[i] = exp(b[i] + k);"),
      {4096, 1},
      {16, 1},
-     2,
+     {4096, 4096},
      1500},
     {KERNEL(doubles, "double s = i; for (int k = 0; k < n; k++) s = s / 3 + k; a[i] = s;"),
      {4096, 1},
      {16, 1},
-     2,
+     {4096, 4096},
      30},
     {KERNEL(escape,
             "float x = 0; int k = 0; for (; k < n && x < 2; k++) x = x * x + i * 1e-4f; a[i] = k;"),
      {8192, 1},
      {16, 1},
-     2,
+     {8192, 8192},
      200},
-    {KERNEL(few, "for (int k = 0; k < n; k++) a[i] += k;"), {640, 1}, {16, 1}, 2, 100},
+    {KERNEL(few, "for (int k = 0; k < n; k++) a[i] += k;"), {640, 1}, {16, 1}, {640, 640}, 100},
 };
 
 /* Some of a root device's PEs. */
@@ -65,20 +66,37 @@ static const struct piece line_ups[][MOST_PARTS] = {
 static cl_device_id roots[ROOT_COUNT];
 static cl_context context;
 static cl_command_queue queue;
-static cl_mem buffers[3];
+static cl_mem buffers[MOST_BUFFERS];
 
 /* The live device */
 
+static bool is_sample(const struct workload *workload) {
+    return !strchr(workload->source, '{');
+}
+
+static void release_buffers(void) {
+    for (size_t i = 0; i < MOST_BUFFERS && buffers[i]; i++)
+        SUCCEEDS(clReleaseMemObject(buffers[i]));
+    memset(buffers, 0, sizeof buffers);
+}
+
 static cl_kernel prepare(const struct workload *workload) {
+    static cl_int zeros[262144];
     char command[128];
     snprintf(command, sizeof command, "cat \"$SAMPLES\"/%.64s", workload->source);
-    bool is_file = !strchr(workload->source, '{');
-    cl_kernel kernel = build_kernel(context, is_file ? shell(0, command) : workload->source, "");
+    cl_kernel kernel =
+        build_kernel(context, is_sample(workload) ? shell(0, command) : workload->source, "");
     cl_uint last = QUERY(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS) - 1;
-    for (cl_uint i = 0; i < last; i++)
-        SUCCEEDS(i < workload->buffer_count
-                     ? clSetKernelArg(kernel, i, sizeof buffers[i], &buffers[i])
-                     : clSetKernelArg(kernel, i, 1024, NULL));
+    release_buffers();
+    for (cl_uint i = 0; i < last; i++) {
+        size_t size = workload->words[i] * sizeof(cl_int);
+        if (size > 0) {
+            buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, zeros, NULL);
+            set_buffer(kernel, i, buffers[i]);
+        } else {
+            SUCCEEDS(clSetKernelArg(kernel, i, 1024, NULL));
+        }
+    }
     set_int(kernel, last, workload->number);
     return kernel;
 }
@@ -90,7 +108,18 @@ static void run_plain(void) {
                                         0, NULL, NULL));
         SUCCEEDS(clReleaseKernel(kernel));
     }
-    SUCCEEDS(clFinish(queue));
+}
+
+/* Each sample's kernel three times, with each value of CL_PLACE_ALL_MANYCL in turn. */
+static void run_placed(void) {
+    for (const struct workload *next = workloads; is_sample(next); next++) {
+        cl_kernel kernel = prepare(next);
+        for (cl_int all = CL_PLACEMENT_AUTO_MANYCL; all <= CL_PLACEMENT_COPIED_MANYCL; all++)
+            SUCCEEDS(clEnqueuePlacedKernelMANYCL(
+                queue, kernel, 2, NULL, next->global_size, next->local_size,
+                (cl_spread_properties_manycl[]){CL_PLACE_ALL_MANYCL, all, 0}, 0, NULL, NULL));
+        SUCCEEDS(clReleaseKernel(kernel));
+    }
 }
 
 static cl_device_id make_device(struct piece piece) {
@@ -102,6 +131,31 @@ static cl_device_id make_device(struct piece piece) {
     clCreateSubDevicesEXT_fn create = clGetExtensionFunctionAddress("clCreateSubDevicesEXT");
     SUCCEEDS(create(roots[piece.root], names, 1, &device, NULL));
     return device;
+}
+
+/* All three buffers are touched repeatedly, but two are written by both parts. */
+static void run_placed_parts(void) {
+    static const struct workload workload = {
+        "kernel void parts(global int *rows, global int *columns, global int *total, int n) {"
+        "    int x = get_global_id(0), y = get_global_id(1);"
+        "    for (int k = 0; k < n; k++)"
+        "        rows[y * 32 + x]++, columns[x * 32 + y]++, atomic_inc(total);"
+        "}",
+        {32, 32},
+        {4, 4},
+        {1024, 1024, 1},
+        10};
+    cl_kernel kernel = prepare(&workload);
+    const cl_device_id devices[] = {make_device(line_ups[0][0]), make_device(line_ups[0][1])};
+    const cl_spread_properties_manycl properties[] = {
+        CL_SPLIT_RULE_MANYCL, CL_SPLIT_BY_PE_COUNT_MANYCL, CL_PLACE_ALL_MANYCL,
+        CL_PLACEMENT_AUTO_MANYCL, 0};
+    SUCCEEDS(clEnqueueSplitKernelMANYCL(queue, kernel, 2, NULL, workload.global_size,
+                                        workload.local_size, 2, devices, properties, 0, NULL,
+                                        NULL));
+    SUCCEEDS(clReleaseDevice(devices[0]));
+    SUCCEEDS(clReleaseDevice(devices[1]));
+    SUCCEEDS(clReleaseKernel(kernel));
 }
 
 /* Stores the slices of each part, and returns how many work-groups a slice has. */
@@ -221,7 +275,7 @@ static double compete(const struct workload *workload, const struct run *run,
 }
 
 static void near_best(void) {
-    shell(0, "manycl record -o search.json -- test_split_search run_plain");
+    shell(0, "manycl record -o search.json -- test_split_modelled run_plain");
     struct recording recording;
     CHECK(recording_read("search.json", &recording));
     static struct profile profiles[MAX_DEVICES];
@@ -242,18 +296,66 @@ static void near_best(void) {
     recording_free(&recording);
 }
 
+/* It is recorded on a device with no memory of its own, and replayed on one with some. */
+static void never_worse(void) {
+    shell(0, "manycl record -o placed.json -- test_split_modelled run_placed");
+    struct recording recording;
+    struct profile accelerator;
+    CHECK(recording_read("placed.json", &recording) &&
+          profile_load("accelerator", &accelerator, &(struct profile_error){0}));
+    struct replay *replay = replay_create(&recording.run, &accelerator);
+    struct replay_result result;
+    CHECK(replay && replay_play(replay, &(struct replay_options){0}, &result) == REPLAY_DONE);
+    size_t count = 0, better_than_both = 0;
+    picoseconds times[3] = {0};
+    for (size_t i = 0; i < recording.run.command_count; i++) {
+        if (recording.run.commands[i].kind != RUN_LAUNCH)
+            continue;
+        times[count++ % 3] = result.timings[i].end - result.timings[i].ready;
+        if (count % 3 != 0)
+            continue;
+        picoseconds chosen = times[CL_PLACEMENT_AUTO_MANYCL];
+        picoseconds never = times[CL_PLACEMENT_IN_PLACE_MANYCL],
+                    always = times[CL_PLACEMENT_COPIED_MANYCL];
+        printf("%-12s %.3f %.3f\n", recording.run.commands[i].name, (double)never / (double)chosen,
+               (double)always / (double)chosen);
+        CHECK(chosen <= smaller_of(never, always));
+        better_than_both += chosen < smaller_of(never, always);
+    }
+    CHECK(count == 3 * 5 && better_than_both > 0);
+    replay_destroy(replay);
+    recording_free(&recording);
+}
+
+/* The sample runs on a device with no memory of its own. */
+static void reported(void) {
+    CHECK_CONTAINS(shell(0, "manycl record -o chosen.json -- nearest_neighbour --size 1024 --only "
+                            "4 && manycl report chosen.json --profile accelerator"),
+                   "  nearest of find_nearest: in place\n"
+                   "  queries of find_nearest: in place\n"
+                   "  sites of find_nearest: copied in\n");
+    CHECK_CONTAINS(shell(0, "manycl record -o forced.json -- nearest_neighbour --size 1024 --only "
+                            "3 && manycl report forced.json --profile accelerator"),
+                   "  nearest of find_nearest: copied in and back (overridden)\n"
+                   "  queries of find_nearest: copied in (overridden)\n");
+    CHECK_CONTAINS(shell(0, "manycl record -o parts.json -- test_split_modelled run_placed_parts "
+                            "&& manycl report parts.json --profile accelerator"),
+                   "  rows of parts: copied in and back\n"
+                   "  columns of parts: in place\n"
+                   "  total of parts: in place\n");
+}
+
 int main(int argc, char **argv) {
-    static const struct named_case cases[] = {{"near_best", near_best}, {"run_plain", run_plain}};
-    static char zeros[BUFFER_SIZE];
+    static const struct named_case cases[] = {
+        {"near_best", near_best},   {"never_worse", never_worse},
+        {"reported", reported},     {"run_plain", run_plain},
+        {"run_placed", run_placed}, {"run_placed_parts", run_placed_parts}};
     SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_ALL, ROOT_COUNT, roots, NULL));
     context = make_context(ROOT_COUNT, roots);
     queue = make_queue(context, roots[MIXED], 0);
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, BUFFER_SIZE, zeros, NULL);
     int status = run_named_case(argc, argv, cases, COUNT_OF(cases));
     SUCCEEDS(clFinish(queue));
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        SUCCEEDS(clReleaseMemObject(buffers[i]));
+    release_buffers();
     SUCCEEDS(clReleaseCommandQueue(queue));
     SUCCEEDS(clReleaseContext(context));
     return status;
