@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BANDS = 256, FEWEST_ESTIMATES = 4, MOST_ESTIMATES = 64 };
+enum {
+    MOST_BANDS = 256,
+    FEWEST_ESTIMATES = 4,
+    MOST_EVEN_ESTIMATES = 64,
+    MOST_FINE_ESTIMATES = 16, /* closer together than those, to find where work jumps */
+};
 
 static const double straightness = 0.02;
 
@@ -16,6 +21,7 @@ struct surveyor {
     double group_size;
     size_t parameter_count;
     struct bands *bands;
+    unsigned fine_estimates;
 };
 
 static bool estimate_band(const struct surveyor *surveyor, struct band *band) {
@@ -66,10 +72,11 @@ static double operations_in(const struct band *band) {
 }
 
 /* Fills in the bands between two that have been estimated. */
-static bool fill_between(const struct surveyor *surveyor, struct band *low, struct band *high) {
+static bool fill_between(struct surveyor *surveyor, struct band *low, struct band *high) {
     interpolate(surveyor, low, high);
     unsigned distance = (unsigned)(high - low), count = surveyor->bands->count;
-    if (distance <= larger_of(count / MOST_ESTIMATES, 1))
+    bool is_fine = distance <= count / MOST_EVEN_ESTIMATES;
+    if (distance <= 1 || (is_fine && surveyor->fine_estimates++ >= MOST_FINE_ESTIMATES))
         return true;
     struct band *middle = low + distance / 2;
     double expected = operations_in(middle);
@@ -118,7 +125,7 @@ struct bands *estimate_bands(const struct settled_launch *launch, unsigned dimen
     struct bands *bands = cut_into_bands(slice_count, count, parameter_count);
     if (!bands)
         return NULL;
-    struct surveyor surveyor = {launch, dimension, group_size, parameter_count, bands};
+    struct surveyor surveyor = {launch, dimension, group_size, parameter_count, bands, 0};
     struct band *first = bands->list, *last = first + count - 1;
     if (!estimate_band(&surveyor, first) || (last != first && !estimate_band(&surveyor, last)) ||
         !fill_between(&surveyor, first, last)) {
