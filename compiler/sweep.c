@@ -73,6 +73,7 @@ static void describe(struct sweep_kernel *sweep, struct arena *scratch) {
                      &summary);
     sweep->interleaving = interleaving;
     sweep->has_barrier = summary.has_barrier;
+    sweep->uses_local_memory = summary.uses_local_memory;
     sweep->parts_at_barrier = sets_part_at_barrier(kernel);
 }
 

@@ -12,7 +12,7 @@ struct sweep_kernel {
      * a struct set_layout. Retaining it retains the original. */
     struct program *program;
     const uint8_t *interleaving; /* by parameter: the size of its elements, or 0 if it is not */
-    bool has_barrier;
+    bool has_barrier, uses_local_memory;
     bool parts_at_barrier; /* so it must not be run */
 
     /* What it was made for. */

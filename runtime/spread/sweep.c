@@ -104,6 +104,9 @@ static bool pick_mode(struct sweep *sweep, const struct request *request, cl_uin
 }
 
 static bool settle_mode(struct sweep *sweep, const struct request *request, cl_uint *mode) {
+    /* Findings must be in terms of the kernel as it is written. */
+    if (settings_get()->check)
+        *mode = CL_SWEEP_DATA_PARALLEL_MANYCL;
     if (*mode == CL_SWEEP_DATA_PARALLEL_MANYCL)
         return true;
     bool is_settled = take_set(sweep, 0) && pick_mode(sweep, request, mode);

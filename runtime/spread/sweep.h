@@ -22,7 +22,7 @@ struct sweep {
     struct settled_launch one_set;
     const struct sweep_kernel *tasks;
     cl_uint batch_size;         /* the sets that run as one launch */
-    uint64_t local_memory_size; /* of each of them */
+    uint64_t local_memory_size; /* that each of them uses */
 };
 
 /* sweep.c: a buffer that is `count` sets of `buffer` from `first` on, or NULL. */

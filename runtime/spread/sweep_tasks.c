@@ -9,7 +9,8 @@
 
 enum {
     WIDEST_BATCH = 64,
-    /* Large sets go in narrower batches, which stay in the cache, down to a line for each element. */
+    /* Large sets go in narrower batches, which stay in the cache, down to a line for each element.
+     */
     USUAL_BATCH_BYTES = 2 << 20,
     NARROWEST_BATCH = 16,
 };
@@ -92,13 +93,13 @@ static bool keeps_groups(const struct sweep *sweep) {
 
 /* Where work-groups matter, one of the batch holds the same one of each set. */
 static cl_uint choose_batch_size(const struct sweep *sweep, const struct profile *profile) {
-    uint64_t size = sweep->tasks->plan.width;
     const uint64_t *local = sweep->one_set.whole.local_size;
-    if (keeps_groups(sweep))
-        size = smaller_of(size, profile->largest_group / (local[0] * local[1] * local[2]));
-    if (sweep->local_memory_size > 0)
-        size = smaller_of(size, profile->local_memory_size / sweep->local_memory_size);
-    return (cl_uint)larger_of(size, 1);
+    uint64_t group_size = keeps_groups(sweep) ? local[0] * local[1] * local[2] : 0;
+    cl_uint size = sweep->tasks->plan.width;
+    while (size > 1 && (size * group_size > profile->largest_group ||
+                        size * sweep->local_memory_size > profile->local_memory_size))
+        size /= 2;
+    return size;
 }
 
 bool plan_task_parallel(struct sweep *sweep, const struct request *request, const char **obstacle) {
@@ -119,9 +120,10 @@ bool plan_task_parallel(struct sweep *sweep, const struct request *request, cons
         return false;
     if (sweep->tasks->parts_at_barrier)
         *obstacle = "some sets may reach a barrier that others do not";
-    sweep->local_memory_size = round_up(
-        kernel_lay_out_local_memory(sweep->kernel, sweep->one_set.analysis->signature, NULL),
-        DEVICE_ALIGNMENT);
+    if (sweep->tasks->uses_local_memory)
+        sweep->local_memory_size = round_up(
+            kernel_lay_out_local_memory(sweep->kernel, sweep->one_set.analysis->signature, NULL),
+            DEVICE_ALIGNMENT);
     sweep->batch_size = choose_batch_size(sweep, device_profile(device));
     return true;
 }

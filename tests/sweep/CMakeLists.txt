@@ -15,6 +15,8 @@ foreach(case ranges accesses)
   sweep_test(${case}/width_1 ${case} MANYCL_COALESCE=off)
   sweep_test(${case}/width_16 ${case} MANYCL_COALESCE=16)
 endforeach()
+sweep_test(ranges/small_pes ranges MANYCL_PROFILE=mixed)
+sweep_test(checked checked MANYCL_CHECK=1)
 sweep_test(optimised one_kernel MANYCL_TIER=cc)
 
 add_test(NAME sweep/convolution COMMAND convolution --rounds 1 --size 45 --sets 21)

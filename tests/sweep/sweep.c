@@ -239,7 +239,18 @@ static void arguments_are_taken_at_the_call(void) {
 static cl_uint pick_for(const char *body, cl_uint set_count) {
     cl_kernel kernel = build(body);
     run_plain(kernel, line, set_count);
+    struct call call = call_for(kernel, line, set_count, AUTO);
+    begin_capture();
+    cl_int status = enqueue(&call);
+    const char *log = end_capture();
+    SUCCEEDS(status);
+    complete(call.event);
+    CHECK(memcmp(&actual, &expected, sizeof actual) == 0);
+    if (call.mode_used == TASK_PARALLEL)
+        CHECK_CONTAINS(log, "is coalesced: 64 work-items run as one");
+    /* The second time, the pick is remembered. */
     cl_uint mode = check_call(call_for(kernel, line, set_count, AUTO));
+    CHECK_EQUAL(mode, call.mode_used);
     SUCCEEDS(clReleaseKernel(kernel));
     return mode;
 }
@@ -317,6 +328,26 @@ static void obstacles_keep_sets_apart(void) {
     check_obstacle(call, "overlaps");
 }
 
+/* Under MANYCL_CHECK=1. */
+static void checked_mode_sees_each_set(void) {
+    cl_kernel kernel = build("out[i] = in[i] + value;");
+    run_plain(kernel, line, 16);
+    struct call call = call_for(kernel, line, 16, TASK_PARALLEL);
+    SUCCEEDS(enqueue(&call));
+    complete(call.event);
+    CHECK_EQUAL(call.mode_used, DATA_PARALLEL);
+    CHECK(memcmp(&actual, &expected, sizeof actual) == 0);
+
+    /* The last work-item now reads into the next set. */
+    call.swept[2].size = (ITEMS - 1) * sizeof(cl_uint);
+    begin_capture();
+    SUCCEEDS(enqueue(&call));
+    SUCCEEDS(clFinish(cl.unordered));
+    CHECK_CONTAINS(end_capture(), "out-of-bounds");
+    SUCCEEDS(clReleaseEvent(call.event));
+    SUCCEEDS(clReleaseKernel(kernel));
+}
+
 /* Refusals */
 
 /* With one thing changed, the good call is refused and gives neither an event nor a mode. */
@@ -368,6 +399,7 @@ int main(int argc, char **argv) {
         {"capture", arguments_are_taken_at_the_call},
         {"pick", the_pick_follows_the_accesses},
         {"obstacles", obstacles_keep_sets_apart},
+        {"checked", checked_mode_sees_each_set},
         {"refusals", bad_arguments_are_refused},
     };
     fill_inputs();
