@@ -13,6 +13,8 @@
 /* Marks what the checker does on a kernel's behalf. Its races are the kernel's, and found here. */
 #define KERNEL_ACCESS __attribute__((no_sanitize("thread")))
 
+#define INLINED inline __attribute__((always_inline))
+
 /* One access to one region. */
 struct visit {
     struct watcher *watcher;
@@ -20,34 +22,36 @@ struct visit {
     const struct access *access;
     uint64_t record;
     uint64_t first_cell, end_cell;
+    unsigned group_shift;
+    bool is_global;
 };
 
-static inline bool is_other_group(const struct visit *visit, uint64_t record) {
-    return (record ^ visit->record) >> visit->watcher->launch->group_shift != 0;
+static INLINED bool is_other_group(const struct visit *visit, uint64_t record) {
+    return (record ^ visit->record) >> visit->group_shift != 0;
 }
 
-static inline bool is_other_item(const struct visit *visit, uint64_t record) {
+static INLINED bool is_other_item(const struct visit *visit, uint64_t record) {
     uint64_t difference = (record ^ visit->record) >> RECORD_INDEX_SHIFT;
     return difference != 0 && difference < KERNEL_MAX_GROUP_SIZE;
 }
 
-static inline bool is_concurrent(const struct visit *visit, uint64_t record) {
+static INLINED bool is_concurrent(const struct visit *visit, uint64_t record) {
     if (record == 0)
         return false;
     return is_other_item(visit, record) ||
-           (visit->region->storage &&
-            (record & RECORD_HAS_COMPANY || is_other_group(visit, record)));
+           (visit->is_global && (record & RECORD_HAS_COMPANY || is_other_group(visit, record)));
 }
 
-__attribute__((cold)) static void report(const struct visit *visit, enum check_role role,
+/* A record that is the work-group's own stands for its company. */
+__attribute__((cold)) static void report(struct visit visit, enum check_role role,
                                          uint64_t record) {
-    struct watcher *watcher = visit->watcher;
-    const struct access *access = visit->access;
+    struct watcher *watcher = visit.watcher;
+    const struct access *access = visit.access;
     struct deed deed = deed_of_item(watcher, access->item);
     struct target target = {access->object,
                             access->address - watcher->objects[access->object].start, access->size};
     watcher->fault_count++;
-    if (is_other_group(visit, record) || is_other_item(visit, record))
+    if (is_other_group(&visit, record) || is_other_item(&visit, record))
         report_race(deed, target, deed_of_record(watcher->launch, record));
     else
         report_race_with_group(deed, target, role);
@@ -69,10 +73,8 @@ KERNEL_ACCESS void store_bytes(const struct access *access) {
 }
 
 /* Writes that agree on the value do not race with each other: any order gives the same result. */
-KERNEL_ACCESS static bool would_change(const struct visit *visit, uint64_t cell) {
-    const struct access *access = visit->access;
-    uint64_t first = (cell - visit->first_cell) << visit->region->cell_shift;
-    uint64_t end = smaller_of(first + (1U << visit->region->cell_shift), access->stored_size);
+KERNEL_ACCESS static bool would_change(const struct access *access, uint64_t first, uint64_t size) {
+    uint64_t end = smaller_of(first + size, access->stored_size);
     const volatile unsigned char *bytes = (const unsigned char *)access->address;
     for (uint64_t i = first; i < end; i++)
         if (bytes[i] != access->stored[i])
@@ -80,22 +82,24 @@ KERNEL_ACCESS static bool would_change(const struct visit *visit, uint64_t cell)
     return false;
 }
 
-static inline bool find_rival_write(const struct visit *visit) {
+static INLINED bool find_rival_write(const struct visit *visit) {
     for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
         uint64_t record = visit->region->planes[CHECK_WRITES].records[cell];
-        if (is_concurrent(visit, record) && would_change(visit, cell)) {
-            report(visit, CHECK_WRITES, record);
+        uint64_t size = UINT64_C(1) << visit->region->cell_shift;
+        if (is_concurrent(visit, record) &&
+            would_change(visit->access, (cell - visit->first_cell) * size, size)) {
+            report(*visit, CHECK_WRITES, record);
             return true;
         }
     }
     return false;
 }
 
-static inline bool find_rival(const struct visit *visit, enum check_role role) {
+static INLINED bool find_rival(const struct visit *visit, enum check_role role) {
     for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
         uint64_t record = visit->region->planes[role].records[cell];
         if (is_concurrent(visit, record)) {
-            report(visit, role, record);
+            report(*visit, role, record);
             return true;
         }
     }
@@ -103,8 +107,8 @@ static inline bool find_rival(const struct visit *visit, enum check_role role) {
 }
 
 /* `is_contested` if another PE may be looking for this record. Returns whether one got in first. */
-static inline bool leave_record(const struct visit *visit, const struct plane *plane, uint64_t cell,
-                                bool is_contested) {
+static INLINED bool leave_record(const struct visit *visit, const struct plane *plane,
+                                 uint64_t cell, bool is_contested) {
     _Atomic uint64_t *slot = &plane->records[cell];
     uint64_t old = atomic_load_explicit(slot, memory_order_relaxed);
     if (old != 0 && (old ^ visit->record) >> RECORD_INDEX_SHIFT == 0)
@@ -123,26 +127,41 @@ static inline bool leave_record(const struct visit *visit, const struct plane *p
     return true;
 }
 
-void watch_access(struct watcher *watcher, struct region *region, const struct access *access) {
-    enum check_role role = access->site->role;
-    uint64_t offset = (uint64_t)(access->address - region->start);
-    uint64_t stamp = watcher->stamps[region->storage ? SCOPE_GLOBAL : SCOPE_LOCAL];
+static INLINED void watch_cells(struct watcher *watcher, struct region *region,
+                                const struct access *access, enum check_role role, uint64_t count) {
+    uint64_t first = (uint64_t)(access->address - region->start) >> region->cell_shift;
+    bool is_global = region->storage != NULL;
+    uint64_t stamp = watcher->stamps[is_global ? SCOPE_GLOBAL : SCOPE_LOCAL];
     struct visit visit = {watcher,
                           region,
                           access,
                           stamp | record_of_item(access->item),
-                          offset >> region->cell_shift,
-                          (offset + access->size) >> region->cell_shift};
+                          first,
+                          first + count,
+                          watcher->launch->group_shift,
+                          is_global};
     /* The value goes before the record, so that whoever finds the record can compare it. */
     bool has_raced = role == CHECK_WRITES && find_rival_write(&visit);
     if (access->stored)
         store_bytes(access);
     unsigned rivals = rival_roles(role) & region->roles;
     bool was_second = false;
-    for (uint64_t cell = visit.first_cell; cell < visit.end_cell; cell++)
-        was_second |= leave_record(&visit, &region->planes[role], cell, rivals && region->storage);
+    for (uint64_t i = 0; i < count; i++)
+        was_second |= leave_record(&visit, &region->planes[role], first + i, rivals && is_global);
     if (role == CHECK_WRITES && was_second && !has_raced)
         has_raced = find_rival_write(&visit);
     for (rivals &= ~(1U << role); rivals && !has_raced; rivals &= rivals - 1)
         has_raced = find_rival(&visit, (enum check_role)__builtin_ctz(rivals));
+}
+
+/* The commonest cases get copies of their own, without loops. */
+void watch_access(struct watcher *watcher, struct region *region, const struct access *access) {
+    enum check_role role = access->site->role;
+    uint64_t count = access->size >> region->cell_shift;
+    if (count == 1 && role == CHECK_READS)
+        watch_cells(watcher, region, access, CHECK_READS, 1);
+    else if (count == 1 && role == CHECK_WRITES)
+        watch_cells(watcher, region, access, CHECK_WRITES, 1);
+    else
+        watch_cells(watcher, region, access, role, count);
 }

@@ -18,3 +18,25 @@ endforeach()
 foreach(name global-search-without-end private-array-past-end unwritten-reaches-global)
   checked_case(optimised/${name} broken/${name}.cl cc)
 endforeach()
+
+# Runs `program`.c. Settings for its environment may follow.
+function(checking_test name program)
+  if(NOT TARGET test_checking_${program})
+    add_executable(test_checking_${program} ${program}.c)
+    target_link_libraries(test_checking_${program} PRIVATE manycl_test_support)
+  endif()
+  add_test(NAME checking/${name} COMMAND test_checking_${program})
+  set_tests_properties(checking/${name} PROPERTIES TIMEOUT 120
+    ENVIRONMENT "MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
+endfunction()
+
+checking_test(commands commands MANYCL_TIER=tcc)
+set(limit MANYCL_TIMEOUT=0.02)
+checking_test(timeouts/scalar timeouts ${limit} MANYCL_TIER=tcc MANYCL_COALESCE=off)
+checking_test(timeouts/lanes timeouts ${limit} MANYCL_TIER=tcc MANYCL_COALESCE=16)
+checking_test(timeouts/optimised timeouts ${limit} MANYCL_TIER=cc)
+checking_test(timeouts/checked timeouts ${limit} MANYCL_TIER=tcc MANYCL_CHECK=1)
+
+manycl_kernel_test(checking/command ${CMAKE_COMMAND} -DMANYCL=$<TARGET_FILE:manycl_command>
+                   -DRUN_CASE=$<TARGET_FILE:run_kernel_case> -DBENCH=$<TARGET_FILE:manycl-bench>
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/Command.cmake)
