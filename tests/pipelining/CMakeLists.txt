@@ -1,11 +1,12 @@
 add_executable(test_pipelining pipelining.c)
 target_link_libraries(test_pipelining PRIVATE manycl_test_support)
 
-foreach(case results order event failure overlap refusals)
+foreach(case results order event failure stopped overlap refusals)
   add_test(NAME pipelining/${case} COMMAND test_pipelining ${case})
   set_tests_properties(pipelining/${case} PROPERTIES LABELS pipelining TIMEOUT 120
     ENVIRONMENT "MANYCL_LOG=1;MANYCL_TIER=tcc")
 endforeach()
+set_property(TEST pipelining/stopped APPEND PROPERTY ENVIRONMENT MANYCL_TIMEOUT=0.1)
 
 # Checked mode finds no fault in a launch that is cut into chunks.
 add_test(NAME pipelining/checked COMMAND manycl_command run --check --

@@ -268,6 +268,23 @@ static void failure_passes_through(void) {
     release_call(&call);
 }
 
+/* Under MANYCL_TIMEOUT, which stops the last chunk. The event has that kernel's own error. */
+static void a_failed_chunk_fails_the_event(void) {
+    cl_int values[100];
+    struct call call = doubling_call(values);
+    SUCCEEDS(clReleaseKernel(call.kernel));
+    call.kernel = build_kernel(
+        cl.context, "kernel void k(global volatile int *a) { while (a[get_global_id(0)] == 99); }",
+        "");
+    set_buffer(call.kernel, 0, call.transfers[0].buffer);
+    call.range = (struct range){1, {0}, {100}, {1}};
+    SUCCEEDS(enqueue(&call));
+    SUCCEEDS(clFinish(cl.queue));
+    CHECK_EQUAL(status_of(call.event), CL_OUT_OF_RESOURCES);
+    SUCCEEDS(clReleaseEvent(call.event));
+    release_call(&call);
+}
+
 /* Overlap. Each chunk's kernel stays until its neighbours' bytes have moved, so the test ends only
  * if they move while it runs. */
 
@@ -382,7 +399,8 @@ int main(int argc, char **argv) {
     static const struct named_case cases[] = {
         {"results", results_are_the_plain_ones},   {"order", queues_stay_in_order},
         {"event", the_event_is_ordinary},          {"failure", failure_passes_through},
-        {"overlap", transfers_run_beside_kernels}, {"refusals", bad_arguments_are_refused},
+        {"overlap", transfers_run_beside_kernels}, {"stopped", a_failed_chunk_fails_the_event},
+        {"refusals", bad_arguments_are_refused},
     };
     cl = open_fixture(8);
     int status = run_named_case(argc, argv, cases, COUNT_OF(cases));
