@@ -39,6 +39,7 @@ static void destroy_kernel(void *object) {
     free(kernel->arguments);
     free(kernel->argument_block);
     free(kernel->pinned_pes);
+    free(kernel->latest_split);
     free(kernel);
 }
 

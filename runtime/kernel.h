@@ -38,6 +38,7 @@ struct _cl_kernel {
     atomic_uint_fast64_t brief_item_count;
     /* A hash of its latest sweep, with the mode that was picked for it in the lowest bits. */
     atomic_uint_fast64_t latest_sweep;
+    struct split_memo *latest_split; /* under objects_lock; may be NULL, and is freed with it */
 };
 
 extern const struct object_type kernel_type;

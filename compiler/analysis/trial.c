@@ -50,6 +50,7 @@ struct trial {
     void *state;
     struct node_state *nodes;
     struct value *variables;
+    struct value operands[3];
 
     const struct work_item *item;
     struct outlook outlook; /* of the innermost loop */
@@ -141,7 +142,7 @@ static struct value compute(struct trial *trial, const struct ir_node *node) {
         return known_value(0);
     if (node->opcode == IR_QUERY)
         return answer(trial, node->query);
-    struct value operands[3] = {0};
+    struct value *operands = trial->operands;
     for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
         operands[i] = value_of(trial, node->operands[i]);
     if (ir_has(node, IR_COMPARES))

@@ -16,7 +16,7 @@ struct member {
 struct split {
     struct settled_launch launch;
     struct spread_properties properties;
-    struct work_estimate *estimate; /* of the whole */
+    struct work_estimate *estimate; /* of the whole, if it has to be divided anew */
     unsigned dimension;
     uint64_t slice_count;
     unsigned member_count;

@@ -4,6 +4,7 @@
 #include "runtime/reservation.h"
 #include "runtime/spread/composite.h"
 #include "runtime/spread/division.h"
+#include "runtime/spread/memo.h"
 
 #include <stdlib.h>
 
@@ -107,17 +108,24 @@ static bool settle_range(struct splitter *splitter) {
     return is_settled;
 }
 
-static bool choose_dimension(struct split *split) {
+static bool divide(struct split *split, uint64_t *counts) {
     const struct spread_properties *asked = &split->properties;
     const struct kernel_launch *whole = &split->launch.whole;
     if (!REQUIRE(asked->dimension < whole->dimensions, CL_INVALID_VALUE,
                  "CL_SPLIT_DIMENSION_MANYCL is %u, but work_dim is only %u", asked->dimension,
                  (unsigned)whole->dimensions) ||
-        !analyse_launch(&split->launch, split->members[0].device) ||
-        !(split->estimate = estimate_launch(&split->launch, NULL)))
+        !analyse_launch(&split->launch, split->members[0].device))
+        return false;
+    if (recall_division(split, counts))
+        return true;
+    split->estimate = estimate_launch(&split->launch, NULL);
+    if (!split->estimate)
         return false;
     split->dimension = asked->has_dimension ? asked->dimension : split->estimate->cut_dimension;
     split->slice_count = whole->group_count[split->dimension];
+    if (!divide_slices(split, counts))
+        return false;
+    remember_division(split, counts);
     return true;
 }
 
@@ -200,7 +208,7 @@ cl_int clEnqueueSplitKernelMANYCL(cl_command_queue command_queue, cl_kernel kern
         check_devices(command_queue->context, num_devices, devices) &&
         read_spread_properties(properties, kernel, true, &split->properties) &&
         check_shares(split->properties.shares, num_devices) && gather_members(&splitter, devices) &&
-        settle_range(&splitter) && choose_dimension(split) && divide_slices(split, splitter.counts))
+        settle_range(&splitter) && divide(split, splitter.counts))
         enqueue_parts(&splitter);
     release_splitter(&splitter);
     return call_status();

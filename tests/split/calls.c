@@ -189,6 +189,7 @@ static void rules(void) {
     check_rule(CL_SPLIT_BY_WEIGHT_MANYCL, 1000, 160, 80, 2320);
     /* A little PE would take longer over one work-group than the big ones do over all. */
     check_rule(CL_SPLIT_BY_COST_MANYCL, 1000, 2560, 0, 0);
+    check_rule(CL_SPLIT_BY_COST_MANYCL, 1000, 2560, 0, 0); /* as it is remembered */
 
     struct range square = {2, {0}, {64, 64}, {8, 8}};
     use_source(
