@@ -5,8 +5,14 @@ set(sample ${PROJECT_SOURCE_DIR}/samples/maximum.lisp)
 
 if(SBCL AND NOT MANYCL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME lisp/maximum COMMAND ${SBCL} --script ${sample} --calls 10)
-  add_test(NAME lisp/lint COMMAND ${SBCL} --script ${CMAKE_CURRENT_SOURCE_DIR}/lint.lisp ${sample}
-                                  ${CMAKE_CURRENT_BINARY_DIR}/maximum.fasl)
+  set(lint ${SBCL} --script ${CMAKE_CURRENT_SOURCE_DIR}/lint.lisp)
+  add_test(NAME lisp/lint COMMAND ${lint} ${sample} ${CMAKE_CURRENT_BINARY_DIR}/maximum.fasl)
+
+  set(untidy ${CMAKE_CURRENT_BINARY_DIR}/untidy)
+  file(WRITE ${untidy}.lisp "(defun one (unused) 1)\n")
+  add_test(NAME lisp/lint_finds COMMAND ${lint} ${untidy}.lisp ${untidy}.fasl)
+  set_tests_properties(lisp/lint_finds PROPERTIES LABELS lisp TIMEOUT 120
+                       PASS_REGULAR_EXPRESSION "finding: .*UNUSED")
 else()
   foreach(name maximum lint)
     add_test(NAME lisp/${name}
