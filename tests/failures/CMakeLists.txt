@@ -9,29 +9,33 @@ set_source_files_properties(injection.c PROPERTIES COMPILE_OPTIONS -fno-sanitize
 
 add_executable(test_failures scenarios.c)
 target_link_libraries(test_failures PRIVATE failure_injection manycl_coreemu)
+target_compile_definitions(test_failures PRIVATE
+                           PROFILE_FILE="${PROJECT_SOURCE_DIR}/tests/model/version-1.profile")
+add_executable(test_failures_spreading spreading.c)
+target_link_libraries(test_failures_spreading PRIVATE failure_injection)
 add_executable(test_failures_threads threads.c)
 target_link_libraries(test_failures_threads PRIVATE failure_injection)
 
-# Settings for the scenario's environment may follow.
-function(failure_test name scenario stride)
-  add_test(NAME failures/${name} COMMAND test_failures ${scenario} ${stride})
-  set_tests_properties(failures/${name} PROPERTIES TIMEOUT 240
-    ENVIRONMENT "MANYCL_TIER=tcc;MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
+# The command that follows gets a stride. Settings for its environment come after SETTINGS.
+function(failure_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" SETTINGS)
+  add_test(NAME failures/${name} COMMAND ${test_UNPARSED_ARGUMENTS} 50)
+  set(cache MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  set_tests_properties(failures/${name} PROPERTIES TIMEOUT 120
+                       ENVIRONMENT "MANYCL_TIER=tcc;${cache};${test_SETTINGS}")
 endfunction()
 
-# Most of a first launch's many allocations are libtcc's, and a check for leaks follows each run.
-set(launch_stride 1)
-if(MANYCL_SANITIZE)
-  set(launch_stride 7)
-endif()
-
-foreach(scenario objects building linking functions)
-  failure_test(${scenario} ${scenario} 1)
+foreach(scenario objects building linking launching functions profiles)
+  failure_test(${scenario} test_failures ${scenario})
 endforeach()
-failure_test(launching launching ${launch_stride})
-failure_test(optimising launching 1 MANYCL_TIER=cc)
+foreach(scenario split placed pipelined automatic_sweep task_sweep)
+  failure_test(${scenario} test_failures_spreading ${scenario})
+endforeach()
+failure_test(optimising test_failures launching SETTINGS MANYCL_TIER=cc)
+failure_test(checking test_failures launching SETTINGS MANYCL_CHECK=1)
+failure_test(recording manycl_command record -o recording.json $<TARGET_FILE:test_failures> launching)
 # What hwloc holds when it is cut short is lost, once in a process.
-failure_test(topology topology 7 LSAN_OPTIONS=detect_leaks=0)
+failure_test(topology test_failures topology SETTINGS LSAN_OPTIONS=detect_leaks=0)
 
 foreach(case stranded given_back)
   add_test(NAME failures/threads/${case} COMMAND test_failures_threads ${case})

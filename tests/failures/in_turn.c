@@ -43,6 +43,22 @@ cl_int outcome_of(cl_int status, const cl_event *event) {
     return status;
 }
 
+static bool is_warning(const char *line, size_t length) {
+    static const char *const warnings[] = {"there is no memory to check it", "is not recorded",
+                                           "ignoring MANYCL_"};
+    for (size_t i = 0; i < COUNT_OF(warnings); i++)
+        if (memmem(line, length, warnings[i], strlen(warnings[i])))
+            return true;
+    return false;
+}
+
+static bool only_warns(const char *output) {
+    for (const char *end; (end = strchr(output, '\n')); output = end + 1)
+        if (!is_warning(output, (size_t)(end - output)))
+            return false;
+    return !*output;
+}
+
 /* False if the scenario ended before the turn came. */
 static bool run_turn(void (*scenario)(void)) {
     begin_capture();
@@ -57,7 +73,7 @@ static bool run_turn(void (*scenario)(void)) {
     bool has_exited = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
     const char *output = end_capture();
     bool is_unharmed = WEXITSTATUS(status) == EXIT_UNHARMED;
-    if (!has_exited || *output || !(status == 0 || is_unharmed)) {
+    if (!has_exited || !only_warns(output) || !(status == 0 || is_unharmed)) {
         fprintf(stderr, "with request %ld failing %s, the wait status is 0x%x:\n%s", turn.spared,
                 turn.lasts ? "and all after it" : "alone", (unsigned)status, output);
         exit(EXIT_FAILURE);
@@ -65,15 +81,28 @@ static bool run_turn(void (*scenario)(void)) {
     return !is_unharmed;
 }
 
-void fail_each_in_turn(void (*scenario)(void), long stride) {
+static void fail_each_in_turn(void (*scenario)(void)) {
     /* A first run without failures fills the disk cache, which makes the others alike. */
     turn.spared = INT32_MAX;
     CHECK(!run_turn(scenario));
     for (int lasts = false; lasts <= true; lasts++) {
         turn.lasts = lasts;
         for (turn.spared = 0; run_turn(scenario);)
-            turn.spared += stride;
+            turn.spared++;
         CHECK(turn.spared > 0);
     }
     fprintf(stderr, "about %ld requests\n", turn.spared);
+}
+
+int fail_named_scenario(int argc, char **argv, const struct named_case *scenarios, size_t count) {
+    long stride = argc == 3 ? strtol(argv[2], NULL, 10) : 1;
+    for (size_t i = 0; argc > 1 && stride > 0 && i < count; i++) {
+        if (strcmp(argv[1], scenarios[i].name) == 0) {
+            inject_thin_out(stride);
+            fail_each_in_turn(scenarios[i].run);
+            return EXIT_SUCCESS;
+        }
+    }
+    fprintf(stderr, "usage: %s SCENARIO [STRIDE]\n", argv[0]);
+    return EXIT_FAILURE;
 }

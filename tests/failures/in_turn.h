@@ -5,9 +5,10 @@
 
 #include "tests/support/fixture.h"
 
-/* Each fails once alone, and once with all after it until a call has reported the failure.
- * Only every `stride`th is tried. No run may crash, hang or print. */
-void fail_each_in_turn(void (*scenario)(void), long stride);
+/* The whole of `main`, for the arguments SCENARIO [STRIDE]; see inject_thin_out. Each request fails
+ * once alone, and once with all after it until a call has reported the failure. No run may crash or
+ * hang, or print anything but a warning of what was lost. */
+int fail_named_scenario(int argc, char **argv, const struct named_case *scenarios, size_t count);
 
 /* A scenario calls this after the set-up that another covers. */
 void begin_failing(void);

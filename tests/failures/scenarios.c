@@ -211,6 +211,22 @@ static void functions(void) {
     close_fixture(&cl);
 }
 
+/* Settings are read at the first call. One that cannot be is ignored, with a warning. */
+static void profiles(void) {
+    setenv("MANYCL_PROFILE", "mixed," PROFILE_FILE, true);
+    setenv("MANYCL_RESERVE", "mirror=2", true);
+    begin_failing();
+    cl_uint count;
+    PERSIST(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_ALL, 0, NULL, &count));
+    CHECK(count == 2 || (count == 1 && inject_has_struck()));
+    inject_stop();
+    cl = open_fixture(PE_COUNT);
+    cl_kernel kernel = build_kernel(cl.context, source, "");
+    run_mirror(kernel, 0);
+    SUCCEEDS(clReleaseKernel(kernel));
+    close_fixture(&cl);
+}
+
 static void topology(void) {
     static int order[CPU_SETSIZE];
     cpu_set_t cpus;
@@ -225,15 +241,8 @@ static void topology(void) {
 int main(int argc, char **argv) {
     static const struct named_case scenarios[] = {
         {"objects", objects},     {"building", building},   {"linking", linking},
-        {"launching", launching}, {"functions", functions}, {"topology", topology},
+        {"launching", launching}, {"functions", functions}, {"profiles", profiles},
+        {"topology", topology},
     };
-    long stride = argc == 3 ? strtol(argv[2], NULL, 10) : 1;
-    for (size_t i = 0; argc > 1 && stride > 0 && i < COUNT_OF(scenarios); i++) {
-        if (strcmp(argv[1], scenarios[i].name) == 0) {
-            fail_each_in_turn(scenarios[i].run, stride);
-            return EXIT_SUCCESS;
-        }
-    }
-    fprintf(stderr, "usage: %s SCENARIO [STRIDE]\n", argv[0]);
-    return EXIT_FAILURE;
+    return fail_named_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }
