@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -62,10 +63,13 @@ static bool try_writing(const char *path, output_writer *write, void *contents) 
 }
 
 bool write_output(const char *path, output_writer *write, void *contents) {
-    if (try_writing(path, write, contents))
-        return true;
-    complain("cannot write %s: %s", path, strerror(errno));
-    return false;
+    /* A limit on the size of files should give an error, and not end the command halfway. */
+    sighandler_t handler = signal(SIGXFSZ, SIG_IGN);
+    bool is_written = try_writing(path, write, contents);
+    if (!is_written)
+        complain("cannot write %s: %s", path, strerror(errno));
+    signal(SIGXFSZ, handler);
+    return is_written;
 }
 
 bool can_write_output(const char *path) {

@@ -130,6 +130,8 @@ static void add_notes(const struct process *process, const char *name) {
         draft_add_note(process->draft,
                        "the end of %s is missing, as its journal could not grow: %s", name,
                        strerror(journal->header->error));
+    if (journal->header->is_checked)
+        draft_add_note(process->draft, "checked mode was on, so the counts include its checks");
     if (process->unfinished_count > 0)
         draft_add_note(process->draft,
                        "%zu of the commands of %s failed or never ended, and have "

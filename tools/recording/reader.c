@@ -422,11 +422,11 @@ static bool read_guarded(struct reader *reader, const json_t *data) {
     }
 }
 
-static bool explain_syntax(const json_error_t *error, const char *origin,
-                           struct recording *recording) {
-    if (json_error_code(error) == json_error_premature_end_of_input)
+static bool explain_syntax(const json_error_t *error, const char *text, size_t length,
+                           const char *origin, struct recording *recording) {
+    if (length == 0 || (text[0] == '{' && (size_t)error->position == length))
         return set_problem(recording, "%s is truncated: %s", origin,
-                           error->position == 0 ? "it is empty" : "it ends too early");
+                           length == 0 ? "it is empty" : "it ends too early");
     if (error->text[0] == '\0' || json_error_code(error) == json_error_out_of_memory)
         return set_problem(recording, "there is not enough memory to read %s", origin);
     return set_problem(recording, "%s is not a ManyCL recording: it is not JSON (line %d: %s)",
@@ -465,8 +465,9 @@ bool recording_parse(const char *text, size_t length, const char *origin,
     *recording = (struct recording){0};
     json_error_t error;
     json_t *document = json_loadb(text + skipped, length - skipped, JSON_DECODE_ANY, &error);
-    bool is_read = document ? read_document(document, origin, recording)
-                            : explain_syntax(&error, origin, recording);
+    bool is_read =
+        document ? read_document(document, origin, recording)
+                 : explain_syntax(&error, text + skipped, length - skipped, origin, recording);
     json_decref(document);
     return is_read;
 }

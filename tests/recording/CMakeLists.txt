@@ -1,0 +1,18 @@
+# Each test records a case of the guest, in a folder of its own, and reads the file back.
+add_executable(test_recording_guest guest.c)
+target_link_libraries(test_recording_guest PRIVATE manycl_test_support)
+manycl_embed(test_recording_guest guest_source guest.cl)
+
+add_executable(test_recording recording.c counts.c files.c ../tools/shell.c)
+target_link_libraries(test_recording PRIVATE manycl_recording manycl_test_support)
+
+foreach(case counts same_counts ordering devices endings processes forks failures size trace
+             page version_1 bad_files)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${case} files")
+  file(MAKE_DIRECTORY ${folder})
+  add_test(NAME recording/${case} COMMAND test_recording ${case} WORKING_DIRECTORY ${folder})
+  set(environment BUILD=${PROJECT_BINARY_DIR} SOURCE=${CMAKE_CURRENT_SOURCE_DIR} MANYCL_TIER=tcc
+                  MANYCL_CACHE_DIR=${folder}/cache)
+  set_tests_properties(recording/${case} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endforeach()
+manycl_never_sanitize(recording/forks)
