@@ -44,7 +44,7 @@ static const struct damage {
     {"\"version\":1", "\"version\":\"1\"", "not a ManyCL recording"},
     {"\"policy\":\"", "\"policy\":\"no ", "in \"policy\": \"no reserve\" is unknown"},
     {"\"devices\":", "\"devices\":[],\"x\":", "in \"devices\""},
-    {"\"profile\":\"", "\"profile\":\"what\\n", "profile:1"},
+    {"\"profile\":\"", "\"profile\":\"what\\n", "profile: line 1"},
     {"\"pes\":\"4 ", "\"pes\":\"12 ", "PE 12 is out of range"},
     {"\"pes\":\"7 5", "\"pes\":\"1 5", "reservation 2 is out of range"},
     {"\"kernels\":[", "\"kernels\":[\"copy\",", "listed twice"},
