@@ -11,7 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_PHRASE = 1000 };
+/* A transfer may report from a thread of the application, whose stack may be small. */
+enum { LONGEST_PHRASE = 400, LONGEST_LINE = 1000 };
 
 /* Returned by value, so that a phrase can be an argument of the next. */
 struct phrase {
@@ -28,7 +29,7 @@ PRINTF_LIKE(1, 2) static struct phrase phrase(const char *format, ...) {
 }
 
 void checker_print(const char *format, ...) {
-    char line[LONGEST_PHRASE];
+    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
@@ -51,7 +52,7 @@ static struct check_site *site_of(struct deed deed) {
 /* One line may make many sites, through swizzles, struct copies and inlining. */
 static bool are_alike(const struct check_map *map, const struct check_site *a,
                       const struct check_site *b, enum fault fault) {
-    bool is_race = fault == FAULT_RACE || fault == FAULT_RACE_OF_COMMANDS;
+    bool is_race = fault >= FAULT_RACE;
     return a->line == b->line && a->file == b->file && (is_race || a->role == b->role) &&
            map->objects[a->object].name == map->objects[b->object].name;
 }
@@ -195,7 +196,7 @@ void report_divergence(struct deed waiting, unsigned waiting_count, struct deed 
 
 void report_race(struct deed deed, struct target target, struct deed other) {
     bool is_same_launch = other.launch == deed.launch;
-    if (!claim(deed, is_same_launch ? FAULT_RACE : FAULT_RACE_OF_COMMANDS))
+    if (!claim(deed, is_same_launch ? FAULT_RACE : FAULT_RACE_WITH_KERNEL))
         return;
     struct phrase place = where(site_of(other)), agent = who(other);
     struct phrase kernel = is_same_launch
@@ -213,7 +214,7 @@ void report_race_with_group(struct deed deed, struct target target, enum check_r
 }
 
 void report_race_with_transfer(struct deed deed, struct target target, enum check_role role) {
-    if (claim(deed, FAULT_RACE_OF_COMMANDS))
+    if (claim(deed, FAULT_RACE_WITH_TRANSFER))
         print(deed, "data race", what(deed, target),
               phrase("; it races with the %s of a concurrent transfer", verb(role)));
 }

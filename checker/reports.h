@@ -10,8 +10,10 @@ enum fault {
     FAULT_FORBIDDEN,
     FAULT_UNWRITTEN,
     FAULT_DIVERGENCE,
+    /* The races come last. */
     FAULT_RACE,
-    FAULT_RACE_OF_COMMANDS,
+    FAULT_RACE_WITH_KERNEL,
+    FAULT_RACE_WITH_TRANSFER,
 };
 
 /* One work-item at one site. */

@@ -79,16 +79,34 @@ static struct ir_node *either(struct ir_builder *builder, struct ir_node *a, str
     return ir_is_constant(b) ? a : ir_binary(builder, IR_MAXIMUM_UNSIGNED, a, b);
 }
 
+/* Whether one operand of an AND or OR is sound and gives the result whatever the other holds. */
+static struct ir_node *settles(struct instrumenter *instrumenter, const struct ir_node *node,
+                               struct ir_node *operand) {
+    struct ir_builder *builder = instrumenter->builder;
+    struct ir_node *bits = node->opcode == IR_OR ? ir_unary(builder, IR_NOT, operand) : operand;
+    struct ir_node *is_zero = bits->type == IR_BOOL ? ir_unary(builder, IR_NOT, bits)
+                                                    : ir_immediate(builder, IR_EQUAL, bits, 0);
+    return ir_binary(builder, IR_AND, is_zero,
+                     ir_immediate(builder, IR_EQUAL, origin_of(instrumenter, operand), 0));
+}
+
 static struct ir_node *origin_of_operation(struct instrumenter *instrumenter,
                                            const struct ir_node *node) {
     struct ir_builder *builder = instrumenter->builder;
-    struct ir_node *a = origin_of(instrumenter, node->operands[0]);
-    struct ir_node *b = origin_of(instrumenter, node->operands[1]);
-    struct ir_node *c = origin_of(instrumenter, node->operands[2]);
-    return either(builder, a,
-                  node->opcode == IR_SELECT
-                      ? ir_ternary(builder, IR_SELECT, node->operands[0], b, c)
-                      : either(builder, b, c));
+    struct ir_node *const *operands = node->operands;
+    struct ir_node *a = origin_of(instrumenter, operands[0]);
+    struct ir_node *b = origin_of(instrumenter, operands[1]);
+    struct ir_node *c = origin_of(instrumenter, operands[2]);
+    if (node->opcode == IR_SELECT)
+        return either(builder, a, ir_ternary(builder, IR_SELECT, operands[0], b, c));
+    struct ir_node *any = either(builder, a, either(builder, b, c));
+    if (node->opcode != IR_AND && node->opcode != IR_OR)
+        return any;
+    /* That is how && and || are lowered when their right side is cheap. */
+    struct ir_node *by_first = settles(instrumenter, node, operands[0]);
+    struct ir_node *is_settled =
+        ir_binary(builder, IR_OR, by_first, settles(instrumenter, node, operands[1]));
+    return ir_ternary(builder, IR_SELECT, is_settled, no_origin(instrumenter), any);
 }
 
 static struct ir_variable *declare_zero(struct instrumenter *instrumenter, const char *name) {

@@ -40,3 +40,16 @@ checking_test(timeouts/checked timeouts ${limit} MANYCL_TIER=tcc MANYCL_CHECK=1)
 manycl_kernel_test(checking/command ${CMAKE_COMMAND} -DMANYCL=$<TARGET_FILE:manycl_command>
                    -DRUN_CASE=$<TARGET_FILE:run_kernel_case> -DBENCH=$<TARGET_FILE:manycl-bench>
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/Command.cmake)
+
+# No sample has a fault. These use several queues, devices or parts at once.
+function(checked_sample sample)
+  manycl_kernel_test(checking/samples/${sample} ${CMAKE_COMMAND} -E env MANYCL_TIER=tcc
+                     $<TARGET_FILE:manycl_command> run --check $<TARGET_FILE:${sample}> ${ARGN})
+endfunction()
+
+checked_sample(pipeline_test --size 48 --matrices 3)
+checked_sample(linearsearch --size 100003 --key 77)
+checked_sample(task_mix --size 100)
+checked_sample(split_interpolation --size 10000 --rounds 1)
+checked_sample(himeno --size 13 --rounds 1)
+checked_sample(convolution --size 45 --sets 21 --rounds 1)

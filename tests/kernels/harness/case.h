@@ -71,8 +71,8 @@ struct configuration {
     bool is_reference;    /* those that follow must give the same bits as this one */
 };
 
-/* Width 1 and other widths, both tiers, the native and portable instruction sets, and checked
- * mode, which must find no fault. */
+/* Width 1 and other widths, both tiers, the native and portable instruction sets, code that can
+ * be stopped, and checked mode, which must find no fault. */
 enum { STANDARD_CONFIGURATION_COUNT = 8 };
 extern const struct configuration standard_configurations[STANDARD_CONFIGURATION_COUNT];
 

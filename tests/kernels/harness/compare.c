@@ -14,7 +14,7 @@ const struct configuration standard_configurations[STANDARD_CONFIGURATION_COUNT]
     {"MANYCL_TIER=tcc MANYCL_COALESCE=off", true},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=auto", false},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=8", false},
-    {"MANYCL_TIER=tcc MANYCL_COALESCE=64", false},
+    {"MANYCL_TIER=tcc MANYCL_COALESCE=64 MANYCL_TIMEOUT=1000", false},
     {"MANYCL_TIER=cc MANYCL_COALESCE=auto", false},
     {"MANYCL_TIER=tcc MANYCL_CHECK=1", false},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=off MANYCL_ISA=portable", true},
