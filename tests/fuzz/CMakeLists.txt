@@ -1,7 +1,7 @@
 # docs/fuzzing.md describes these.
 file(GLOB targets CONFIGURE_DEPENDS *target*.c)
 add_library(fuzz_targets STATIC mutate.c ${targets})
-target_link_libraries(fuzz_targets PUBLIC frontend_support)
+target_link_libraries(fuzz_targets PUBLIC frontend_support manycl_recording)
 target_compile_definitions(fuzz_targets PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_options(fuzz_targets INTERFACE LINKER:--wrap=open)
 

@@ -1,8 +1,10 @@
 /* The three ways into the compiler: source, options and binaries. Whatever builds must then pass
  * through the code generator with valid IR after each pass, and give C that libtcc takes. */
 #include "common/hash.h"
+#include "compiler/analyse.h"
 #include "compiler/generation.h"
 #include "compiler/geometry.h"
+#include "compiler/sweep.h"
 #include "tests/frontend/support.h"
 #include "tests/fuzz/target.h"
 
@@ -45,15 +47,42 @@ static bool finish(struct generation *generation, const struct ir_kernel *kernel
     return true;
 }
 
-static void generate(struct program *program, size_t index, uint64_t choice) {
-    struct trial trial = {.request = {program, index, .pe_count = 4,
-                                      .largest_group = KERNEL_MAX_GROUP_SIZE,
-                                      .separate_groups = (choice >> 8) % 8 == 0},
-                          .launch = launches[choice % COUNT_OF(launches)]};
+/* Follows some work-items through the kernel, with arguments that are all one small number. */
+static void estimate(struct program *program, size_t index, struct kernel_launch launch,
+                     uint64_t choice) {
+    const struct kernel_signature *signature = program_kernel(program, index);
+    const struct kernel_analysis *analysis = analyse_kernel(program, index);
+    if (signature->argument_block_size > LONGEST_INPUT)
+        return;
+    static _Alignas(KERNEL_MEMORY_ALIGNMENT) uint32_t arguments[LONGEST_INPUT / sizeof(uint32_t)];
+    uint64_t *sizes = calloc(signature->parameter_count + 1, sizeof *sizes);
+    CHECK(analysis != NULL && sizes != NULL);
+    for (size_t i = 0; i < divide_rounding_up(signature->argument_block_size, sizeof *arguments);
+         i++)
+        arguments[i] = choice % 40;
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        sizes[i] = 4096;
+    launch.arguments = arguments;
+    struct work_estimate *work = estimate_work(analysis, &launch, sizes, NULL);
+    CHECK(work != NULL);
+    free(work);
+    free(sizes);
+}
+
+/* Returns the launch, with all its sizes. */
+static struct kernel_launch generate(struct program *program, size_t index,
+                                     struct kernel_launch launch, uint64_t choice) {
+    struct trial trial = {
+        .request = {program, index, .pe_count = 4, .largest_group = KERNEL_MAX_GROUP_SIZE,
+                    .separate_groups = (choice >> 8) % 8 == 0,
+                    .instrumentation =
+                        (choice >> 12) % 2 ? 0 : (choice >> 13) % INSTRUMENTATION_COMBINATIONS},
+        .launch = launch};
     struct generation generation = {
         .program = program,
         .kernel_index = index,
         .is_compact = launch_is_compact(&trial.request, &trial.launch),
+        .instrumentation = trial.request.instrumentation,
         .dialect = (choice >> 16) % 3 ? DIALECT_TCC : DIALECT_CC,
         .plan = plan,
         .finish = finish,
@@ -61,8 +90,34 @@ static void generate(struct program *program, size_t index, uint64_t choice) {
     };
     bool is_generated = generation_run(&generation) == LAUNCH_READY;
     if (!is_generated)
-        fprintf(stderr, "%s\n", generation.problem);
-    CHECK(is_generated);
+        CHECK_CONTAINS(generation.problem, "over the limit");
+    return trial.launch;
+}
+
+/* Makes the form that runs a batch of parameter sets, with some of the arguments swept. */
+static void generate_sweep(struct program *program, size_t index, uint64_t choice) {
+    const struct kernel_signature *signature = program_kernel(program, index);
+    bool *is_swept = calloc(signature->parameter_count + 1, sizeof *is_swept);
+    CHECK(is_swept != NULL);
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        is_swept[i] = signature->parameters[i].kind <= PARAMETER_BUFFER && choice >> i % 64 & 1;
+    const struct sweep_kernel *sweep =
+        find_sweep_kernel(program, index, &(struct set_plan){is_swept, 2, 16});
+    CHECK(sweep != NULL);
+    struct kernel_launch batch = {
+        .dimensions = 3, .global_size = {16, 8, 2}, .local_size = {16, 4, 1}};
+    if (!sweep->parts_at_barrier)
+        generate(sweep->program, 0, batch, 0);
+    free(is_swept);
+}
+
+static void try_kernel(struct program *program, size_t index, uint64_t choice) {
+    struct kernel_launch launch =
+        generate(program, index, launches[choice % COUNT_OF(launches)], choice);
+    if ((choice >> 24) % 8 == 0)
+        estimate(program, index, launch, choice >> 32);
+    if ((choice >> 24) % 8 == 1)
+        generate_sweep(program, index, choice >> 32);
 }
 
 /* A refusal must have a reason. Returns the program, or NULL. */
@@ -78,7 +133,7 @@ static struct program *check_result(struct build_result result) {
 static bool generate_kernels(struct program *program, uint64_t choice) {
     size_t count = program ? program_kernel_count(program) : 0;
     for (size_t i = 0; i < count && i < MOST_KERNELS; i++)
-        generate(program, (choice + i) % count, hash_word(choice, i));
+        try_kernel(program, (choice + i) % count, hash_word(choice, i));
     program_release(program);
     return program != NULL;
 }

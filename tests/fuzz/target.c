@@ -7,8 +7,9 @@
 #include <glob.h>
 #include <limits.h>
 
-static const struct fuzz_target *const targets[] = {&source_target, &options_target, &binary_target,
-                                                    &settings_target};
+static const struct fuzz_target *const targets[] = {&source_target,  &options_target,
+                                                    &binary_target,  &settings_target,
+                                                    &profile_target, &recording_target};
 
 const struct fuzz_target *find_target(const char *name) {
     /* With the log on, the IR is validated after each pass. */

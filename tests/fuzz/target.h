@@ -18,7 +18,8 @@ struct fuzz_target {
     void (*list_seeds)(seed_taker *take);
 };
 
-extern const struct fuzz_target source_target, options_target, binary_target, settings_target;
+extern const struct fuzz_target source_target, options_target, binary_target, settings_target,
+    profile_target, recording_target;
 
 /* Ends the process, listing the names, if there is no such target. */
 const struct fuzz_target *find_target(const char *name);

@@ -23,12 +23,13 @@ tier_tests(cache reuse crowd damage permissions unwritable bound staleness inter
 add_executable(test_tiers_debugger debugger.c)
 target_link_libraries(test_tiers_debugger PRIVATE manycl_test_support)
 find_program(GDB gdb)
+# gdb lets go before the end, as it can stumble over threads that vanish at exit.
 add_test(NAME tiers/debugger
          COMMAND ${GDB} -nx -batch -ex "set breakpoint pending on" -ex "break triple.cl:3" -ex run
-                 -ex delete -ex continue $<TARGET_FILE:test_tiers_debugger>)
+                 -ex delete -ex detach $<TARGET_FILE:test_tiers_debugger>)
 set_tests_properties(tiers/debugger PROPERTIES
   ENVIRONMENT MANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache
-  PASS_REGULAR_EXPRESSION "manycl_entry .*triple.cl:3.*exited normally"
+  PASS_REGULAR_EXPRESSION "manycl_entry .*triple.cl:3.*the results are right"
   SKIP_REGULAR_EXPRESSION "ptrace: Operation not permitted")
 if(NOT GDB OR CMAKE_CROSSCOMPILING OR MANYCL_SANITIZE)
   set_tests_properties(tiers/debugger PROPERTIES DISABLED ON)

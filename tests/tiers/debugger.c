@@ -23,5 +23,6 @@ int main(void) {
     SUCCEEDS(clReleaseProgram(program));
     SUCCEEDS(clReleaseMemObject(buffer));
     close_fixture(&cl);
+    puts("the results are right");
     return 0;
 }
