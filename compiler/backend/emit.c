@@ -10,6 +10,12 @@
 
 enum { MOST_INLINED_ACCESSES = 96, TINY_LOOP = 24 };
 
+/* GCC copies file names into its assembly, in places without escaping them. */
+static unsigned harmless_character(char character) {
+    unsigned code = (unsigned char)character;
+    return code < ' ' || code == '"' || code == '\\' ? '?' : code;
+}
+
 /* The loops around the kernel have no position, and are given to a file of their own. */
 static void mark_line(struct emitter *emitter) {
     const char *file = emitter->position.file ? emitter->position.file : "<work-item loops>";
@@ -18,7 +24,7 @@ static void mark_line(struct emitter *emitter) {
         emitter->marked_file = file;
         text_add(&emitter->body, " \"");
         for (; *file; file++)
-            text_format(&emitter->body, "\\%03o", (unsigned char)*file);
+            text_format(&emitter->body, "\\%03o", harmless_character(*file));
         text_add(&emitter->body, "\"");
     }
     text_add(&emitter->body, "\n");

@@ -7,7 +7,7 @@
 
 /* A long run of early exits would otherwise nest as deep as it is long, and so would a long
  * chain of calls that each have some. */
-enum { MOST_NESTING = 24, DEEPEST_BLOCK = 256 };
+enum { MOST_NESTING = 24, MOST_EXITS = 100, DEEPEST_BLOCK = 256 };
 
 static bool leaves(const struct ir_list *list, const struct ir_node *block) {
     return ir_ends_in_break(list) && list->last->target == block;
@@ -24,9 +24,22 @@ static void drop_last(struct ir_list *list) {
         list->first = NULL;
 }
 
+static bool is_exit(const struct ir_node *node, const struct ir_node *block) {
+    return node->opcode == IR_IF && (leaves(&node->body, block) || leaves(&node->otherwise, block));
+}
+
+/* With more exits than the rounds of the pipeline can nest the block stays anyway, and each level
+ * would cost a copy of every variable that it sets. */
+static bool has_few_exits(const struct ir_node *block) {
+    unsigned count = 0;
+    for (const struct ir_node *node = block->body.first; node; node = node->next)
+        count += is_exit(node, block);
+    return count <= MOST_EXITS;
+}
+
 /* If one arm of `node` leaves the block, moves the rest of the list into the other. */
 static bool absorb_rest(struct ir_list *list, struct ir_node *node, const struct ir_node *block) {
-    if (node->opcode != IR_IF || (!leaves(&node->body, block) && !leaves(&node->otherwise, block)))
+    if (!is_exit(node, block))
         return false;
     struct ir_list *other = leaves(&node->body, block) ? &node->otherwise : &node->body;
     struct ir_list rest = {node->next, list->last};
@@ -54,7 +67,7 @@ static void flatten_tail(struct ir_list *list, const struct ir_node *block, unsi
 
 static void flatten_list(const struct ir_list *list, unsigned depth) {
     for (struct ir_node *node = list->first; node && depth < DEEPEST_BLOCK; node = node->next) {
-        if (node->opcode == IR_BLOCK)
+        if (node->opcode == IR_BLOCK && has_few_exits(node))
             flatten_tail(&node->body, node, 0);
         if (ir_has(node, IR_NESTS)) {
             flatten_list(&node->body, depth + 1);
