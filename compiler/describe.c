@@ -5,6 +5,7 @@
 #include "compiler/geometry.h"
 #include "compiler/passes/rewrite.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,7 +154,10 @@ char *describe_kernel(struct program *executable, size_t kernel_index, const siz
                                     .plan = plan_description,
                                     .finish = write_description,
                                     .state = &describer};
-    generation_run(&generation);
+    if (generation_run(&generation) == LAUNCH_OVER_LIMIT &&
+        asprintf(&describer.result, "kernel %s cannot be launched: %s\n",
+                 program_kernel(executable, kernel_index)->name, generation.problem) < 0)
+        return NULL;
     return describer.result;
 }
 

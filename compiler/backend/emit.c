@@ -34,6 +34,7 @@ void emit_line(struct emitter *emitter, const char *format, ...) {
     static const char spaces[] = "                                ";
     if (emitter->marks_lines)
         mark_line(emitter);
+    emitter->line_count++;
     text_append(&emitter->body, spaces, smaller_of(2 * emitter->indent, sizeof spaces - 1));
     va_list arguments;
     va_start(arguments, format);
@@ -145,6 +146,7 @@ static unsigned extra_copies(const struct emitter *emitter, const struct ir_node
 }
 
 static void emit_construct(struct emitter *emitter, const struct ir_node *node) {
+    emitter->branch_count += node->opcode != IR_BLOCK;
     if (node->opcode == IR_IF)
         emit_line(emitter, "if (%s) {", scalar(emitter, node->operands[0]));
     else
@@ -262,6 +264,9 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
                 layout->private_size, frames);
     text_append(&output, emitter.body.data, emitter.body.length);
     text_add(&output, "}\n");
-    return (struct generated_code){output.data,          output.length, emitter.imports,
-                                   emitter.import_count, scratch_size,  kernel->is_debugged};
+    return (struct generated_code){
+        output.data,        output.length,
+        emitter.imports,    emitter.import_count,
+        scratch_size,       kernel->is_debugged,
+        emitter.line_count, emitter.branch_count + emitter.barrier_count};
 }

@@ -34,6 +34,7 @@ struct generated_code {
     size_t import_count;
     size_t scratch_size;
     bool is_debugged;
+    size_t line_count, branch_count; /* of the entry function */
 };
 
 struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,

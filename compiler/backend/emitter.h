@@ -30,6 +30,7 @@ struct emitter {
     const struct ir_node **reaches; /* see reach.h */
     uint64_t spare_size;            /* bytes that the lane style has taken after the shared area */
     struct text definitions, body;
+    size_t line_count, branch_count;
     unsigned indent;
     bool marks_lines;
     const char *marked_file;         /* that the last #line named */

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -28,6 +29,7 @@ enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024 };
 struct errand {
     char *const *arguments;
     const int *descriptors;
+    uint64_t seconds;
     posix_spawnattr_t attributes;
 };
 
@@ -66,10 +68,18 @@ static bool expect_children(void) {
     return syscall(SYS_rt_sigaction, SIGCHLD, &as_default, NULL, _NSIG / CHAR_BIT) == 0;
 }
 
+/* Its limits are its own copy too, and the program inherits them. It fails if the host's hard limit
+ * is lower already. */
+static void limit_time(uint64_t seconds) {
+    struct rlimit64 limit = {seconds, seconds};
+    syscall(SYS_prlimit64, 0, RLIMIT_CPU, &limit, NULL);
+}
+
 static int go_between(void *argument) {
     const struct errand *errand = argument;
     pid_t child;
     int status;
+    limit_time(errand->seconds);
     if (!arrange_descriptors(errand->descriptors) || !expect_children() ||
         posix_spawn(&child, errand->arguments[0], NULL, &errand->attributes, errand->arguments,
                     environ) != 0)
@@ -91,8 +101,9 @@ static bool run_errand(struct errand *errand, char *stack) {
     return has_ended && status == 0;
 }
 
-bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS]) {
-    struct errand errand = {.arguments = arguments, .descriptors = descriptors};
+bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS],
+                 uint64_t seconds) {
+    struct errand errand = {.arguments = arguments, .descriptors = descriptors, .seconds = seconds};
     if (posix_spawnattr_init(&errand.attributes) != 0)
         return false;
     sigset_t none, all;

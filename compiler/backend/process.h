@@ -10,7 +10,9 @@ enum { PROCESS_INPUT, PROCESS_OUTPUT, PROCESS_ERRORS, PROCESS_RESULT, PROCESS_DE
 /* Looks for an executable file in the absolute folders of PATH. */
 bool find_program(const char *name, char *path, size_t size);
 
-/* Waits for the program, and returns whether it exited with 0. arguments[0] is its path. */
-bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS]);
+/* Waits for the program, and returns whether it exited with 0. arguments[0] is its path. It is
+ * killed after `seconds` of processor time, and so is each process that it starts. */
+bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS],
+                 uint64_t seconds);
 
 #endif

@@ -4,6 +4,7 @@
 #include "compiler/backend/disk_cache.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/backend/process.h"
+#include "compiler/ir/limits.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -59,7 +60,7 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
     const int descriptors[PROCESS_DESCRIPTORS] = {source, messages, messages, result};
     if (source >= 0 && messages >= 0 && result >= 0 &&
         write_all(source, generated->text, generated->length) && lseek(source, 0, SEEK_SET) == 0) {
-        if (run_program(arguments, descriptors))
+        if (run_program(arguments, descriptors, limits[LIMIT_OPTIMISER_TIME].value))
             object = read_whole_file(result);
         else
             explain_failure(messages, compiler, problem);
@@ -137,9 +138,18 @@ static struct bytes make_key(const char *flags, const struct generated_code *gen
     return length < 0 ? (struct bytes){0} : (struct bytes){key.data, (size_t)length};
 }
 
+static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SIZE]) {
+    snprintf(problem, PROBLEM_SIZE, OVER_LIMIT_FORMAT, limits[limit].value, limits[limit].what);
+    return amount <= limits[limit].value;
+}
+
 bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
                          bool only_cached, struct machine_code *result,
                          char problem[PROBLEM_SIZE]) {
+    if (!generated->is_debugged &&
+        !(is_within(LIMIT_OPTIMISED_LINES, generated->line_count, problem) &&
+          is_within(LIMIT_OPTIMISED_BRANCHES, generated->branch_count, problem)))
+        return false;
     char flags[FLAGS_SIZE];
     snprintf(flags, sizeof flags, "%s %s %s", library->compiler_flags,
              generated->is_debugged ? debugging_flags : optimising_flags, common_flags);

@@ -159,9 +159,10 @@ static bool run_source(const char *input, size_t size) {
     static const char *const options[] = {"-g", "-cl-std=CL1.1", "-cl-kernel-arg-info -Werror",
                                           "-cl-denorms-are-zero -cl-single-precision-constant"};
     uint64_t choice = hash_bytes(0, input, size), option = (choice >> 32) % 16;
-    struct build_header itself = {"itself.h", input, size};
+    static const char text[] = "#pragma once\n#define TWICE(x) x; x\ntypedef int included;";
+    struct build_header header = {"header.h", text, sizeof text - 1};
     struct build_request request = {
-        input, size, option < COUNT_OF(options) ? options[option] : NULL, &itself, 1, 120};
+        input, size, option < COUNT_OF(options) ? options[option] : NULL, &header, 1, 120};
     struct program *program = check_result(program_build(&request));
     if (program && (choice >> 40) % 8 == 0)
         check_reloads(program);

@@ -89,7 +89,7 @@ static const char *const statements[] = {
     "\n#define $($, ...) $ __VA_ARGS__ #$\n@",
     "\n#if defined $ || $\n@\n#endif\n",
     "\n#line 7 \"$\"\n@",
-    "\n#include \"itself.h\"\n@",
+    "\n#include \"header.h\"\nTWICE(@)",
     "\n#pragma once\n@",
 };
 

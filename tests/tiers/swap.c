@@ -61,6 +61,7 @@ static void bad_compilers(void) {
         {NULL, "there is no cc"},
         {"echo 'error: out of ink' >&2; exit 1", "failed: error: out of ink"},
         {"kill -KILL $$", "failed: no error message"},
+        {"echo \"error: $(ulimit -t) seconds\" >&2; exit 1", "failed: error: 30 seconds"},
         {"exit 0", "could not be loaded"},
         {"echo garbage >&3", "could not be loaded"},
         {"echo 'int other;' | \"$real\" \"$@\"", "could not be loaded"},
