@@ -46,7 +46,7 @@ static const struct damage {
     {"\"devices\":", "\"devices\":[],\"x\":", "in \"devices\""},
     {"\"profile\":\"", "\"profile\":\"what\\n", "profile: line 1"},
     {"\"pes\":\"4 ", "\"pes\":\"12 ", "PE 12 is out of range"},
-    {"\"pes\":\"7 5", "\"pes\":\"1 5", "reservation 2 is out of range"},
+    {"\"pes\":\"5 7", "\"pes\":\"1 7", "reservation 2 is out of range"},
     {"\"kernels\":[", "\"kernels\":[\"copy\",", "listed twice"},
     {"\"operations\":[", "\"operations\":[\"magic\",", "\"magic\" is unknown"},
     {"\"work\":[\"", "\"work\":[\"1 ", "wrong length"},
