@@ -1,6 +1,7 @@
 add_library(limits_support STATIC support.c)
 target_link_libraries(limits_support PUBLIC Threads::Threads)
-target_compile_definitions(limits_support PRIVATE IS_SANITIZED=$<BOOL:${MANYCL_SANITIZE}>)
+string(COMPARE NOTEQUAL "${MANYCL_SANITIZE}" "" is_sanitized)
+target_compile_definitions(limits_support PRIVATE IS_SANITIZED=${is_sanitized})
 
 foreach(name programs injection)
   add_executable(test_limits_${name} ${name}.c)
