@@ -105,13 +105,15 @@ static unsigned way_count_for(const struct divided_job *job) {
     return job->dimensions > 1 ? WAY_COUNT : WRONG_CUT;
 }
 
-/* The ways take turns, so that each meets the same conditions. */
+/* The ways take turns, so that each meets the same conditions. Each is timed as a program that
+ * repeats its launch would find it, with the division remembered from a first run. */
 static size_t measure(cl_command_queue queues[2], const struct divided_job *job, void *results,
                       struct outcome best[WAY_COUNT]) {
     size_t size = buffer_size(job->results), differing = 0;
     void *latest = allocate(size, 1);
     for (size_t round = 0; round < divided_rounds; round++) {
         for (enum way way = FIRST_ALONE; way < way_count_for(job); way++) {
+            run(queues, job, way);
             struct outcome outcome = run(queues, job, way);
             if (round == 0 || outcome.milliseconds < best[way].milliseconds)
                 best[way] = outcome;

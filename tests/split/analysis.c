@@ -58,7 +58,7 @@ static void check_near(double actual, double expected, double tolerance) {
 static void trip_counts(void) {
     static const struct {
         const char *loops;
-        int32_t n;
+        int64_t n;
         double turns, tolerance;
         bool is_guess;
     } rows[] = {
@@ -84,7 +84,7 @@ static void trip_counts(void) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         char body[256];
         snprintf(body, sizeof body, "%s a[i] = exp(a[i]);", rows[i].loops);
-        const struct work_estimate *work = estimate(body, rows[i].n);
+        const struct work_estimate *work = estimate(body, (int32_t)rows[i].n);
         check_near(work->operations[OPERATION_FLOAT_FUNCTION], rows[i].turns, rows[i].tolerance);
         check_near(work->arguments[A].bytes_written, 4 * rows[i].turns, rows[i].tolerance);
         CHECK_EQUAL(work->is_guess, rows[i].is_guess);
@@ -153,21 +153,21 @@ static void accesses(void) {
     static const struct {
         const char *body;
         enum access_pattern pattern;
-        uint64_t first_byte, end_byte;
         bool is_repeated;
+        uint64_t first_byte, end_byte;
     } rows[] = {
-        {"a[i] += 1;", PATTERN_CONTIGUOUS, 0, 4 * ITEMS, false},
-        {"b[i] = a[i + n];", PATTERN_CONTIGUOUS, 400, 400 + 4 * ITEMS, false},
-        {"b[i] = a[i] + a[i + 1];", PATTERN_CONTIGUOUS, 0, 4 * ITEMS + 4, true},
-        {"b[i] = a[2 * i] + a[2 * i + 1];", PATTERN_STRIDED, 0, 8 * ITEMS, false},
-        {"b[i] = a[y];", PATTERN_UNIFORM, 0, 4 * HEIGHT, true},
-        {"b[i] = a[max(i - 1, 0)];", PATTERN_CONTIGUOUS, 0, 4 * ITEMS - 4, false},
-        {"for (int k = 0; k < n; k++) b[i] += a[k];", PATTERN_UNIFORM, 0, 400, true},
-        {"for (int k = 0; k < n; k++) b[i] += a[i * n + k];", PATTERN_STRIDED, 0, 400 * ITEMS,
-         false},
-        {"b[i] = a[index[i]];", PATTERN_IRREGULAR, 0, BUFFER_SIZE, false},
-        {"b[i] = a[i * i % n];", PATTERN_IRREGULAR, 0, BUFFER_SIZE, false},
-        {"b[i] = a[index[0] + x];", PATTERN_CONTIGUOUS, 0, BUFFER_SIZE, false},
+        {"a[i] += 1;", PATTERN_CONTIGUOUS, false, 0, 4 * ITEMS},
+        {"b[i] = a[i + n];", PATTERN_CONTIGUOUS, false, 400, 400 + 4 * ITEMS},
+        {"b[i] = a[i] + a[i + 1];", PATTERN_CONTIGUOUS, true, 0, 4 * ITEMS + 4},
+        {"b[i] = a[2 * i] + a[2 * i + 1];", PATTERN_STRIDED, false, 0, 8 * ITEMS},
+        {"b[i] = a[y];", PATTERN_UNIFORM, true, 0, 4 * HEIGHT},
+        {"b[i] = a[max(i - 1, 0)];", PATTERN_CONTIGUOUS, false, 0, 4 * ITEMS - 4},
+        {"for (int k = 0; k < n; k++) b[i] += a[k];", PATTERN_UNIFORM, true, 0, 400},
+        {"for (int k = 0; k < n; k++) b[i] += a[i * n + k];", PATTERN_STRIDED, false, 0,
+         400 * ITEMS},
+        {"b[i] = a[index[i]];", PATTERN_IRREGULAR, false, 0, BUFFER_SIZE},
+        {"b[i] = a[i * i % n];", PATTERN_IRREGULAR, false, 0, BUFFER_SIZE},
+        {"b[i] = a[index[0] + x];", PATTERN_CONTIGUOUS, false, 0, BUFFER_SIZE},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const struct argument_estimate *use = &estimate(rows[i].body, 100)->arguments[A];
