@@ -1,5 +1,5 @@
-/* A batch runs in slices whose tallies fit in the scratch. Those are summed for each work-group,
- * and neighbours with the same sums are written as one run. */
+/* A batch runs in slices whose tallies fit in the scratch. Those are summed for each work-group.
+ * Slices in which all work-groups are alike join a run, and the others are written as tables. */
 #include "runtime/recorder/batches.h"
 
 #include "abi/tallies.h"
@@ -7,74 +7,113 @@
 
 #include <string.h>
 
-/* The spare place in each column holds the sum that the current run's work-groups have. */
-enum { RUN_PLACE = TALLY_PLACES, SUMS_AT_ONCE = 8 };
+/* The spare places of a column: the sum that the run's work-groups have, and a table's width. */
+enum { RUN_PLACE = TALLY_PLACES, WIDTH_PLACE };
 
-struct run_writer {
+/* Inner loops of this fixed length get vectorised. */
+enum { AT_ONCE = 8 };
+
+struct group_writer {
     uint64_t command;
     size_t column_count;
     uint64_t (*tallies)[TALLY_COLUMN_LENGTH];
-    uint64_t first, length; /* of the current run */
-    bool is_open;
-    struct record record;
+    uint64_t first, run_length; /* the work-groups that are not yet written */
 };
 
-static void close_record(struct run_writer *writer) {
-    if (writer->is_open)
-        record_end(&writer->record);
-    writer->is_open = false;
-}
-
-static bool open_record(struct run_writer *writer) {
-    close_record(writer);
-    writer->is_open =
-        record_begin(&writer->record, JOURNAL_GROUPS, writer->command, 2 + writer->column_count, 0);
-    if (writer->is_open)
-        record_number(&writer->record, writer->first);
-    return writer->is_open;
-}
-
-static void end_run(struct run_writer *writer) {
-    bool has_room = writer->is_open && record_has_room(&writer->record, 1 + writer->column_count);
-    if (writer->length == 0 || !(has_room || open_record(writer)))
-        return;
-    record_number(&writer->record, writer->length);
-    for (size_t i = 0; i < writer->column_count; i++)
-        record_number(&writer->record, writer->tallies[i][RUN_PLACE]);
-    writer->first += writer->length;
-    writer->length = 0;
-}
-
-/* Adds work-groups whose sums are at `place` in the columns. */
-static void add_groups(struct run_writer *writer, size_t place, uint64_t count) {
-    bool continues = writer->length > 0;
-    for (size_t i = 0; continues && i < writer->column_count; i++)
-        continues = writer->tallies[i][place] == writer->tallies[i][RUN_PLACE];
-    if (!continues) {
-        end_run(writer);
+static void end_run(struct group_writer *writer) {
+    struct record record;
+    if (writer->run_length > 0 &&
+        record_begin(&record, JOURNAL_RUN, writer->command, 2 + writer->column_count, 0)) {
+        record_number(&record, writer->first);
+        record_number(&record, writer->run_length);
         for (size_t i = 0; i < writer->column_count; i++)
-            writer->tallies[i][RUN_PLACE] = writer->tallies[i][place];
+            record_number(&record, writer->tallies[i][RUN_PLACE]);
+        record_end(&record);
     }
-    writer->length += count;
+    writer->first += writer->run_length;
+    writer->run_length = 0;
 }
 
-/* The inner loop has a fixed length so that compilers vectorise it. */
-static uint64_t sum_of(const uint64_t *values, size_t count) {
-    uint64_t sums[SUMS_AT_ONCE] = {0}, sum = 0;
+/* Adds work-groups that all have the sums at the top of the columns. */
+static void add_to_run(struct group_writer *writer, size_t group_count) {
+    for (size_t i = 0; writer->run_length > 0 && i < writer->column_count; i++)
+        if (writer->tallies[i][0] != writer->tallies[i][RUN_PLACE])
+            end_run(writer);
+    for (size_t i = 0; i < writer->column_count; i++)
+        writer->tallies[i][RUN_PLACE] = writer->tallies[i][0];
+    writer->run_length += group_count;
+}
+
+/* The bits that the largest value needs. */
+static size_t width_of(const uint64_t *values, size_t count) {
+    uint64_t bits[AT_ONCE] = {0}, all = 1;
     size_t done = 0;
-    for (; done + SUMS_AT_ONCE <= count; done += SUMS_AT_ONCE)
+    for (; done + AT_ONCE <= count; done += AT_ONCE)
 #pragma GCC unroll 8
-        for (size_t i = 0; i < SUMS_AT_ONCE; i++)
+        for (size_t i = 0; i < AT_ONCE; i++)
+            bits[i] |= values[done + i];
+    for (; done < count; done++)
+        all |= values[done];
+    for (size_t i = 0; i < AT_ONCE; i++)
+        all |= bits[i];
+    return 64 - (size_t)__builtin_clzll(all);
+}
+
+static void merge_shifted(uint64_t *restrict words, const uint64_t *restrict values, size_t count,
+                          size_t shift) {
+    size_t done = 0;
+    for (; done + AT_ONCE <= count; done += AT_ONCE)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++)
+            words[done + i] |= values[done + i] << shift;
+    for (; done < count; done++)
+        words[done] |= values[done] << shift;
+}
+
+/* Packs the column in place, since a fresh page of the journal costs more than that. */
+static void record_column(struct record *record, uint64_t *values, size_t count, size_t width) {
+    size_t word_count = table_word_count(count, width), shift = width;
+    for (size_t first = word_count; first < count; first += word_count, shift += width)
+        merge_shifted(values, values + first, smaller_of(word_count, count - first), shift);
+    record_number(record, width);
+    record->next = mempcpy(record->next, values, word_count * sizeof *values);
+}
+
+static void write_table(struct group_writer *writer, size_t group_count) {
+    end_run(writer);
+    size_t size = 0;
+    for (size_t i = 0; i < writer->column_count; i++) {
+        writer->tallies[i][WIDTH_PLACE] = width_of(writer->tallies[i], group_count);
+        size += table_word_count(group_count, writer->tallies[i][WIDTH_PLACE]) * sizeof(uint64_t);
+    }
+    struct record record;
+    if (record_begin(&record, JOURNAL_TABLE, writer->command, 2 + writer->column_count, size)) {
+        record_number(&record, writer->first);
+        record_number(&record, group_count);
+        for (size_t i = 0; i < writer->column_count; i++)
+            record_column(&record, writer->tallies[i], group_count,
+                          writer->tallies[i][WIDTH_PLACE]);
+        record_end(&record);
+    }
+    writer->first += group_count;
+}
+
+static uint64_t sum_of(const uint64_t *values, size_t count) {
+    uint64_t sums[AT_ONCE] = {0}, sum = 0;
+    size_t done = 0;
+    for (; done + AT_ONCE <= count; done += AT_ONCE)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++)
             sums[i] += values[done + i];
     for (; done < count; done++)
         sum += values[done];
-    for (size_t i = 0; i < SUMS_AT_ONCE; i++)
+    for (size_t i = 0; i < AT_ONCE; i++)
         sum += sums[i];
     return sum;
 }
 
 /* Whether every work-group's tallies are those of the one before it, as they mostly are. */
-static bool are_alike(const struct run_writer *writer, size_t group_count, size_t group_places) {
+static bool are_alike(const struct group_writer *writer, size_t group_count, size_t group_places) {
     for (size_t i = 0; i < writer->column_count; i++)
         if (memcmp(writer->tallies[i], writer->tallies[i] + group_places,
                    (group_count - 1) * group_places * sizeof(uint64_t)) != 0)
@@ -82,23 +121,22 @@ static bool are_alike(const struct run_writer *writer, size_t group_count, size_
     return true;
 }
 
-static void add_slice(struct run_writer *writer, size_t group_count, size_t group_places) {
+static void add_slice(struct group_writer *writer, size_t group_count, size_t group_places) {
     size_t distinct = are_alike(writer, group_count, group_places) ? 1 : group_count;
     for (size_t i = 0; group_places > 1 && i < writer->column_count; i++)
         for (size_t group = 0; group < distinct; group++)
             writer->tallies[i][group] =
                 sum_of(writer->tallies[i] + group * group_places, group_places);
-    for (size_t group = 0; group < distinct; group++)
-        add_groups(writer, group, distinct == 1 ? group_count : 1);
+    (distinct == 1 ? add_to_run : write_table)(writer, group_count);
 }
 
 static void run_counted(const struct pe_command *command, const struct kernel_code *code,
                         struct pe_context *pe, uint64_t first, uint64_t end) {
     const struct array_launch *launch = &command->launch;
-    struct run_writer writer = {.command = command->event.number,
-                                .column_count = tally_column_count(command->tallies.plan),
-                                .tallies = pe->scratch,
-                                .first = first};
+    struct group_writer writer = {.command = command->event.number,
+                                  .column_count = tally_column_count(command->tallies.plan),
+                                  .tallies = pe->scratch,
+                                  .first = first};
     unsigned group_places = command->tallies.group_places;
     unsigned most = TALLY_PLACES / group_places;
     most -= most % (unsigned)launch->group_granule;
@@ -108,7 +146,6 @@ static void run_counted(const struct pe_command *command, const struct kernel_co
         add_slice(&writer, count, group_places);
     }
     end_run(&writer);
-    close_record(&writer);
 }
 
 void record_batch(struct array_launch *launch, const struct kernel_code *code,

@@ -165,7 +165,7 @@ bool record_begin(struct record *record, enum journal_kind kind, uint64_t subjec
         segment = own_segment;
     }
     unsigned char *start = free_space(segment) + sizeof(uint32_t);
-    *record = (struct record){segment, kind, start, start, end_of(segment)};
+    *record = (struct record){segment, kind, start, start};
     record_reference(record, subject);
     return true;
 }

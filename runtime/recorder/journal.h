@@ -12,7 +12,7 @@ enum { LONGEST_NUMBER = 10 };
 struct record {
     struct journal_segment *segment;
     enum journal_kind kind;
-    unsigned char *start, *next, *end;
+    unsigned char *start, *next;
 };
 
 /* While the library is being loaded. The file is made with the first record. */
@@ -24,7 +24,7 @@ uint64_t journal_new_number(void);
 /* Whether the number was given out in this process, rather than before a fork. */
 bool journal_knows(uint64_t number);
 
-/* Starts a record about `subject`, with room for at least this many more numbers and bytes of text.
+/* Starts a record about `subject`, with room for at least this many more numbers and other bytes.
  * A thread has one record open at a time. False if there is no room. */
 bool record_begin(struct record *record, enum journal_kind kind, uint64_t subject, size_t numbers,
                   size_t text_length);
@@ -43,9 +43,5 @@ void record_reference(struct record *record, uint64_t number);
 
 /* Its length counts as a number. */
 void record_text(struct record *record, const char *text);
-
-static inline bool record_has_room(const struct record *record, size_t numbers) {
-    return (size_t)(record->end - record->next) >= numbers * LONGEST_NUMBER;
-}
 
 #endif

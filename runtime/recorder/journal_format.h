@@ -6,8 +6,9 @@
 #ifndef MANYCL_RUNTIME_RECORDER_JOURNAL_FORMAT_H
 #define MANYCL_RUNTIME_RECORDER_JOURNAL_FORMAT_H
 
+#include "common/basics.h"
+
 #include <stdatomic.h>
-#include <stdint.h>
 
 /* Names the folder in which each process makes its journal. */
 #define JOURNAL_FOLDER_VARIABLE "MANYCL_JOURNALS"
@@ -53,10 +54,18 @@ enum journal_kind {
     JOURNAL_TIME,
     /* start and duration of a batch; its PE; its work-groups */
     JOURNAL_BATCH,
-    /* a work-group's number; to the end: how many from there on are alike, and their sums */
-    JOURNAL_GROUPS,
+    /* a work-group's number; how many from there on are alike; their sum in each column */
+    JOURNAL_RUN,
+    /* a work-group's number; how many follow from there; for each column a width in bits, and then
+     * N raw uint64_t words. The sum of work-group i is field i / N of word i % N. */
+    JOURNAL_TABLE,
 };
 
 enum journal_order { JOURNAL_FOLLOWS_ALL = 1, JOURNAL_IS_BARRIER = 2 };
+
+/* The N of a table's column. */
+static inline uint64_t table_word_count(uint64_t group_count, uint64_t width) {
+    return divide_rounding_up(group_count, 64 / width);
+}
 
 #endif

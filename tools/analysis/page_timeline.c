@@ -1,5 +1,5 @@
 /* The chart of PEs by time. Each span of PEs is a bar of its own while the eye can tell them apart.
- * Beyond that the chart is a grid, whose cells are filled by each kernel's share of their time. */
+ * Beyond that the chart is a grid, whose cells the kernels divide by their time there. */
 #include "tools/analysis/page.h"
 
 #include <inttypes.h>
@@ -18,6 +18,9 @@ enum {
     GRID_COLUMNS = 188,
     MOST_GRID_ROWS = 32,
 };
+
+/* The opacity of a cell whose PEs are nearly idle. */
+static const double faintest = 0.25;
 
 struct chart {
     const struct page *page;
@@ -186,16 +189,21 @@ static void draw_cell(const struct chart *chart, const struct grid *grid, unsign
     const double *shares = grid->shares[row][column];
     unsigned first_pe = first_pe_of(chart, grid, row), pe_count = pes_in_row(chart, grid, row);
     unsigned width = PLOT_WIDTH / GRID_COLUMNS;
-    double top = y_of(chart, first_pe), height = height_of(chart, first_pe, pe_count), filled = 0;
-    for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) {
-        double share = fmin(shares[colour], 1 - filled);
-        if (share > 0)
-            fprintf(chart->file, "<rect class='c%u' x='%u' y='%.2f' width='%u' height='%.2f'/>",
-                    colour, column * width, top + filled * height, width, share * height);
-        filled += share;
-    }
-    if (filled == 0)
+    double top = y_of(chart, first_pe), height = height_of(chart, first_pe, pe_count), busy = 0;
+    for (unsigned colour = 0; colour < COLOUR_COUNT; colour++)
+        busy += shares[colour];
+    if (busy == 0)
         return;
+    fprintf(chart->file, "<g opacity='%.2f'>", faintest + (1 - faintest) * fmin(busy, 1));
+    double y = top;
+    for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) {
+        double part = shares[colour] / busy * height;
+        if (part > 0)
+            fprintf(chart->file, "<rect class='c%u' x='%u' y='%.2f' width='%u' height='%.2f'/>",
+                    colour, column * width, y, width, part);
+        y += part;
+    }
+    fputs("</g>", chart->file);
     fprintf(chart->file, "<rect class='cell' x='%u' y='%.2f' width='%u' height='%.2f'><title>",
             column * width, top, width, height);
     double column_time = (double)chart->report->result.makespan / GRID_COLUMNS;
@@ -263,7 +271,7 @@ static void draw_timeline(const struct page *page, unsigned device) {
     if (!has_bars)
         fprintf(chart.file,
                 "<p class='aside'>These %zu commands are too fine to draw one by one, so each cell "
-                "is filled by their shares of its time.</p>\n",
+                "is divided by their time in it, and is paler the more it is idle.</p>\n",
                 chart.command_count);
     free(chart.spans);
     free(chart.group_counts);

@@ -54,8 +54,7 @@ void journal_refuse(const struct journal *journal) {
     longjmp(*journal->arena->escape, JOURNAL_DAMAGED);
 }
 
-static struct fields take_bytes(const struct journal *journal, struct fields *fields,
-                                uint64_t length) {
+struct fields take_bytes(const struct journal *journal, struct fields *fields, uint64_t length) {
     if (length > (uint64_t)(fields->end - fields->next))
         journal_refuse(journal);
     fields->next += length;

@@ -47,6 +47,7 @@ static inline uint64_t take_number(const struct journal *journal, struct fields 
                                                       : take_long_number(journal, fields);
 }
 
+struct fields take_bytes(const struct journal *journal, struct fields *fields, uint64_t length);
 uint64_t take_below(const struct journal *journal, struct fields *fields, uint64_t limit);
 
 /* The number of things that follow, each of which takes at least a byte. */

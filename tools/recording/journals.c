@@ -17,10 +17,12 @@ static void count_subject(struct journal_record *record, void *state) {
     process->subject_count = larger_of(process->subject_count, record->subject + 1);
 }
 
-static void add_piece(const struct process *process, struct subject *launch, struct fields fields) {
+static void add_piece(const struct process *process, struct subject *launch,
+                      struct journal_record *record) {
     struct piece *piece = ARENA_NEW(process->draft->arena, struct piece);
-    piece->first_group = take_number(process->journal, &fields);
-    piece->runs = fields;
+    piece->first_group = take_number(process->journal, &record->fields);
+    piece->is_table = record->kind == JOURNAL_TABLE;
+    piece->rest = record->fields;
     piece->next = launch->pieces;
     launch->pieces = piece;
 }
@@ -76,7 +78,8 @@ static void sort_record(struct journal_record *record, void *state) {
         process->end_time = larger_of(process->end_time, slice.end);
         break;
     }
-    case JOURNAL_GROUPS: add_piece(process, subject, record->fields); break;
+    case JOURNAL_RUN:
+    case JOURNAL_TABLE: add_piece(process, subject, record); break;
     default: journal_refuse(process->journal);
     }
 }

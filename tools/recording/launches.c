@@ -1,5 +1,6 @@
 /* Turns a launch's counters into rows of work, by its kernel's weights: see abi/tallies.h. */
 #include "abi/tallies.h"
+#include "common/hash.h"
 #include "tools/recording/process.h"
 
 #include <stdlib.h>
@@ -19,12 +20,16 @@ struct counted_kernel {
 /* What decides a row. The sums of the columns come last. */
 enum row_key { KEY_KERNEL, KEY_BUFFERS, KEY_GROUP_SIZE, KEY_SUMS };
 
+enum { RECENT_ROWS = 1024 };
+
 /* What is kept from one launch to the next, so that small ones are quick. */
 struct launch_space {
     struct dictionary known_rows; /* from a row_key to the row's number plus 1 */
+    struct dictionary_entry recent_rows[RECENT_ROWS]; /* some of those, by a quicker hash */
     struct number_writer list, row;
     struct piece *pieces;
-    size_t piece_capacity;
+    uint64_t **columns;
+    size_t piece_capacity, column_count;
 };
 
 static struct launch_space *space_of(struct process *process) {
@@ -100,20 +105,36 @@ static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) 
     return is_bytes ? sum * kernel->buffers[place / TRAFFIC_MEASURE_COUNT].unit : sum;
 }
 
-/* The number of the row for the kernel's key as it stands. */
-static size_t find_row(struct process *process, const struct counted_kernel *kernel) {
+static struct dictionary_entry look_up_row(struct process *process,
+                                           const struct counted_kernel *kernel) {
     struct draft *draft = process->draft;
     struct launch_space *space = space_of(process);
-    size_t known = dictionary_add(&space->known_rows, draft->arena, kernel->key,
-                                  (KEY_SUMS + kernel->column_count) * sizeof(uint64_t));
-    size_t *row = &space->known_rows.entries[known].value;
-    if (!*row) {
+    size_t number = dictionary_add(&space->known_rows, draft->arena, kernel->key,
+                                   (KEY_SUMS + kernel->column_count) * sizeof(uint64_t));
+    struct dictionary_entry *known = &space->known_rows.entries[number];
+    if (!known->value) {
         for (size_t i = 0; i < kernel->plan->measure_count; i++)
             numbers_add(&space->row, (int64_t)measure_of(kernel, i), 1);
         const char *text = numbers_finish(&space->row);
-        *row = 1 + dictionary_add(&draft->rows, draft->arena, text, strlen(text));
+        known->value = 1 + dictionary_add(&draft->rows, draft->arena, text, strlen(text));
     }
-    return *row - 1;
+    return *known;
+}
+
+/* The number of the row for the kernel's key as it stands. */
+static size_t find_row(struct process *process, const struct counted_kernel *kernel) {
+    size_t length = KEY_SUMS + kernel->column_count, matched = 0;
+    uint64_t hash = 0;
+    for (size_t i = KEY_SUMS; i < length; i++)
+        hash = hash_word(hash, kernel->key[i]);
+    struct dictionary_entry *recent = &space_of(process)->recent_rows[hash % RECENT_ROWS];
+    /* Keys of different lengths differ at KEY_KERNEL, which is first. */
+    const uint64_t *key = recent->key;
+    while (key && matched < length && key[matched] == kernel->key[matched])
+        matched++;
+    if (matched < length)
+        *recent = look_up_row(process, kernel);
+    return recent->value - 1;
 }
 
 static int compare_pieces(const void *a, const void *b) {
@@ -136,19 +157,52 @@ static size_t sort_pieces(struct process *process, const struct piece *piece) {
     return count;
 }
 
+static void list_run(struct process *process, const struct counted_kernel *kernel,
+                     struct fields run) {
+    uint64_t length = take_number(process->journal, &run);
+    for (size_t i = 0; i < kernel->column_count; i++)
+        kernel->key[KEY_SUMS + i] = take_number(process->journal, &run);
+    numbers_add(&space_of(process)->list, (int64_t)find_row(process, kernel), length);
+}
+
+static void read_column(const struct process *process, struct fields *table, uint64_t *sums,
+                        size_t count) {
+    uint64_t width = larger_of(take_below(process->journal, table, 64 + 1), 1);
+    size_t word_count = table_word_count(count, width);
+    const unsigned char *words =
+        take_bytes(process->journal, table, word_count * sizeof *sums).next;
+    for (size_t done = 0, shift = 0; done < count; shift += width) {
+        for (size_t i = 0; i < word_count && done < count; i++, done++) {
+            uint64_t word;
+            memcpy(&word, words + i * sizeof word, sizeof word);
+            sums[done] = word >> shift & UINT64_MAX >> (64 - width);
+        }
+    }
+}
+
+static void list_table(struct process *process, const struct counted_kernel *kernel,
+                       struct fields table) {
+    struct launch_space *space = space_of(process);
+    size_t group_count = take_below(process->journal, &table, TALLY_PLACES + 1);
+    while (space->column_count < kernel->column_count)
+        ARENA_PUSH(process->draft->arena, space->columns, space->column_count,
+                   arena_array(process->draft->arena, TALLY_PLACES, sizeof(uint64_t)));
+    for (size_t i = 0; i < kernel->column_count; i++)
+        read_column(process, &table, space->columns[i], group_count);
+    for (size_t group = 0; group < group_count; group++) {
+        for (size_t i = 0; i < kernel->column_count; i++)
+            kernel->key[KEY_SUMS + i] = space->columns[i][group];
+        numbers_add(&space->list, (int64_t)find_row(process, kernel), 1);
+    }
+}
+
 static void list_groups(struct process *process, const struct subject *launch,
                         const struct counted_kernel *kernel) {
     struct launch_space *space = space_of(process);
     if (kernel->column_count == 0)
         numbers_add(&space->list, (int64_t)find_row(process, kernel), launch->done);
-    for (size_t i = 0, count = sort_pieces(process, launch->pieces); i < count; i++) {
-        for (struct fields runs = space->pieces[i].runs; has_fields(&runs);) {
-            uint64_t length = take_number(process->journal, &runs);
-            for (size_t j = 0; j < kernel->column_count; j++)
-                kernel->key[KEY_SUMS + j] = take_number(process->journal, &runs);
-            numbers_add(&space->list, (int64_t)find_row(process, kernel), length);
-        }
-    }
+    for (size_t i = 0, count = sort_pieces(process, launch->pieces); i < count; i++)
+        (space->pieces[i].is_table ? list_table : list_run)(process, kernel, space->pieces[i].rest);
 }
 
 static size_t read_buffers(const struct process *process, struct fields *fields,

@@ -5,10 +5,11 @@
 #include "tools/recording/draft.h"
 #include "tools/recording/journal_reader.h"
 
-/* A JOURNAL_GROUPS record. */
+/* A JOURNAL_RUN or JOURNAL_TABLE record. */
 struct piece {
     uint64_t first_group;
-    struct fields runs;
+    bool is_table;
+    struct fields rest;
     struct piece *next;
 };
 
