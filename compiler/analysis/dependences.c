@@ -11,6 +11,7 @@ struct finder {
     struct argument_facts *arguments;
     struct sources private_memory, local_memory, *stored_in_buffer;
     unsigned *declared_depth; /* by variable */
+    argument_set last_stored; /* what the pointer that was stored last may point into */
     bool has_grown;
 };
 
@@ -76,7 +77,8 @@ bool may_touch(const struct kernel_analysis *analysis, const struct ir_node *nod
     bool is_call = node->opcode == IR_HOST_CALL;
     const struct ir_node *holder = is_call ? node : node->operands[IR_BASE];
     bool is_suitable =
-        is_call ? candidate->access != ACCESS_NONE
+        is_call ? candidate->access ==
+                      (node->function->writes_pixels ? ACCESS_WRITE_ONLY : ACCESS_READ_ONLY)
                 : candidate->kind == PARAMETER_BUFFER && candidate->space == node->access.space;
     return is_suitable &&
            (sources_of(analysis->dependences, holder).pointees & argument_bit(parameter));
@@ -124,6 +126,8 @@ static struct sources access_memory(struct finder *finder, const struct ir_node 
         stored = join(join(result, steering(finder, nesting, 0)),
                       join(sources_of(finder->dependences, node->operands[IR_VALUE]),
                            sources_of(finder->dependences, node->operands[IR_EXPECTED])));
+    if (node->opcode == IR_STORE && node->operands[IR_VALUE]->type == IR_POINTER)
+        finder->last_stored = stored.pointees;
     if (address.in_argument_block)
         return join(result, load_argument(finder, node));
     switch (node->access.space) {
@@ -133,9 +137,11 @@ static struct sources access_memory(struct finder *finder, const struct ir_node 
     }
 }
 
-/* An image is reached only through a request in private memory, which also gets the pixel. */
+/* An image function stores the image in a private request just before the call, which leaves the
+ * pixel there. */
 static struct sources call_host(struct finder *finder, const struct ir_node *node) {
-    struct sources request = finder->private_memory;
+    struct sources request = {finder->private_memory.inputs,
+                              node->function->find_pixels ? finder->last_stored : 0, false};
     const struct kernel_signature *signature = finder->analysis->signature;
     for (size_t i = 0; i < signature->parameter_count; i++) {
         if (!may_touch(finder->analysis, node, i))

@@ -22,7 +22,7 @@ endforeach()
 
 add_executable(test_split_placement placement.c)
 target_link_libraries(test_split_placement PRIVATE manycl_test_support)
-foreach(case choices refusals)
+foreach(case choices images refusals)
   spread_test(placement placement ${case} MANYCL_LOG=1
               MANYCL_PROFILE=${CMAKE_CURRENT_SOURCE_DIR}/small_card.profile,uniform)
 endforeach()
@@ -32,6 +32,7 @@ target_link_libraries(test_split_modelled PRIVATE manycl_test_support manycl_rec
 add_dependencies(test_split_modelled manycl_command nearest_neighbour)
 set(settings MANYCL_PROFILE=mixed,accelerator,uniform SAMPLES=${PROJECT_SOURCE_DIR}/samples)
 spread_test(split modelled near_best ${settings})
+spread_test(split modelled placed_near_best ${settings})
 spread_test(placement modelled never_worse ${settings})
 spread_test(placement modelled reported ${settings})
 

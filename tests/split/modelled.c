@@ -158,6 +158,29 @@ static void run_placed_parts(void) {
     SUCCEEDS(clReleaseKernel(kernel));
 }
 
+/* What parts copy depends on the cut, so each cut has to be recorded. The default comes first. */
+static void run_placed_cuts(void) {
+    const struct workload *matrix = workloads;
+    cl_kernel kernel = prepare(matrix);
+    const cl_device_id devices[] = {make_device((struct piece){ACCELERATOR, 0, 40}),
+                                    make_device((struct piece){UNIFORM, 0, 24})};
+    size_t shares[2], slice_count = matrix->global_size[1] / matrix->local_size[1];
+    cl_spread_properties_manycl properties[] = {CL_PLACE_ALL_MANYCL, CL_PLACEMENT_AUTO_MANYCL, 0,
+                                                (cl_spread_properties_manycl)shares, 0};
+    for (size_t cut = 0; cut <= slice_count + 1; cut++) {
+        SUCCEEDS(clEnqueueSplitKernelMANYCL(queue, kernel, 2, NULL, matrix->global_size,
+                                            matrix->local_size, 2, devices, properties, 0, NULL,
+                                            NULL));
+        SUCCEEDS(clFinish(queue));
+        properties[2] = CL_SPLIT_SHARES_MANYCL;
+        shares[0] = cut;
+        shares[1] = slice_count - cut;
+    }
+    SUCCEEDS(clReleaseDevice(devices[0]));
+    SUCCEEDS(clReleaseDevice(devices[1]));
+    SUCCEEDS(clReleaseKernel(kernel));
+}
+
 /* Stores the slices of each part, and returns how many work-groups a slice has. */
 static size_t split_by_default(const struct workload *workload, cl_kernel kernel,
                                const struct piece *pieces, cl_uint count, size_t *slices) {
@@ -296,6 +319,30 @@ static void near_best(void) {
     recording_free(&recording);
 }
 
+static void placed_near_best(void) {
+    shell(0, "manycl record -o cuts.json -- test_split_modelled run_placed_cuts");
+    struct recording recording;
+    CHECK(recording_read("cuts.json", &recording));
+    struct replay *replay = replay_create(&recording.run, NULL);
+    struct replay_result result;
+    CHECK(replay && replay_play(replay, &(struct replay_options){0}, &result) == REPLAY_DONE);
+    picoseconds start = 0, chosen = 0, best = TIME_NEVER;
+    for (size_t i = 0; i < recording.run.command_count; i++) {
+        picoseconds end = result.timings[i].end;
+        if (recording.run.commands[i].kind != RUN_HOST_WAIT || end == start)
+            continue;
+        if (start == 0)
+            chosen = end;
+        else
+            best = smaller_of(best, end - start);
+        start = end;
+    }
+    printf("%.3f\n", (double)chosen / (double)best);
+    CHECK(best <= chosen && (double)chosen <= 1.05 * (double)best);
+    replay_destroy(replay);
+    recording_free(&recording);
+}
+
 /* It is recorded on a device with no memory of its own, and replayed on one with some. */
 static void never_worse(void) {
     shell(0, "manycl record -o placed.json -- test_split_modelled run_placed");
@@ -346,10 +393,14 @@ static void reported(void) {
 }
 
 int main(int argc, char **argv) {
-    static const struct named_case cases[] = {
-        {"near_best", near_best},   {"never_worse", never_worse},
-        {"reported", reported},     {"run_plain", run_plain},
-        {"run_placed", run_placed}, {"run_placed_parts", run_placed_parts}};
+    static const struct named_case cases[] = {{"near_best", near_best},
+                                              {"placed_near_best", placed_near_best},
+                                              {"never_worse", never_worse},
+                                              {"reported", reported},
+                                              {"run_plain", run_plain},
+                                              {"run_placed", run_placed},
+                                              {"run_placed_cuts", run_placed_cuts},
+                                              {"run_placed_parts", run_placed_parts}};
     SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_ALL, ROOT_COUNT, roots, NULL));
     context = make_context(ROOT_COUNT, roots);
     queue = make_queue(context, roots[MIXED], 0);

@@ -91,6 +91,46 @@ static void choices(void) {
     close_all();
 }
 
+static cl_uint placement_of(cl_event event, cl_uint index) {
+    cl_uint placement;
+    SUCCEEDS(clGetEventPlacementMANYCL(event, index, &placement, NULL));
+    return placement;
+}
+
+static void images(void) {
+    open_on(0);
+    cl_kernel blur =
+        build_kernel(cl.context,
+                     "kernel void blur(read_only image2d_t once, read_only image2d_t often, "
+                     "write_only image2d_t out) {\n"
+                     "    const sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+                     "    int2 at = (int2)(get_global_id(0), get_global_id(1));\n"
+                     "    float4 sum = read_imagef(once, edge, at);\n"
+                     "    for (int i = -1; i <= 1; i++)\n"
+                     "        sum += read_imagef(often, edge, at + i);\n"
+                     "    write_imagef(out, at, sum);\n"
+                     "}",
+                     "");
+    cl_mem pictures[3];
+    for (cl_uint i = 0; i < COUNT_OF(pictures); i++) {
+        pictures[i] =
+            clCreateImage2D(cl.context, CL_MEM_USE_HOST_PTR,
+                            &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, 16, 16, 0, values[i], NULL);
+        set_buffer(blur, i, pictures[i]);
+    }
+    cl_event event;
+    SUCCEEDS(clEnqueuePlacedKernelMANYCL(cl.queue, blur, 2, NULL, (size_t[]){16, 16}, NULL, NULL, 0,
+                                         NULL, &event));
+    CHECK_EQUAL(placement_of(event, 0), CL_PLACEMENT_IN_PLACE_MANYCL);
+    CHECK_EQUAL(placement_of(event, 1), CL_PLACEMENT_COPIED_MANYCL);
+    CHECK_EQUAL(placement_of(event, 2), CL_PLACEMENT_IN_PLACE_MANYCL);
+    complete(event);
+    for (cl_uint i = 0; i < COUNT_OF(pictures); i++)
+        SUCCEEDS(clReleaseMemObject(pictures[i]));
+    SUCCEEDS(clReleaseKernel(blur));
+    close_all();
+}
+
 #define REFUSES_PROPERTIES(code, ...)                                                              \
     REFUSES(code, enqueue(LENGTH, (property[]){__VA_ARGS__, 0}, &event))
 
@@ -124,6 +164,7 @@ static void refusals(void) {
 }
 
 int main(int argc, char **argv) {
-    static const struct named_case cases[] = {{"choices", choices}, {"refusals", refusals}};
+    static const struct named_case cases[] = {
+        {"choices", choices}, {"images", images}, {"refusals", refusals}};
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
 }
