@@ -47,11 +47,26 @@ static void examine_uses(struct ir_node *node, void *state) {
     }
 }
 
+/* The bytes that rounding up may take, if objects ask for more alignment than the scratch has. */
+static uint64_t slack(const struct placer *placer) {
+    return placer->alignment > KERNEL_MEMORY_ALIGNMENT ? placer->alignment : 0;
+}
+
+static struct ir_node *aligned_scratch(struct ir_builder *builder, const struct placer *placer) {
+    struct ir_node *start = ir_address(builder, placer->scratch);
+    if (!slack(placer))
+        return start;
+    struct ir_node *negated =
+        ir_unary(builder, IR_NEGATE, ir_convert(builder, IR_REINTERPRET, IR_I64, start));
+    return ir_binary(builder, IR_OFFSET, start,
+                     ir_immediate(builder, IR_AND, negated, placer->alignment - 1));
+}
+
 static struct ir_node *start_of(struct ir_builder *builder, const struct placer *placer,
                                 const struct ir_object *object, uint64_t lane_stride) {
     struct ir_node *lane = ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, placer->lane);
     struct ir_node *chunk = ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, placer->chunk);
-    struct ir_node *start = ir_binary(builder, IR_OFFSET, ir_address(builder, placer->scratch),
+    struct ir_node *start = ir_binary(builder, IR_OFFSET, aligned_scratch(builder, placer),
                                       ir_immediate(builder, IR_MULTIPLY, chunk, placer->size));
     start = ir_immediate(builder, IR_OFFSET, start, placer->placements[object->id].offset);
     return ir_binary(builder, IR_OFFSET, start,
@@ -83,5 +98,5 @@ uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, u
     ir_walk(body, examine_uses, &placer);
     if (placer.size > 0)
         rewrite_list(kernel, body, place, &placer);
-    return placer.size;
+    return placer.size + slack(&placer);
 }

@@ -19,7 +19,7 @@ function(long_kernel_test case tier)
     "MANYCL_LOG=1;MANYCL_TIER=${tier};MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
 endfunction()
 
-foreach(case straight ladder tangles)
+foreach(case straight ladder tangles stack)
   long_kernel_test(${case} tcc)
 endforeach()
 long_kernel_test(deep tcc MANYCL_COALESCE=16)

@@ -134,6 +134,13 @@ static void private_arrays(void) {
                   "bytes of private memory for a work-group");
 }
 
+/* Values that are the same for all work-items are scalars, and each takes its own place. */
+static void stack(void) {
+    check_refused((struct pattern){BEGIN "double16 v = vload16(0, (global double *)p);", "v *= v;",
+                                   "vstore16(v, 0, (global double *)p);", "", END, 33000},
+                  "bytes of scalar values on a PE's stack");
+}
+
 static void (*chosen)(void);
 
 static void run_chosen(void) {
@@ -143,13 +150,11 @@ static void run_chosen(void) {
 }
 
 int main(int count, char **arguments) {
-    static const struct named_case cases[] = {{"straight", straight},
-                                              {"branching", branching},
-                                              {"ladder", ladder},
-                                              {"barriers", barriers},
-                                              {"tangles", tangles},
-                                              {"deep", deep},
-                                              {"private_arrays", private_arrays}};
+    static const struct named_case cases[] = {
+        {"straight", straight}, {"branching", branching},
+        {"ladder", ladder},     {"barriers", barriers},
+        {"tangles", tangles},   {"deep", deep},
+        {"stack", stack},       {"private_arrays", private_arrays}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (count == 2 && strcmp(arguments[1], cases[i].name) == 0)
             chosen = cases[i].run;
