@@ -56,7 +56,15 @@ struct ir_node *address_of_place(struct lowering *lowering, const struct place *
     return address_within(lowering, place, 0);
 }
 
-/* Each component of a swizzle is an access of its own. */
+/* Whether the components lie side by side, in order. If not, each is an access of its own. */
+static bool is_contiguous(const struct place *place) {
+    for (unsigned i = 0; place->components && i < place->type->width; i++)
+        if (place->components[i] != place->components[0] + i ||
+            place->components[i] == NO_COMPONENT)
+            return false;
+    return true;
+}
+
 static struct ir_access access_to(const struct lowering *lowering, const struct place *place,
                                   uint64_t component) {
     const struct type *type = place->type;
@@ -65,12 +73,13 @@ static struct ir_access access_to(const struct lowering *lowering, const struct 
                                .is_volatile = type->qualifiers.is_volatile,
                                .part_count = 1,
                                .is_raw = place->is_raw};
-    if (!place->components) {
-        access.part = (uint8_t)component;
+    if (is_contiguous(place)) {
+        access.part = (uint8_t)(component - (place->components ? place->components[0] : 0));
         access.part_count = (uint8_t)type->width;
-        access.is_padded = type->width == 3 && lowering->frame &&
-                           !lowering->frame->definition.function->is_library;
     }
+    /* vload3 and its kin are packed. */
+    access.is_padded = !place->components && type->width == 3 && lowering->frame &&
+                       !lowering->frame->definition.function->is_library;
     uint64_t natural = place->components ? access.size : size_of_type(type);
     access.alignment =
         (uint8_t)common_alignment(place->most_alignment, alignment_of_type(type) | natural);
