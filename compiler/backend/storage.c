@@ -112,12 +112,16 @@ static bool disturbs(const struct planner *planner, const uint32_t *ends,
                      const struct ir_node *set) {
     if (access == set || access == value)
         return false;
-    if (access->opcode == IR_SET)
-        return access->id > value->id && access->id < ends[value->id];
-    bool reads_in_place =
-        planner->storage.of_node[access->id] == planner->storage.of_variable[access->variable->id];
-    return set && access->id < set->id &&
-           (access->id > value->id || (reads_in_place && ends[access->id] > value->id));
+    if (access->opcode == IR_SET && access->id > value->id)
+        return access->id < ends[value->id];
+    if (!set || access->id > set->id)
+        return false;
+    /* What an earlier access read or wrote may lie in the variable itself, and still be needed. */
+    const struct ir_node *held = access->opcode == IR_SET ? access->operands[0] : access;
+    bool is_in_place =
+        !ir_is_constant(held) &&
+        planner->storage.of_node[held->id] == planner->storage.of_variable[access->variable->id];
+    return access->id > value->id || (is_in_place && ends[held->id] > value->id);
 }
 
 /* Whether the variable's slot can hold `value` for all its life: a GET, or the operand of `set`. */
