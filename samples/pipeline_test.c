@@ -46,7 +46,7 @@ static struct stage open_stage(const struct sample *sample, const char *name, si
     struct stage stage = {name, sample_kernel(sample, name),
                           sample_queue(sample, CL_QUEUE_PROFILING_ENABLE),
                           allocate(matrix_count, sizeof(cl_event))};
-    if (sample->reserve_pes)
+    if (sample->reserve_pes && pe_count > 0)
         MUST(sample->reserve_pes(stage.kernel, (cl_uint)pe_count));
     return stage;
 }
@@ -149,8 +149,12 @@ static size_t count_mismatches(cl_command_queue queue, const struct matrix *matr
     return mismatches;
 }
 
-/* With a single PE, the stages take turns on it. */
+/* With a single PE, the stages take turns on it. A call would override MANYCL_RESERVE, so with that
+ * setting only the options make any. */
 static void share_pes(size_t total) {
+    const char *setting = getenv("MANYCL_RESERVE");
+    if (setting && *setting)
+        return;
     if (!multiply_pes)
         multiply_pes = transpose_pes && transpose_pes < total ? total - transpose_pes
                        : total > 1                            ? total * 3 / 4
