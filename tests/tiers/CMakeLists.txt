@@ -13,8 +13,8 @@ function(tier_tests program)
 endfunction()
 
 tier_tests(swap same_bits within_a_launch bad_compilers tcc_alone release)
-tier_tests(guest children exit fork)
-manycl_never_sanitize(tiers/guest/fork)
+tier_tests(guest children exit fork fork_while_loading)
+manycl_never_sanitize(tiers/guest/fork tiers/guest/fork_while_loading)
 # LeakSanitizer stops every thread at exit, and so would wait for the compiler that this test holds.
 set_tests_properties(tiers/guest/exit PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 tier_tests(cache reuse crowd damage permissions unwritable bound staleness interruption

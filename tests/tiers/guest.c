@@ -110,9 +110,32 @@ static void fork_early(void) {
     run_host("auto", fork_while_compiling);
 }
 
+static void fork_amid_loading(void) {
+    struct mixer *mixer = open_mixer();
+    while (access("loading", F_OK) != 0)
+        run_mixer(mixer);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(access("loaded", F_OK) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    await_success(child);
+    close_mixer(mixer);
+}
+
+/* The fork must wait until the dynamic loader is done, which this compiler's code drags out. */
+static void fork_while_loading(void) {
+    write_file("slow.c", "int creat(const char *, unsigned), usleep(unsigned);\n"
+                         "__attribute__((constructor)) static void dawdle(void) {\n"
+                         "    creat(\"loading\", 0600), usleep(200000), creat(\"loaded\", 0600);\n"
+                         "}\n");
+    install_compiler(COMPILE " slow.c");
+    run_host("auto", fork_amid_loading);
+}
+
 int main(int argc, char **argv) {
-    static const struct named_case cases[] = {
-        {"children", children}, {"exit", exit_early}, {"fork", fork_early}};
+    static const struct named_case cases[] = {{"children", children},
+                                              {"exit", exit_early},
+                                              {"fork", fork_early},
+                                              {"fork_while_loading", fork_while_loading}};
     open_workshop();
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
 }
