@@ -59,6 +59,11 @@ static void write_findings(const struct page *page) {
             "not from a measurement. Hover over a chart for details.</p>\n",
             describe_time(study, report->result.makespan).text, 100 * report->summary.utilisation,
             policy_words[report->options.policy]);
+}
+
+static void write_notes(const struct page *page) {
+    FILE *file = page->file;
+    const struct study *study = &page->report->study;
     for (size_t i = 0; i < study->note_count; i++) {
         fputs("<p class='note'>", file);
         write_escaped(file, study->notes[i]);
@@ -88,10 +93,12 @@ static bool write_page(FILE *file, void *contents) {
     page->file = file;
     write_head(page);
     write_findings(page);
-    if (page->report->result.makespan > 0) {
+    bool takes_time = page->report->result.makespan > 0;
+    if (takes_time)
         draw_timelines(page);
+    write_notes(page);
+    if (takes_time)
         draw_speed_up(page);
-    }
     write_kernels(page);
     return fputs("</body>\n</html>\n", file) != EOF;
 }

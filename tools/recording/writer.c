@@ -210,7 +210,6 @@ static json_t *trace_events(const struct draft *draft) {
 bool write_recording(struct draft *draft, FILE *file) {
     /* Some viewers stop at the first member that they do not know. */
     json_t *document = with(json_object(), "traceEvents", trace_events(draft));
-    document = with(document, "displayTimeUnit", json_string("ns"));
     document = with(document, RECORDING_KEY, graph(draft));
     errno = ENOMEM;
     bool is_written =
