@@ -218,15 +218,41 @@ static void draw_cell(const struct chart *chart, const struct grid *grid, unsign
     fputs("</title></rect>\n", chart->file);
 }
 
-static void draw_grid(const struct chart *chart) {
-    struct grid grid = {.row_pes = (unsigned)divide_rounding_up(chart->pe_count, MOST_GRID_ROWS)};
+static struct grid make_grid(const struct chart *chart, unsigned most_rows) {
+    struct grid grid = {.row_pes = (unsigned)divide_rounding_up(chart->pe_count, most_rows)};
     grid.row_count = (unsigned)divide_rounding_up(chart->pe_count, grid.row_pes);
     grid.shares = must_have(calloc(grid.row_count + 1, sizeof *grid.shares));
     for (size_t i = 0; i < chart->span_count; i++)
         add_to_grid(chart, &grid, &chart->spans[i]);
+    return grid;
+}
+
+/* The more kernels a busy cell has on average, the taller it must be for each to be seen. */
+static unsigned readable_row_count(const struct chart *chart) {
+    struct grid grid = make_grid(chart, MOST_GRID_ROWS);
+    unsigned parts = 0, busy_cells = 0, rows = MOST_GRID_ROWS;
+    for (unsigned row = 0; row < grid.row_count; row++) {
+        for (unsigned column = 0; column < GRID_COLUMNS; column++) {
+            unsigned before = parts;
+            for (unsigned colour = 0; colour < COLOUR_COUNT; colour++)
+                parts += grid.shares[row][column][colour] > 0;
+            busy_cells += parts > before;
+        }
+    }
+    free(grid.shares);
+    for (; 2 * parts > 3 * busy_cells && rows > 1; busy_cells *= 2)
+        rows /= 2;
+    return rows;
+}
+
+static void draw_grid(const struct chart *chart) {
+    struct grid grid = make_grid(chart, readable_row_count(chart));
     for (unsigned row = 0; row <= grid.row_count; row++)
         for (unsigned column = 0; column < GRID_COLUMNS; column++)
             draw_cell(chart, &grid, row, column);
+    for (unsigned row = 1; row < grid.row_count; row++)
+        fprintf(chart->file, "<path class='edged' d='M0 %.2fh%d'/>\n",
+                y_of(chart, row * grid.row_pes), PLOT_WIDTH);
     free(grid.shares);
 }
 
@@ -269,10 +295,11 @@ static void draw_timeline(const struct page *page, unsigned device) {
         draw_grid(&chart);
     fputs("</svg>\n", chart.file);
     if (!has_bars)
-        fprintf(chart.file,
-                "<p class='aside'>These %zu commands are too fine to draw one by one, so each cell "
-                "is divided by their time in it, and is paler the more it is idle.</p>\n",
-                chart.command_count);
+        fprintf(
+            chart.file,
+            "<p class='aside'>These %zu commands are too fine to draw one by one. Each band of PEs "
+            "stacks the kernels by their shares of its time, and is paler when it is idle.</p>\n",
+            chart.command_count);
     free(chart.spans);
     free(chart.group_counts);
 }
