@@ -64,7 +64,8 @@ struct ir_node *load_private(struct instrumenter *instrumenter, enum ir_type typ
 void call_checker(struct instrumenter *instrumenter, struct check_site site);
 
 /* check_pointers.c */
-void find_escapes(struct ir_node *node, void *instrumenter);
+/* For ir_walk, with the instrumenter as its state. */
+void find_escapes(struct ir_node *node, void *state);
 /* An I32, which may be CHECK_UNKNOWN_OBJECT. */
 struct ir_node *object_number_of(struct instrumenter *instrumenter, const struct ir_node *pointer);
 /* Of a pointer that has a root: an I64. */
