@@ -10,11 +10,15 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 #include "compiler/passes/roots.h"
+#include "compiler/passes/trip_count.h"
 
 #include <string.h>
 
 /* Beyond these, a turn adds to one counter for each measure, which bounds their number. */
 enum { MOST_FLAGS = 4 * TALLY_FLAGS_IN_COLUMN, MOST_TURN_COUNTERS = 10 };
+
+/* Lanes of 64 bits cost twice as much, so variables have 32 where that is enough. */
+enum { FLAGS_IN_VARIABLE = 32 / TALLY_FLAG_BITS + 1 };
 
 struct counter {
     struct ir_variable *variable;
@@ -31,6 +35,8 @@ struct accountant {
     struct ir_object **buffers; /* by parameter; NULL unless it is a buffer or image in use */
     size_t image;               /* the parameter that the next host call is about, if any */
     unsigned loop_depth;
+    const struct ir_node *bound; /* in an outermost loop, the test that bounds_loop accepts */
+    bool is_past_bound;
     struct counter *flags, *counters; /* of turns outside loops, and of the others */
     size_t flag_count, counter_count;
 };
@@ -67,39 +73,48 @@ static void add_access(uint64_t *row, size_t parameter, const struct ir_node *no
 static struct ir_variable *find_counter(const struct accountant *accountant,
                                         const uint64_t *weights) {
     for (size_t i = 0; i < accountant->counter_count; i++)
-        if (memcmp(accountant->counters[i].weights, weights, row_size(accountant)) == 0)
+        if (accountant->counters[i].variable->type == IR_I64 &&
+            memcmp(accountant->counters[i].weights, weights, row_size(accountant)) == 0)
             return accountant->counters[i].variable;
     return NULL;
 }
 
 static void increase(struct ir_builder *builder, struct ir_variable *variable,
                      struct ir_node *amount) {
+    amount = ir_convert(builder, IR_CONVERT, variable->type, amount);
     ir_set(builder, variable, ir_binary(builder, IR_ADD, ir_get(builder, variable), amount));
+}
+
+static size_t field_in_variable(size_t flag) {
+    return flag % TALLY_FLAGS_IN_COLUMN % FLAGS_IN_VARIABLE;
 }
 
 static void raise_flag(struct accountant *accountant, const uint64_t *weights,
                        struct ir_node *value) {
     struct ir_builder *builder = &accountant->builder;
-    size_t field = accountant->flag_count % TALLY_FLAGS_IN_COLUMN;
+    size_t field = field_in_variable(accountant->flag_count);
     struct counter flag = {field > 0 ? accountant->flags[accountant->flag_count - 1].variable
-                                     : ir_new_variable(builder->kernel, IR_I64, "flags"),
+                                     : ir_new_variable(builder->kernel, IR_I32, "flags"),
                            copy_row(accountant, weights)};
     ARENA_PUSH(builder->kernel->arena, accountant->flags, accountant->flag_count, flag);
     increase(builder, flag.variable,
              ir_immediate(builder, IR_SHIFT_LEFT, value, field * TALLY_FLAG_BITS));
 }
 
+static struct ir_variable *add_counter(struct accountant *accountant, const uint64_t *weights,
+                                       enum ir_type type) {
+    struct ir_kernel *kernel = accountant->builder.kernel;
+    struct counter counter = {ir_new_variable(kernel, type, "count"),
+                              copy_row(accountant, weights)};
+    ARENA_PUSH(kernel->arena, accountant->counters, accountant->counter_count, counter);
+    return counter.variable;
+}
+
 static void step_counter(struct accountant *accountant, const uint64_t *weights,
                          struct ir_node *steps) {
-    struct ir_builder *builder = &accountant->builder;
     struct ir_variable *variable = find_counter(accountant, weights);
-    if (!variable) {
-        variable = ir_new_variable(builder->kernel, IR_I64, "count");
-        struct counter counter = {variable, copy_row(accountant, weights)};
-        ARENA_PUSH(builder->kernel->arena, accountant->counters, accountant->counter_count,
-                   counter);
-    }
-    increase(builder, variable, steps);
+    increase(&accountant->builder, variable ? variable : add_counter(accountant, weights, IR_I64),
+             steps);
 }
 
 /* Adds `weights` if `times` is 1, and not if it is 0. */
@@ -113,7 +128,12 @@ static void count(struct accountant *accountant, const uint64_t *weights, struct
         raise_flag(accountant, weights, times);
         return;
     }
-    if (accountant->counter_count < MOST_TURN_COUNTERS || find_counter(accountant, weights)) {
+    bool has_room = accountant->counter_count < MOST_TURN_COUNTERS;
+    if (has_room && accountant->loop_depth == 1 && accountant->is_past_bound) {
+        increase(&accountant->builder, add_counter(accountant, weights, IR_I32), times);
+        return;
+    }
+    if (has_room || find_counter(accountant, weights)) {
         step_counter(accountant, weights, times);
         return;
     }
@@ -253,6 +273,13 @@ static void walk_to_join(struct accountant *accountant, struct ir_list *list, co
         arrive(accountant, join);
 }
 
+static void find_bound(struct accountant *accountant, const struct ir_node *loop) {
+    accountant->is_past_bound = false;
+    accountant->bound = loop->body.first;
+    while (accountant->bound && !bounds_loop(loop, accountant->bound))
+        accountant->bound = accountant->bound->next;
+}
+
 /* Returns whether what follows the construct can run. */
 static bool walk_construct(struct accountant *accountant, struct ir_node *node) {
     uint64_t *start = copy_row(accountant, accountant->pending);
@@ -261,9 +288,12 @@ static bool walk_construct(struct accountant *accountant, struct ir_node *node) 
     if (node->opcode == IR_IF)
         walk_to_join(accountant, &node->otherwise, start, end);
     bool is_loop = node->opcode == IR_LOOP;
+    if (is_loop && accountant->loop_depth == 0)
+        find_bound(accountant, node);
     accountant->loop_depth += is_loop;
     walk_to_join(accountant, &node->body, start, is_loop ? &start : end);
     accountant->loop_depth -= is_loop;
+    accountant->is_past_bound |= node == accountant->bound;
     if (*end)
         memcpy(accountant->pending, *end, row_size(accountant));
     return *end != NULL;
@@ -300,18 +330,37 @@ static void note_buffer(struct ir_node *node, void *state) {
             accountant->buffers[i] = node->object;
 }
 
-static struct ir_variable *column_variable(const struct accountant *accountant, size_t column) {
-    size_t flag_columns = divide_rounding_up(accountant->flag_count, TALLY_FLAGS_IN_COLUMN);
-    return column < flag_columns ? accountant->flags[column * TALLY_FLAGS_IN_COLUMN].variable
-                                 : accountant->counters[column - flag_columns].variable;
+static void declare_counter(struct ir_builder *builder, struct ir_variable *variable) {
+    ir_declare(builder, variable);
+    ir_set(builder, variable, ir_constant(builder, variable->type, 0));
 }
 
 static void declare_counters(struct accountant *accountant) {
+    for (size_t i = 0; i < accountant->flag_count; i++)
+        if (field_in_variable(i) == 0)
+            declare_counter(&accountant->builder, accountant->flags[i].variable);
+    for (size_t i = 0; i < accountant->counter_count; i++)
+        declare_counter(&accountant->builder, accountant->counters[i].variable);
+}
+
+static struct ir_node *wide_value(struct ir_builder *builder, const struct counter *counter) {
+    return ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, ir_get(builder, counter->variable));
+}
+
+static struct ir_node *column_value(struct accountant *accountant, size_t column) {
     struct ir_builder *builder = &accountant->builder;
-    for (size_t i = 0; i < tally_column_count(builder->kernel->tallies); i++) {
-        ir_declare(builder, column_variable(accountant, i));
-        ir_set(builder, column_variable(accountant, i), ir_constant(builder, IR_I64, 0));
-    }
+    size_t flag_columns = divide_rounding_up(accountant->flag_count, TALLY_FLAGS_IN_COLUMN);
+    if (column >= flag_columns)
+        return wide_value(builder, &accountant->counters[column - flag_columns]);
+    size_t first = column * TALLY_FLAGS_IN_COLUMN;
+    size_t count = smaller_of(accountant->flag_count - first, TALLY_FLAGS_IN_COLUMN);
+    struct ir_node *value = ir_constant(builder, IR_I64, 0);
+    for (size_t field = 0; field < count; field += FLAGS_IN_VARIABLE)
+        value = ir_binary(builder, IR_OR, value,
+                          ir_immediate(builder, IR_SHIFT_LEFT,
+                                       wide_value(builder, &accountant->flags[first + field]),
+                                       field * TALLY_FLAG_BITS));
+    return value;
 }
 
 static struct ir_node *tally_address(struct ir_builder *builder, struct ir_object *column) {
@@ -330,7 +379,7 @@ static void store_counters(struct accountant *accountant) {
             .kind = IR_SCRATCH, .name = "tallies", .offset = i * TALLY_COLUMN_SIZE};
         struct ir_node *address =
             tally_address(builder, ir_new_object(builder->kernel, description));
-        struct ir_node *own = ir_get(builder, column_variable(accountant, i));
+        struct ir_node *own = column_value(accountant, i);
         struct ir_node *choice = ir_if(builder, is_shared);
         builder->list = &choice->body;
         ir_store(builder, access, address,

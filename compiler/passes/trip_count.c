@@ -1,6 +1,7 @@
 #include "compiler/passes/trip_count.h"
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/fold.h"
 #include "compiler/ir/forms.h"
 #include "compiler/passes/rewrite.h"
 
@@ -97,4 +98,33 @@ bool loop_ends_within(struct trip_counter *counter, const struct ir_node *loop, 
     for (size_t turns = 0; turns <= most && turn == TURN_GOES_ON; turns++)
         turn = run_turn(counter, loop);
     return turn == TURN_LEAVES;
+}
+
+static bool steps_by_one(const struct ir_node *loop, const struct ir_node *value) {
+    if (value->opcode != IR_GET || value->type != IR_I32 || value->id < loop->id ||
+        !value->variable->is_carried)
+        return false;
+    for (const struct ir_node *node = value->next; node; node = node->next) {
+        const struct ir_node *next = node->operands[0];
+        if (node->opcode == IR_SET && node->variable == value->variable)
+            return ir_has_immediate(next, IR_ADD) && next->operands[0] == value &&
+                   (ir_is_value(next->operands[1], 1) ||
+                    ir_is_value(next->operands[1], UINT32_MAX));
+    }
+    return false;
+}
+
+/* Whatever an int is compared with, it is not less when at its largest, nor more at its least. */
+static bool fails_in_time(const struct ir_node *loop, const struct ir_node *condition) {
+    const struct ir_node *a = condition->operands[0], *b = condition->operands[1];
+    if (condition->opcode == IR_AND)
+        return fails_in_time(loop, a) || (b->opcode != IR_AND && fails_in_time(loop, b));
+    return (condition->opcode == IR_LESS || condition->opcode == IR_LESS_UNSIGNED) &&
+           (steps_by_one(loop, a) || steps_by_one(loop, b));
+}
+
+bool bounds_loop(const struct ir_node *loop, const struct ir_node *test) {
+    return test->opcode == IR_IF && ir_ends_in_break(&test->body) &&
+           test->operands[0]->opcode == IR_NOT &&
+           fails_in_time(loop, test->operands[0]->operands[0]);
 }

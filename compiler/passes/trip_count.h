@@ -15,4 +15,9 @@ struct trip_counter *trip_counter_create(const struct ir_kernel *kernel,
 /* Whether the loop is certain to be left after at most `most` whole turns. */
 bool loop_ends_within(struct trip_counter *counter, const struct ir_node *loop, size_t most);
 
+/* Whether `test`, which stands directly in the loop's body, is like `if (!(i < n)) break` for an
+ * int that steps by one. What follows it then runs fewer than 2^32 times before the loop is left.
+ * The kernel must come from simplify. */
+bool bounds_loop(const struct ir_node *loop, const struct ir_node *test);
+
 #endif

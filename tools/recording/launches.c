@@ -180,6 +180,13 @@ static void read_column(const struct process *process, struct fields *table, uin
     }
 }
 
+static size_t end_of_equals(const uint64_t *sums, size_t first, size_t limit) {
+    size_t end = first + 1;
+    while (end < limit && sums[end] == sums[first])
+        end++;
+    return end;
+}
+
 static void list_table(struct process *process, const struct counted_kernel *kernel,
                        struct fields table) {
     struct launch_space *space = space_of(process);
@@ -189,10 +196,13 @@ static void list_table(struct process *process, const struct counted_kernel *ker
                    arena_array(process->draft->arena, TALLY_PLACES, sizeof(uint64_t)));
     for (size_t i = 0; i < kernel->column_count; i++)
         read_column(process, &table, space->columns[i], group_count);
-    for (size_t group = 0; group < group_count; group++) {
-        for (size_t i = 0; i < kernel->column_count; i++)
-            kernel->key[KEY_SUMS + i] = space->columns[i][group];
-        numbers_add(&space->list, (int64_t)find_row(process, kernel), 1);
+    for (size_t first = 0, end; first < group_count; first = end) {
+        end = group_count;
+        for (size_t i = 0; i < kernel->column_count; i++) {
+            kernel->key[KEY_SUMS + i] = space->columns[i][first];
+            end = end_of_equals(space->columns[i], first, end);
+        }
+        numbers_add(&space->list, (int64_t)find_row(process, kernel), end - first);
     }
 }
 

@@ -4,8 +4,9 @@
 #include "common/thread.h"
 
 enum {
-    /* Writing a slice takes a few microseconds, which should stay small beside the run itself. */
-    TIME_FOR_A_SLICE = 20 * MICROSECOND,
+    /* Writing a slice takes about 10 microseconds, which should stay small beside the run itself.
+     */
+    TIME_FOR_A_SLICE = 100 * MICROSECOND,
     GAP_BETWEEN_BATCHES = 5 * MICROSECOND,
     FEWEST_SLICES = 1000,
     MOST_SLICES = 30000,
