@@ -24,6 +24,10 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
         operations[OPERATION_BRANCH] += trips + 2;
         add_traffic(a, 0, 1);
         add_traffic(b, 0, trips > 6);
+    } else if (strcmp(kernel, "nested") == 0) {
+        for (uint64_t i = 0; i < trips && i <= 10; i++)
+            add_traffic(a, smaller_of(i, 9) / 2, smaller_of(i, 9) / 2);
+        add_traffic(b, 0, trips <= 10);
     } else if (strcmp(kernel, "rounds") == 0) {
         uint64_t rounds = (uint64_t)trips_of(group);
         operations[OPERATION_BARRIER] += rounds;

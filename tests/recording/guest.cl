@@ -13,6 +13,19 @@ kernel void ramp(ARGUMENTS) {
         b[ITEM] = value;
 }
 
+kernel void nested(ARGUMENTS) {
+    int count = trips[ITEM];
+    for (long i = 0; i < count; i++) {
+        for (int j = 0; j < i; j++) {
+            if (j == 9)
+                return;
+            if (j & 1)
+                a[ITEM] += 1;
+        }
+    }
+    b[ITEM] = 0;
+}
+
 kernel void rounds(ARGUMENTS) {
     local int shared[256];
     int count = trips[get_group_id(0)];

@@ -17,7 +17,8 @@ static const struct shape {
 } shapes[] = {
     {"ramp", {3000, 1}, {1, 1}},   {"ramp", {3000, 1}, {100, 1}},  {"ramp", {96, 12}, {4, 3}},
     {"ramp", {4, 64}, {2, 8}},     {"ramp", {2048, 1}, {1024, 1}}, {"rounds", {1300, 1}, {100, 1}},
-    {"choice", {512, 1}, {32, 1}}, {"kinds", {64, 1}, {16, 1}},    {"turns", {64, 1}, {8, 1}},
+    {"choice", {512, 1}, {32, 1}}, {"kinds", {64, 1}, {16, 1}},    {"nested", {96, 1}, {8, 1}},
+    {"turns", {64, 1}, {8, 1}},
 };
 
 /* The fills of the case "ordering", by their sizes in bytes. */

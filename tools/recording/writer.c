@@ -112,7 +112,7 @@ static json_t *with_launch(json_t *entry, const struct draft *draft,
     entry = with_number(entry, "group_size", launch->group_size);
     entry = with_number(entry, "local_memory", launch->local_memory_size);
     entry = with(entry, "buffers", buffers(draft, &draft->buffer_arrays.entries[launch->buffers]));
-    return with(entry, "groups", json_string(draft_text(draft, launch->groups)));
+    return with(entry, "groups", json_string_nocheck(draft_text(draft, launch->groups)));
 }
 
 static json_t *command_entry(const struct draft *draft, const struct draft_command *command) {
@@ -141,9 +141,10 @@ static json_t *graph(struct draft *draft) {
     data = with(data, "operations", operations());
     data = with(data, "work", texts(draft, &draft->rows));
     data = with(data, "commands", commands);
-    data = with(data, "sequence", json_string(numbers_finish(&draft->sequence)));
-    data = with(data, "dependency_counts", json_string(numbers_finish(&draft->dependency_counts)));
-    return with(data, "dependencies", json_string(numbers_finish(&draft->dependencies)));
+    data = with(data, "sequence", json_string_nocheck(numbers_finish(&draft->sequence)));
+    data = with(data, "dependency_counts",
+                json_string_nocheck(numbers_finish(&draft->dependency_counts)));
+    return with(data, "dependencies", json_string_nocheck(numbers_finish(&draft->dependencies)));
 }
 
 /* The timeline. Each area of each process is one process of the trace. */
