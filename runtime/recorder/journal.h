@@ -16,7 +16,7 @@ struct record {
 };
 
 /* While the library is being loaded. The file is made with the first record. */
-void journal_set_folder(const char *folder);
+void journal_set_folder(const char *path);
 
 /* A number that nothing has had. It is for the core's objects to keep, not for records. */
 uint64_t journal_new_number(void);

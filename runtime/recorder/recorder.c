@@ -124,9 +124,9 @@ static void perform_and_record(cl_event command) {
 
 /* Waits */
 
-static void begin_wait(cl_event event, cl_command_queue queue) {
+static void record_wait(uint64_t awaited) {
     struct thread_history *own = history();
-    uint64_t awaited = event ? event->number : queue_number(queue), before = own->last_wait;
+    uint64_t before = own->last_wait;
     own->last_wait = journal_new_number();
     own->wait_start = time_now();
     struct record record;
@@ -135,6 +135,10 @@ static void begin_wait(cl_event event, cl_command_queue queue) {
     record_reference(&record, before);
     record_reference(&record, awaited);
     record_end(&record);
+}
+
+static void begin_wait(cl_event event, cl_command_queue queue) {
+    record_wait(event ? event->number : queue_number(queue));
 }
 
 static void end_wait(void) {
@@ -149,7 +153,7 @@ static void call_back_and_record(const struct event_callback *callback) {
     struct thread_history outside = own_history;
     own_history = (struct thread_history){.has_begun = true};
     if (callback->status <= CL_COMPLETE)
-        begin_wait(callback->event, NULL);
+        record_wait(callback->event->number);
     callback->notify(callback->event, callback->status, callback->user_data);
     own_history = outside;
 }

@@ -219,7 +219,8 @@ static void draw_cell(const struct chart *chart, const struct grid *grid, unsign
 }
 
 static struct grid make_grid(const struct chart *chart, unsigned most_rows) {
-    struct grid grid = {.row_pes = (unsigned)divide_rounding_up(chart->pe_count, most_rows)};
+    struct grid grid = {.row_pes =
+                            (unsigned)larger_of(divide_rounding_up(chart->pe_count, most_rows), 1)};
     grid.row_count = (unsigned)divide_rounding_up(chart->pe_count, grid.row_pes);
     grid.shares = must_have(calloc(grid.row_count + 1, sizeof *grid.shares));
     for (size_t i = 0; i < chart->span_count; i++)
