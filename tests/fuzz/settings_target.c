@@ -24,7 +24,8 @@ static bool run_settings(const char *input, size_t size) {
     for (size_t i = 0; i < name_count; i++) {
         const char *accepts = settings_check(names[i], input);
         CHECK(!accepts || *accepts);
-        is_accepted |= !accepts;
+        /* The name of a file may be any text, which tells nothing about the input. */
+        is_accepted |= !accepts && settings_check(names[i], "?") != NULL;
     }
     return is_accepted;
 }
