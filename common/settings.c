@@ -145,7 +145,7 @@ static void choose_check(struct settings *settings, unsigned index) {
 }
 
 static void choose_policy(struct settings *settings, unsigned index) {
-    settings->policy = (enum policy_setting)index;
+    settings->policy = (enum scheduler_policy)index;
 }
 
 static void choose_device_type(struct settings *settings, unsigned index) {
@@ -183,7 +183,7 @@ static const struct setting {
     {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
     {"MANYCL_CHECK_LOG", "a file", .read = read_check_log},
     {"MANYCL_CHECK", "0, 1", .choose = choose_check},
-    {"MANYCL_POLICY", "reserve, exclusive", .choose = choose_policy},
+    {"MANYCL_POLICY", POLICY_LIST, .choose = choose_policy},
     {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .choose = choose_device_type},
     {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
     {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .choose = choose_isa},

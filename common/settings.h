@@ -3,10 +3,10 @@
 #define MANYCL_COMMON_SETTINGS_H
 
 #include "common/basics.h"
+#include "common/policies.h"
 
 enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
 
-enum policy_setting { POLICY_RESERVE, POLICY_EXCLUSIVE };
 enum tier_setting { TIER_AUTO, TIER_TCC, TIER_CC };
 enum type_setting { REPORT_ACCELERATOR, REPORT_CPU, REPORT_GPU };
 enum isa_setting { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
@@ -17,7 +17,7 @@ struct settings {
     const char *profiles;            /* MANYCL_PROFILE, or NULL; the model reads the files */
     const char *reservations;        /* MANYCL_RESERVE: see settings_reservation */
     enum type_setting device_type;   /* MANYCL_DEVICE_TYPE */
-    enum policy_setting policy;      /* MANYCL_POLICY */
+    enum scheduler_policy policy;    /* MANYCL_POLICY */
     unsigned coalesce_width;         /* MANYCL_COALESCE: 0 for auto, 1 for off */
     enum tier_setting tier;          /* MANYCL_TIER */
     enum isa_setting isa;            /* MANYCL_ISA */

@@ -5,6 +5,7 @@
 #ifndef MANYCL_MODEL_RUN_H
 #define MANYCL_MODEL_RUN_H
 
+#include "common/policies.h"
 #include "model/cost.h"
 
 /* A root device. A sub-device is the `pes` of the launches on it. */
@@ -68,7 +69,7 @@ struct run_command {
 struct run {
     unsigned device_count; /* from 1 to MAX_DEVICES */
     const struct run_device *devices;
-    bool is_exclusive; /* it ran under MANYCL_POLICY=exclusive */
+    enum scheduler_policy policy; /* that it ran under */
     size_t kernel_count, command_count;
     const char *const *kernel_names; /* each name once */
     const struct run_command *commands;

@@ -107,10 +107,9 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
 }
 
 static bool start_array(cl_device_id root) {
-    bool is_exclusive = settings_get()->policy == POLICY_EXCLUSIVE;
     if (!root->scheduler)
         root->scheduler =
-            scheduler_create(root->pe_count, is_exclusive ? SCHEDULE_EXCLUSIVE : SCHEDULE_RESERVE,
+            scheduler_create(root->pe_count, settings_get()->policy,
                              (unsigned)larger_of(ELASTIC_LIMIT, array_driver->useful_width()));
     if (!root->array)
         root->array = array_driver->start(root->pe_count, root->profile->local_memory_size);

@@ -13,7 +13,7 @@ static bool can_meet(cl_device_id device, struct pe_demand demand) {
 
 bool find_pe_demand(cl_kernel kernel, cl_device_id device, struct pe_demand *demand) {
     *demand = (struct pe_demand){kernel->reserved_count, kernel->pinned_pes};
-    if (demand->reserved_count == 0 || settings_get()->policy == POLICY_EXCLUSIVE) {
+    if (demand->reserved_count == 0 || settings_get()->policy == SCHEDULE_EXCLUSIVE) {
         *demand = (struct pe_demand){0};
         return true;
     }

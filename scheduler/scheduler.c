@@ -402,6 +402,9 @@ static bool decide_with_reservations(struct scheduler *scheduler, struct decisio
 }
 
 bool scheduler_decide(struct scheduler *scheduler, struct decision *decision) {
-    return scheduler->policy == SCHEDULE_EXCLUSIVE ? decide_exclusively(scheduler, decision)
-                                                   : decide_with_reservations(scheduler, decision);
+    static bool (*const deciders[POLICY_COUNT])(struct scheduler *, struct decision *) = {
+        [SCHEDULE_RESERVE] = decide_with_reservations,
+        [SCHEDULE_EXCLUSIVE] = decide_exclusively,
+    };
+    return deciders[scheduler->policy](scheduler, decision);
 }

@@ -7,12 +7,8 @@
 #define MANYCL_SCHEDULER_SCHEDULER_H
 
 #include "common/list.h"
+#include "common/policies.h"
 #include "scheduler/pe_set.h"
-
-enum scheduler_policy {
-    SCHEDULE_RESERVE,
-    SCHEDULE_EXCLUSIVE, /* one job at a time, on all the PEs that it is allowed */
-};
 
 /* How often later jobs may start on PEs that the first job of a line waits for. */
 enum { SCHEDULER_PASS_LIMIT = 16 };

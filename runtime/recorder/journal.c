@@ -91,7 +91,7 @@ static void write_header(void) {
              program_invocation_short_name);
     file.header->process = (uint64_t)getpid();
     file.header->start_time = time_now();
-    file.header->is_exclusive = settings_get()->policy == POLICY_EXCLUSIVE;
+    file.header->policy = settings_get()->policy;
     file.header->is_checked = settings_get()->check;
     snprintf(file.header->signature, sizeof file.header->signature, "%s", JOURNAL_SIGNATURE);
 }

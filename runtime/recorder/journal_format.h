@@ -19,7 +19,7 @@ enum { JOURNAL_BLOCK_SIZE = 4096, JOURNAL_KIND_BITS = 4 };
 struct journal_header {
     char signature[32], program[32];
     uint64_t process, start_time; /* times are nanoseconds on the monotonic clock */
-    uint32_t is_exclusive, is_checked;
+    uint32_t policy, is_checked;
     atomic_int error; /* an errno, once the journal could not grow */
 };
 

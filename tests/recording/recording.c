@@ -84,7 +84,7 @@ static void ordering(void) {
 static void devices(void) {
     shell(0, RECORD "--profile accelerator --pes 3,12 --reserve copy=3 " GUEST "devices");
     const struct run *run = &read_back()->run;
-    CHECK(run->device_count == 2 && !run->is_exclusive);
+    CHECK(run->device_count == 2 && run->policy == SCHEDULE_RESERVE);
     CHECK(profile_pe_count(&run->devices[0].profile) == 3 &&
           profile_has_array_memory(&run->devices[0].profile));
     const struct run_command *pinned = find_command(run, RUN_LAUNCH, 0);
@@ -101,7 +101,7 @@ static void devices(void) {
     CHECK(!whole->launch.pes && !whole->launch.pinned_pes);
 
     shell(0, RECORD "--policy exclusive " GUEST "one");
-    CHECK(read_back()->run.is_exclusive);
+    CHECK(read_back()->run.policy == SCHEDULE_EXCLUSIVE);
 }
 
 /* The program */

@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const policy_words[] = {
-    [SCHEDULE_RESERVE] = "reserve",
-    [SCHEDULE_EXCLUSIVE] = "exclusive",
-};
-
 const char *const wait_reason_words[] = {
     [WAITED_FOR_DEPENDENCY] = "dependency",
     [WAITED_FOR_PES] = "PEs",
@@ -25,10 +20,10 @@ struct request {
 /* Options */
 
 static enum scheduler_policy choose_policy(const struct command_line *line, const char *word) {
-    for (unsigned policy = 0; policy < COUNT_OF(policy_words); policy++)
+    for (unsigned policy = 0; policy < POLICY_COUNT; policy++)
         if (is_same_word(word, policy_words[policy]))
             return policy;
-    usage_error(line, "--policy is '%s', but accepts reserve, exclusive", word);
+    usage_error(line, "--policy is '%s', but accepts %s", word, POLICY_LIST);
 }
 
 static void read_reservation(const struct study *study, const struct command_line *line, char *item,
@@ -165,8 +160,8 @@ static int make_report(struct command_line *line) {
     if (request.policy)
         report.options.policy = choose_policy(line, request.policy);
     study_open(study, line);
-    if (!request.policy && !request.reservations && study->run->is_exclusive)
-        report.options.policy = SCHEDULE_EXCLUSIVE;
+    if (!request.policy && !request.reservations)
+        report.options.policy = study->run->policy;
     unsigned *reservations =
         request.reservations ? read_reservations(study, line, request.reservations) : NULL;
     report.options.reservations = reservations;

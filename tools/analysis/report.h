@@ -27,7 +27,7 @@ struct report {
     struct placed_buffers *placements; /* for each kernel name */
 };
 
-extern const char *const policy_words[], *const wait_reason_words[];
+extern const char *const wait_reason_words[];
 
 void print_report_as_text(const struct report *report);
 void print_report_as_json(const struct report *report);

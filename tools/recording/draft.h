@@ -37,7 +37,7 @@ struct draft_command {
 struct draft {
     struct arena *arena;
     const char *program;
-    bool is_exclusive;
+    enum scheduler_policy policy;
     struct draft_device devices[MAX_DEVICES]; /* by root */
     struct dictionary texts, notes, kernel_names, rows, pe_sets, buffer_arrays, commands;
 

@@ -151,7 +151,8 @@ static void add_process(struct draft *draft, const struct journal *journal,
         arena_format(draft->arena, "%.*s (process %llu)", (int)sizeof header->program,
                      header->program, (unsigned long long)header->process);
     ARENA_PUSH(draft->arena, draft->process_names, draft->process_count, name);
-    draft->is_exclusive |= header->is_exclusive;
+    if (header->policy != SCHEDULE_RESERVE && header->policy < POLICY_COUNT)
+        draft->policy = header->policy;
 
     struct process process = {
         .draft = draft, .journal = journal, .subject_count = 1, .end_time = header->start_time};

@@ -397,10 +397,9 @@ static void read_kernels(const struct reader *reader, const json_t *table) {
 }
 
 static void read_data(struct reader *reader, const json_t *data) {
-    static const char *const policies[] = {"reserve", "exclusive", NULL};
     struct recording *recording = reader->recording;
     recording->program = keep_text(reader, open_text(reader, data, "program"));
-    recording->run.is_exclusive = word_among(reader, open_text(reader, data, "policy"), policies);
+    recording->run.policy = word_among(reader, open_text(reader, data, "policy"), policy_words);
     recording->notes =
         read_texts(reader, open_table(reader, data, "notes"), &recording->note_count);
     read_devices(reader, open_table(reader, data, "devices"));

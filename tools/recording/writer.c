@@ -133,7 +133,7 @@ static json_t *graph(struct draft *draft) {
         commands = append(commands, command_entry(draft, draft->commands.entries[i].key));
     json_t *data = with_number(json_object(), "version", RECORDING_VERSION);
     data = with(data, "program", text(draft, draft->program));
-    data = with(data, "policy", json_string(draft->is_exclusive ? "exclusive" : "reserve"));
+    data = with(data, "policy", json_string(policy_words[draft->policy]));
     data = with(data, "notes", texts(draft, &draft->notes));
     data = with(data, "devices", devices(draft));
     data = with(data, "pe_sets", pe_sets(draft));
