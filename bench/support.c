@@ -18,22 +18,14 @@ void fail(const char *format, ...) {
     exit(EXIT_TROUBLE);
 }
 
-void *allocate(size_t size) {
-    void *memory = calloc(larger_of(size, 1), 1);
+void *must_have(void *memory) {
     if (!memory)
         fail("out of memory");
     return memory;
 }
 
-char *format_text(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        fail("out of memory");
-    return text;
+void *allocate(size_t size) {
+    return must_have(calloc(larger_of(size, 1), 1));
 }
 
 char *read_file(const char *path, size_t *size) {

@@ -9,7 +9,6 @@
 
 /* The lock order. A thread that holds a lock may take only those of a later rank. */
 enum lock_rank {
-    RANK_OUTERMOST, /* held while calling into the runtime's core */
     RANK_DEVICES,
     RANK_GRAPH,
     RANK_ARRAYS,

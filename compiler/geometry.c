@@ -26,13 +26,6 @@ static uint64_t work_item_count(const struct kernel_launch *launch) {
     return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
 }
 
-static uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {
-    for (uint64_t divisor = smaller_of(value, limit) / step * step; divisor > 0; divisor -= step)
-        if (value % divisor == 0)
-            return divisor;
-    return 0;
-}
-
 /* As large as leaves a group for each PE, and long in dimension 0, along which lanes run. */
 static void choose_local_size(const struct kernel_summary *summary,
                               const struct launch_request *request, struct kernel_launch *launch) {

@@ -54,6 +54,14 @@ struct check_map *variant_check_map(const struct kernel_variant *variant);
 /* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
 void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);
 
+/* For choosing a local size: a multiple of `step` up to `limit`, or 0 if none divides `value`. */
+static inline uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {
+    for (uint64_t divisor = smaller_of(value, limit) / step * step; divisor > 0; divisor -= step)
+        if (value % divisor == 0)
+            return divisor;
+    return 0;
+}
+
 /* For CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. */
 enum { LAUNCH_PREFERRED_GROUP_MULTIPLE = 32 };
 

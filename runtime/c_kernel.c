@@ -58,20 +58,13 @@ static void run_groups(const struct kernel_launch *launch, struct pe_context *pe
     fesetenv(FE_DFL_ENV); /* later kernels count on it */
 }
 
-static uint64_t largest_divisor(uint64_t value, uint64_t limit) {
-    for (uint64_t divisor = smaller_of(value, limit); divisor > 1; divisor--)
-        if (value % divisor == 0)
-            return divisor;
-    return 1;
-}
-
 /* Each group costs a call, so groups are as large as leaves one for each PE. */
 static void choose_local_size(const struct launch_request *request, struct kernel_launch *launch) {
     const uint64_t *global = launch->global_size;
     uint64_t share = global[0] * global[1] * global[2] / request->pe_count;
     uint64_t room = smaller_of(share, request->largest_group);
     for (unsigned d = 0; d < 3; d++) {
-        uint64_t size = largest_divisor(global[d], room);
+        uint64_t size = larger_of(largest_divisor(global[d], room, 1), 1);
         launch->local_size[d] = size;
         room /= size;
     }

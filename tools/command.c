@@ -83,12 +83,3 @@ void *must_have(void *memory) {
     complain("out of memory");
     exit(EXIT_FAILURE);
 }
-
-char *format_text(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return must_have(length < 0 ? NULL : text);
-}

@@ -2,7 +2,7 @@
 #ifndef MANYCL_TOOLS_COMMAND_H
 #define MANYCL_TOOLS_COMMAND_H
 
-#include "common/basics.h"
+#include "common/must_have.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -42,11 +42,5 @@ bool is_option(const char *word);
 
 /* Returns `status`, or a failure if stdout could not be written. */
 int finish_output(int status);
-
-/* Returns `memory`, or ends the program if that is NULL. */
-void *must_have(void *memory);
-
-/* A new string, for the caller to free. */
-char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif
