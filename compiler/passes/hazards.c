@@ -10,7 +10,7 @@
 #include "compiler/ir/fold.h"
 #include "compiler/passes/rewrite.h"
 
-enum { RECENT_ACCESSES = 32, LONGEST_AFFINE_CHAIN = 16 };
+enum { RECENT_ACCESSES = 32, LONGEST_AFFINE_CHAIN = 16, NEIGHBOURHOOD = 8 };
 
 struct finder {
     const struct shapes *shapes;
@@ -91,8 +91,9 @@ static struct affine as_affine(const struct ir_node *node) {
     return affine;
 }
 
-/* Whether every lane loads the very element that a lane near it stores. */
-static bool meet(const struct finder *finder, const struct ir_node *a, const struct ir_node *b) {
+/* Whether every lane loads the very element that one less than `reach` lanes away stores. */
+static bool meet(const struct finder *finder, const struct ir_node *a, const struct ir_node *b,
+                 int64_t reach) {
     const struct ir_node *first = a->operands[IR_VARYING_OFFSET];
     const struct ir_node *second = b->operands[IR_VARYING_OFFSET];
     if (a->opcode == b->opcode || a->operands[IR_BASE] != b->operands[IR_BASE])
@@ -103,28 +104,43 @@ static bool meet(const struct finder *finder, const struct ir_node *a, const str
     struct affine x = as_affine(first), y = as_affine(second);
     int64_t distance = (int32_t)(x.constant - y.constant), lanes = distance / shape.stride;
     return x.value == y.value && x.factor == y.factor && distance % shape.stride == 0 &&
-           lanes != 0 && lanes > -8 && lanes < 8;
+           lanes != 0 && lanes > -reach && lanes < reach;
 }
 
-static void compare_accesses(struct finder *finder, const struct ir_list *list, bool is_guarded) {
+/* How many neighbours may take an arm of an IF together. An equality may well keep them all apart,
+ * and `id < 4` keeps a step of a tree reduction apart from the lanes whose elements it reads. */
+static int64_t reach_in_arm(const struct ir_node *node, bool is_taken, int64_t reach) {
+    if (node->opcode != IR_IF)
+        return reach;
+    const struct ir_node *test = node->operands[0];
+    if (test->opcode == IR_NOT) {
+        test = test->operands[0];
+        is_taken = !is_taken;
+    }
+    if (test->opcode == IR_EQUAL)
+        return 1;
+    if (test->opcode != IR_LESS && test->opcode != IR_LESS_UNSIGNED)
+        return reach;
+    const struct ir_node *bound = test->operands[is_taken ? 1 : 0];
+    bool narrows = ir_is_constant(bound) && bound->bits < (uint64_t)reach;
+    return narrows ? (int64_t)bound->bits + !is_taken : reach;
+}
+
+static void compare_accesses(struct finder *finder, const struct ir_list *list, int64_t reach) {
     const struct ir_node *recent[RECENT_ACCESSES];
     size_t count = 0;
     for (const struct ir_node *node = list->first; node; node = node->next) {
         if (ir_has(node, IR_NESTS)) {
-            /* A guard other than a range check may well keep neighbours apart. */
-            const struct ir_node *test = node->opcode == IR_IF ? node->operands[0] : NULL;
-            test = test && test->opcode == IR_NOT ? test->operands[0] : test;
-            bool picks = is_guarded || (test && test->opcode == IR_EQUAL);
-            compare_accesses(finder, &node->body, picks);
-            compare_accesses(finder, &node->otherwise, picks);
+            compare_accesses(finder, &node->body, reach_in_arm(node, true, reach));
+            compare_accesses(finder, &node->otherwise, reach_in_arm(node, false, reach));
         }
         if (node->opcode == IR_BARRIER || ir_has(node, IR_NESTS))
             count = 0;
-        if (is_guarded || (node->opcode != IR_LOAD && node->opcode != IR_STORE) ||
+        if ((node->opcode != IR_LOAD && node->opcode != IR_STORE) ||
             node->access.space == SPACE_PRIVATE || !node->operands[IR_VARYING_OFFSET])
             continue;
         for (size_t i = 0; i < smaller_of(count, RECENT_ACCESSES); i++)
-            if (meet(finder, recent[i], node))
+            if (meet(finder, recent[i], node, reach))
                 report(finder, node,
                        "a work-item reads what another writes, with no barrier between");
         recent[count++ % RECENT_ACCESSES] = node;
@@ -158,6 +174,6 @@ void find_hazard(const struct ir_kernel *kernel, const struct shapes *shapes,
     if (finder.has_changed || shapes->is_guess)
         report(&finder, kernel->body.last,
                "its loops pass values through too many variables to follow");
-    compare_accesses(&finder, &kernel->body, false);
+    compare_accesses(&finder, &kernel->body, NEIGHBOURHOOD);
     find_skipped_barrier(&finder, &kernel->body, false, false);
 }

@@ -43,6 +43,14 @@ static const struct example ordinary_examples[] = {
      mirrored, NULL},
     {"uint table[4] = {id, id, id, id}; table[in[id] & 3] *= 3; out[id] = table[id & 3];", triple,
      NULL},
+    /* The last steps of a tree reduction read near neighbours' elements, but those lanes are off.
+     */
+    {"local uint sums[64]; sums[me] = in[1]; barrier(CLK_LOCAL_MEM_FENCE);\n"
+     "#define STEP(test, n) if (test) sums[me] += sums[me + n]; barrier(CLK_LOCAL_MEM_FENCE);\n"
+     "STEP(me < 32, 32) STEP(me < 16, 16) STEP(me < 8, 8)"
+     "STEP(me < 4, 4) STEP(me <= 1, 2) STEP(get_local_id(0) < 1, 1)"
+     "out[id] = sums[0];",
+     group_size, NULL},
 };
 
 /* These would hang or go wrong in lanes, so not even a forced width coalesces them. */
