@@ -96,7 +96,8 @@ uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, u
         kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = start});
     placer.placements = TABLE(kernel, object_count, struct placement);
     ir_walk(body, examine_uses, &placer);
-    if (placer.size > 0)
+    /* An object of no size takes no room, but needs a place all the same. */
+    if (placer.alignment > 0)
         rewrite_list(kernel, body, place, &placer);
     return placer.size + slack(&placer);
 }

@@ -71,7 +71,7 @@ static size_t cut_file_names(char *text) {
             CHECK(code >= ' ' && code != '"' && code != '\\');
         }
         CHECK(strncmp(end, "\"\n", 2) == 0);
-        memmove(start, end + 1, strlen(end));
+        memmove(start, end + 1, strlen(end + 1) + 1);
         count++;
     }
     return count;
