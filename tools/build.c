@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Reading stops here, which is past the compiler's limit on source size. */
 enum { LONGEST_READ = 128 << 20 };
@@ -67,12 +66,6 @@ static bool take_output_option(struct command_line *line, struct job *job) {
     return true;
 }
 
-static bool is_same_file(const char *path, const char *other_path) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other_path, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static void read_command_line(struct command_line *line, struct job *job) {
     while (*line->next && !take_flag(line, "--")) {
         if (take_output_option(line, job) || take_compiler_option(line, job))
@@ -87,8 +80,8 @@ static void read_command_line(struct command_line *line, struct job *job) {
         stop_at_next_word(line);
     if (!job->input)
         usage_error(line, "a kernel file is needed");
-    if (job->output && is_same_file(job->input, job->output))
-        usage_error(line, "-o would overwrite the source, %s", job->input);
+    if (job->output)
+        protect_input(line, job->input, job->output);
 }
 
 /* Files */

@@ -2,8 +2,6 @@
  * replaced, are written to directly. */
 #include "tools/output_file.h"
 
-#include "tools/command.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -74,4 +72,22 @@ bool write_output(const char *path, output_writer *write, void *contents) {
 
 bool can_write_output(const char *path) {
     return write_output(path, NULL, NULL);
+}
+
+static bool is_same_file(const char *path, const char *other_path) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other_path, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+void protect_input(const struct command_line *line, const char *input, const char *output) {
+    if (is_same_file(input, output))
+        usage_error(line, "the output would overwrite %s", input);
+}
+
+void protect_profiles(const struct command_line *line, const char *list, const char *output) {
+    char *copy = format_text("%s", list ? list : ""), *rest = copy;
+    while (rest)
+        protect_input(line, strsep(&rest, ","), output);
+    free(copy);
 }

@@ -113,6 +113,8 @@ static int record_program(struct command_line *line) {
     if (!job.output)
         usage_error(line, "-o FILE is needed");
     select_platform(line);
+    protect_input(line, line->next[0], job.output);
+    protect_profiles(line, getenv("MANYCL_PROFILE"), job.output);
     if (!can_write_output(job.output))
         return EXIT_OWN_FAILURE;
     job.words = line->next;

@@ -1,6 +1,8 @@
 /* manycl report: replays a recording once, and says what came of it. */
 #include "tools/analysis/report.h"
 
+#include "tools/output_file.h"
+
 #include "model/quantity.h"
 
 #include <inttypes.h>
@@ -67,6 +69,27 @@ static void note_too_few_groups(struct report *report) {
                                    totals->starved_pes, totals->starved_count,
                                    totals->launch_count));
     }
+}
+
+/* Reserved launches may each have work for their own PEs, and yet leave most of an array idle. */
+static void note_oversized_array(struct study *study, unsigned device) {
+    const struct run *run = study->run;
+    uint64_t *largest = must_have(calloc(run->kernel_count + 1, sizeof *largest)), total = 0;
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind == RUN_LAUNCH && run->commands[i].device == device)
+            largest[launch->kernel] =
+                larger_of(largest[launch->kernel], launch_group_count(launch));
+    }
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++)
+        total += largest[kernel];
+    free(largest);
+    unsigned pe_count = profile_pe_count(&study->profiles[device]);
+    if (total > 0 && total < pe_count)
+        study_add_note(study,
+                       format_text("Device %u has too few work-groups for its %u PEs: the "
+                                   "largest launches of its kernels have %" PRIu64 " in all.",
+                                   device, pe_count, total));
 }
 
 static void note_cut_reservations(struct report *report) {
@@ -160,6 +183,10 @@ static int make_report(struct command_line *line) {
     if (request.policy)
         report.options.policy = choose_policy(line, request.policy);
     study_open(study, line);
+    if (request.page) {
+        protect_input(line, study->path, request.page);
+        protect_profiles(line, study->profile_list, request.page);
+    }
     if (!request.policy && !request.reservations)
         report.options.policy = study->run->policy;
     unsigned *reservations =
@@ -172,6 +199,8 @@ static int make_report(struct command_line *line) {
     if (!summary_make(&report.summary, study->run, study->profiles, &report.result))
         must_replay(study, REPLAY_OUT_OF_MEMORY);
     note_too_few_groups(&report);
+    for (unsigned device = 0; device < study->run->device_count; device++)
+        note_oversized_array(study, device);
     if (report.options.policy != SCHEDULE_EXCLUSIVE)
         note_cut_reservations(&report);
     find_placements(&report);
