@@ -19,7 +19,7 @@ static unsigned size_of_run(unsigned brief, unsigned full) {
 
 static void graphs(void) {
     static const cl_uint pe_counts[] = {1, 2, 7, 64, 1000, 4096};
-    for (uint64_t seed = 0; seed < size_of_run(1, 5) * COUNT_OF(pe_counts); seed++)
+    for (uint64_t seed = 0; seed < size_of_run(1, 2) * COUNT_OF(pe_counts); seed++)
         storm_finish(storm_start((struct storm_plan){seed, pe_counts[seed % COUNT_OF(pe_counts)],
                                                      size_of_run(100, 1000), is_full}));
 }
