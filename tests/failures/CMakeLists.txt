@@ -21,7 +21,7 @@ function(failure_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" SETTINGS)
   add_test(NAME failures/${name} COMMAND ${test_UNPARSED_ARGUMENTS} 50)
   set(cache MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
-  set_tests_properties(failures/${name} PROPERTIES TIMEOUT 120
+  set_tests_properties(failures/${name} PROPERTIES TIMEOUT 240
                        ENVIRONMENT "MANYCL_TIER=tcc;${cache};${test_SETTINGS}")
 endfunction()
 

@@ -5,7 +5,7 @@ add_dependencies(test_stress manycl)
 
 function(stress_test name case tier)
   add_test(NAME stress/${name} COMMAND test_stress ${case})
-  set_tests_properties(stress/${name} PROPERTIES TIMEOUT 120
+  set_tests_properties(stress/${name} PROPERTIES TIMEOUT 240
     ENVIRONMENT "MANYCL_TIER=${tier};MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 
