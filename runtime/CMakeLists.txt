@@ -10,6 +10,15 @@ function(manycl_entry_points result pattern)
   set(${result} "${names};" PARENT_SCOPE)
 endfunction()
 
+# The tables of lane routines make thousands of relocations, which newer linkers can pack and the C
+# library can unpack from version 2.36.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--fatal-warnings,-z,pack-relative-relocs)
+check_c_source_compiles("#include <features.h>
+  _Static_assert(__GLIBC_PREREQ(2, 36), \"\");
+  int main(void) { return 0; }" MANYCL_PACKS_RELOCATIONS)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+
 # -Bsymbolic keeps our calls from binding to the loader's symbols of the same names, and nodelete
 # keeps dlclose from taking the code away under our threads.
 function(manycl_shared_library name exports)
@@ -20,6 +29,9 @@ function(manycl_shared_library name exports)
                         manycl_scheduler)
   target_link_options(${name} PRIVATE
     LINKER:--version-script=${script},--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
+  if(MANYCL_PACKS_RELOCATIONS)
+    target_link_options(${name} PRIVATE LINKER:-z,pack-relative-relocs)
+  endif()
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${script})
 endfunction()
 

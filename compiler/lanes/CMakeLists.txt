@@ -12,8 +12,10 @@ function(manycl_instruction_set name)
   add_library(manycl_lanes_${name} OBJECT routines.c)
   target_link_libraries(manycl_lanes_${name} PRIVATE PkgConfig::SLEEF)
   # These loops are the kernels' own arithmetic: they are optimised, and unchecked, in any build.
+  # Only debuggers unwind through them, and those use the debug information, which can be stripped.
   target_compile_options(manycl_lanes_${name} PRIVATE ${flags} -O2 -g1 -fno-math-errno
-                         -fno-strict-aliasing -Wno-shadow -fno-sanitize=all -fno-stack-protector)
+                         -fno-strict-aliasing -Wno-shadow -fno-sanitize=all -fno-stack-protector
+                         -fno-asynchronous-unwind-tables -fno-unwind-tables)
   target_compile_definitions(manycl_lanes_${name} PRIVATE LANE_LIBRARY=lanes_${name}
                              LANE_NAME="${name}" LANE_FLAGS="${joined}")
   target_sources(manycl_lanes PRIVATE $<TARGET_OBJECTS:manycl_lanes_${name}>)
