@@ -10,13 +10,13 @@
 struct bound_object {
     char *start; /* of local memory, only in a watcher; a private variable's is in the item */
     uint64_t size;
+    unsigned roles; /* of the sites that may reach it */
     unsigned forbidden_roles;
     struct region *region; /* NULL if it cannot be raced on */
 
     const void *storage;
     const struct kernel_image *image;
     uint64_t local_offset;
-    unsigned roles; /* of the sites that may reach it */
     uint64_t steps; /* their sizes and alignments, ORed together */
 };
 

@@ -63,8 +63,10 @@ struct token next_unexpanded(struct preprocessor *preprocessor) {
     for (struct token_buffer *top; (top = preprocessor->expansion);) {
         if (top->position < top->count) {
             struct token token = top->tokens[top->position++];
+            if (!token.name)
+                return token;
             /* Later stages read each copy of a token from end to end. */
-            if (token.name && token.name->length > LONGEST_ORDINARY_TOKEN)
+            if (token.name->length > LONGEST_ORDINARY_TOKEN)
                 count_work(preprocessor, token.at, token.name->length);
             if (token.kind == TOKEN_IDENTIFIER && token.name->macro)
                 token.is_painted |= token.name->macro->is_disabled;
