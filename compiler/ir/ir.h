@@ -222,6 +222,11 @@ static inline bool ir_is_constant(const struct ir_node *node) {
     return node->opcode == IR_CONSTANT;
 }
 
+static inline bool ir_names_variable(const struct ir_node *node) {
+    return node->opcode == IR_GET || node->opcode == IR_SET ||
+           (node->opcode == IR_DECLARE && node->variable);
+}
+
 /* Equal constants are not always one node. Either may be NULL. */
 static inline bool ir_same_value(const struct ir_node *a, const struct ir_node *b) {
     return a == b || (a && b && ir_is_constant(a) && ir_is_constant(b) && a->type == b->type &&

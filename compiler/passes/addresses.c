@@ -4,7 +4,9 @@
  * the exact value, whatever mixture of int, uint and size_t the kernel used and however its parts
  * wrapped. That is what lets `a[i - 1]` be a contiguous load for any type of `i`.
  *
- * A pointer variable that always points into one object becomes an offset from it. */
+ * A pointer variable that always points into one object gets a second variable for its offset.
+ * Only accesses use that. A pointer that is compared, subtracted or stored may lie far outside its
+ * object, so it keeps all its bits. Whichever of the two nothing needs is dead code. */
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
@@ -21,27 +23,32 @@ struct chain_link {
 
 struct splitter {
     struct roots roots;
-    struct chain_link *links; /* by node, of those there were at first */
-    uint32_t link_count;
+    struct chain_link *links;     /* by node */
+    struct ir_variable **offsets; /* by pointer variable that has a root */
 };
 
 static struct chain_link link_of(const struct splitter *splitter, const struct ir_node *pointer) {
-    bool is_known = pointer->opcode == IR_OFFSET && pointer->id < splitter->link_count;
-    return is_known ? splitter->links[pointer->id] : (struct chain_link){0};
+    return ir_is_constant(pointer) ? (struct chain_link){0} : splitter->links[pointer->id];
 }
 
-/* Strips the OFFSETs from `*pointer` and returns their sum. */
+/* Moves `*pointer` back to its root, and returns the distance. */
 static struct ir_node *take_offset(struct ir_builder *builder, const struct splitter *splitter,
                                    struct ir_node **pointer) {
     struct ir_node *sum = ir_constant(builder, IR_I32, 0);
-    while ((*pointer)->opcode == IR_OFFSET) {
-        struct chain_link link = link_of(splitter, *pointer);
-        sum = ir_binary(
-            builder, IR_ADD, sum,
-            link.sum ? link.sum : ir_convert(builder, IR_CONVERT, IR_I32, (*pointer)->operands[1]));
-        *pointer = link.sum ? link.root : (*pointer)->operands[0];
+    for (; !link_of(splitter, *pointer).sum; *pointer = (*pointer)->operands[0]) {
+        if ((*pointer)->opcode != IR_OFFSET)
+            return sum;
+        sum = ir_binary(builder, IR_ADD, sum,
+                        ir_convert(builder, IR_CONVERT, IR_I32, (*pointer)->operands[1]));
     }
-    return sum;
+    struct chain_link link = link_of(splitter, *pointer);
+    *pointer = link.root;
+    return ir_binary(builder, IR_ADD, sum, link.sum);
+}
+
+static struct ir_node *offset_of(struct ir_builder *builder, const struct splitter *splitter,
+                                 struct ir_node *pointer) {
+    return take_offset(builder, splitter, &pointer);
 }
 
 static void extend_chain(struct ir_builder *builder, struct splitter *splitter,
@@ -54,36 +61,40 @@ static void extend_chain(struct ir_builder *builder, struct splitter *splitter,
     splitter->links[offset->id] = link;
 }
 
-static struct ir_node *pointer_into(struct ir_builder *builder, struct ir_object *object,
-                                    struct ir_node *offset) {
-    return ir_binary(builder, IR_OFFSET, ir_address(builder, object),
-                     ir_convert(builder, IR_CONVERT, IR_I64, offset));
+static void split_variable(struct ir_builder *builder, struct splitter *splitter,
+                           const struct ir_node *node) {
+    struct ir_object *root = splitter->roots.of_variable[node->variable->id].object;
+    struct ir_variable **offset = &splitter->offsets[node->variable->id];
+    if (!root)
+        return;
+    if (node->opcode == IR_DECLARE) {
+        *offset = ir_new_variable(builder->kernel, IR_I32, node->variable->name);
+        ir_declare(builder, *offset);
+    } else if (node->opcode == IR_SET) {
+        ir_set(builder, *offset, offset_of(builder, splitter, node->operands[0]));
+    } else {
+        splitter->links[node->id].root = ir_address(builder, root);
+        splitter->links[node->id].sum = ir_get(builder, *offset);
+    }
 }
 
-static struct ir_node *split_variable(struct ir_builder *builder, struct ir_node *node,
-                                      const struct splitter *splitter) {
-    struct ir_object *object = splitter->roots.of_variable[node->variable->id].object;
-    if (!object)
-        return node;
-    node->variable->type = IR_I32;
-    if (node->opcode == IR_GET)
-        return pointer_into(builder, object, ir_get(builder, node->variable));
-    node->operands[0] = take_offset(builder, splitter, &node->operands[0]);
-    return node;
+static void split_select(struct ir_builder *builder, struct splitter *splitter,
+                         const struct ir_node *select) {
+    struct ir_node *a = offset_of(builder, splitter, select->operands[1]);
+    struct ir_node *b = offset_of(builder, splitter, select->operands[2]);
+    struct chain_link *link = &splitter->links[select->id];
+    link->root = ir_address(builder, splitter->roots.of_node[select->id].object);
+    link->sum = ir_ternary(builder, IR_SELECT, select->operands[0], a, b);
 }
 
 static struct ir_node *split_node(struct ir_builder *builder, struct ir_node *node, void *state) {
     struct splitter *splitter = state;
     if (node->opcode == IR_OFFSET)
         extend_chain(builder, splitter, node);
-    if (node->opcode == IR_GET || node->opcode == IR_SET)
-        return split_variable(builder, node, splitter);
-    if (node->opcode == IR_SELECT && splitter->roots.of_node[node->id].object) {
-        struct ir_node *a = take_offset(builder, splitter, &node->operands[1]);
-        struct ir_node *b = take_offset(builder, splitter, &node->operands[2]);
-        return pointer_into(builder, splitter->roots.of_node[node->id].object,
-                            ir_ternary(builder, IR_SELECT, node->operands[0], a, b));
-    }
+    if (ir_names_variable(node))
+        split_variable(builder, splitter, node);
+    if (node->opcode == IR_SELECT && splitter->roots.of_node[node->id].object)
+        split_select(builder, splitter, node);
     if (ir_has(node, IR_ACCESSES) && !can_speculate(node))
         node->operands[IR_VARYING_OFFSET] =
             take_offset(builder, splitter, &node->operands[IR_BASE]);
@@ -96,6 +107,7 @@ static struct ir_node *split_node(struct ir_builder *builder, struct ir_node *no
 
 void split_addresses(struct ir_kernel *kernel) {
     struct splitter splitter = {find_pointer_roots(kernel),
-                                TABLE(kernel, node_count, struct chain_link), kernel->node_count};
+                                TABLE(kernel, node_count, struct chain_link),
+                                TABLE(kernel, variable_count, struct ir_variable *)};
     rewrite_list(kernel, &kernel->body, split_node, &splitter);
 }
