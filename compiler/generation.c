@@ -67,7 +67,6 @@ static bool run_stages(struct generation *generation, struct arena *arena) {
     };
     kernel->is_debugged = signature->is_debugged;
     /* What the passes fold must come out as it would at run time. */
-    kernel->flushes_denormals = signature->flushes_denormals;
     ((void (*)(unsigned))library->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
     pipeline_prepare(kernel, &options, &generation->summary);
     const struct geometry *geometry = generation->plan(generation);

@@ -11,11 +11,6 @@ static struct ir_node *fold_constants(struct ir_builder *builder, const struct i
     }
     if (node->opcode == IR_REINTERPRET || node->opcode == IR_ANY || node->opcode == IR_ALL)
         return ir_constant(builder, node->type, operands[0]);
-    if (node->opcode == IR_MULTIPLY_ADD) {
-        struct ir_node *product =
-            ir_binary(builder, IR_MULTIPLY, node->operands[0], node->operands[1]);
-        return ir_binary(builder, IR_ADD, product, node->operands[2]);
-    }
     const struct ir_form *form = ir_form_of(node);
     if (!form || !form->expression)
         return NULL;
@@ -228,7 +223,7 @@ static struct ir_node *fold_float(struct ir_builder *builder, const struct ir_no
     struct ir_node *a = node->operands[0], *b = node->operands[1];
     if (node->opcode == IR_ADD && b->opcode == IR_NEGATE)
         return ir_binary(builder, IR_SUBTRACT, a, b->operands[0]);
-    if (node->opcode == IR_MULTIPLY && ir_is_constant(b) &&
+    if (node->opcode == IR_MULTIPLY && ir_is_constant(b) && !builder->kernel->flushes_denormals &&
         b->bits == ir_float_constant(builder, node->type, 1)->bits)
         return a;
     if (node->opcode != IR_DIVIDE || !ir_is_constant(b))

@@ -243,6 +243,7 @@ static void bind_argument(struct lowering *lowering, struct ir_object *block,
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index) {
     const struct kernel_signature *signature = &linkage->signatures[index];
     struct ir_kernel *kernel = ir_new_kernel(arena, signature->name);
+    kernel->flushes_denormals = signature->flushes_denormals;
     kernel->constant_data_size = linkage->constant_data_size;
     struct lowering lowering = {
         .builder = {.kernel = kernel, .list = &kernel->body},

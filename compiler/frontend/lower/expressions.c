@@ -181,6 +181,10 @@ static struct ir_node *compute(struct ir_builder *builder, const struct expressi
         return link->kind == EXPRESSION_CONVERT ? convert_scalar(builder, a, link->left->type, type)
                                                 : apply_unary(builder, link->operation, type, a);
     struct ir_node *b = operands[1].parts[i];
+    /* A constant expression has one value on every target, so it is never fused. */
+    if (link->third && link->is_constant)
+        return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, b, operands[2].parts[i]),
+                         a);
     if (link->third)
         return ir_ternary(builder, IR_MULTIPLY_ADD, b, operands[2].parts[i], a);
     if (link->kind == EXPRESSION_COMPARE)
