@@ -128,12 +128,13 @@ static uint64_t row_reach(const struct kernel_summary *summary,
 
 /* Cuts a work-group into chunks of at most `width`, with few idle lanes. */
 static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned step,
-                             enum dialect dialect) {
+                             enum dialect dialect, const struct kernel_summary *summary) {
     uint32_t row = geometry->local_size[0];
     uint32_t group = row * geometry->local_size[1] * geometry->local_size[2];
     /* Within a row, accesses are known to be contiguous, which is worth some narrowing. */
     uint32_t enough = dialect == DIALECT_TCC ? 4 * LANE_STEP : step;
-    geometry->spans_rows = group > row && row < smaller_of(width, enough);
+    geometry->spans_rows =
+        group > row && row < smaller_of(width, enough) && !summary->rows_part_at_barriers;
     uint32_t stretch = geometry->spans_rows ? group : row;
     uint64_t even = round_up(divide_rounding_up(stretch, divide_rounding_up(stretch, width)), step);
     return (uint32_t)smaller_of(smaller_of(even, width), stretch);
@@ -146,7 +147,7 @@ static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
     unsigned step = dialect == DIALECT_TCC ? LANE_STEP : pack_lanes;
     uint32_t width = preferred_width(summary, dialect, pack_lanes, &mapping->declined[dialect]);
     if (!geometry->merges_groups)
-        reach = width = fit_to_group(geometry, width, step, dialect);
+        reach = width = fit_to_group(geometry, width, step, dialect, summary);
     else if (reach < width)
         width = (uint32_t)smaller_of(width, larger_of(power_of_two_within(reach), step));
     if (!mapping->declined[dialect] &&

@@ -22,6 +22,11 @@ static void note_node(struct surveyor *surveyor, const struct ir_node *node,
     if (ir_has(node, IR_ACCESSES) && node->access.space == SPACE_PRIVATE)
         contents->indexes_private_array |=
             !constant_place(node->operands[IR_BASE], &offset) && !node->operands[IR_VARYING_OFFSET];
+    contents->private_stores += node->opcode == IR_STORE && node->access.space == SPACE_PRIVATE;
+    if (node->opcode == IR_BREAK) {
+        contents->exits++;
+        surveyor->of_node[node->target->id]->own_exits++;
+    }
     if (node->opcode == IR_DECLARE && node->variable)
         surveyor->declared_after[node->variable->id] = surveyor->opened;
     if (node->opcode != IR_SET)
@@ -54,13 +59,15 @@ static void survey_list(struct surveyor *surveyor, const struct ir_list *list,
         note_node(surveyor, node, outer);
         if (!ir_has(node, IR_NESTS))
             continue;
-        struct contents *inner = ARENA_NEW(surveyor->arena, struct contents);
+        struct contents *inner = surveyor->of_node[node->id] =
+            ARENA_NEW(surveyor->arena, struct contents);
         uint32_t number = ++surveyor->opened;
         size_t first = surveyor->set_count;
         survey_list(surveyor, &node->body, inner);
         survey_list(surveyor, &node->otherwise, inner);
         list_assigned(surveyor, number, first, inner);
-        surveyor->of_node[node->id] = inner;
+        outer->exits += inner->exits - inner->own_exits;
+        outer->private_stores += inner->private_stores;
         outer->size += inner->size;
         outer->written_spaces |= inner->written_spaces;
         outer->has_loop |= inner->has_loop;

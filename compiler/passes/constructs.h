@@ -7,7 +7,10 @@
 struct contents {
     struct ir_variable **assigned; /* variables from outside that it sets, each once */
     size_t assigned_count;
-    size_t size;             /* in nodes */
+    size_t size;      /* in nodes */
+    size_t exits;     /* BREAKs that leave it */
+    size_t own_exits; /* those of them that it is the target of */
+    size_t private_stores;
     unsigned written_spaces; /* a bit for each address space */
     bool has_loop, has_barrier, indexes_private_array;
 };

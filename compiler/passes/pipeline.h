@@ -33,6 +33,7 @@ struct kernel_summary {
     bool has_lone_walk; /* and one element at a time */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */
     uint32_t hazard_line;
+    bool rows_part_at_barriers; /* so a chunk must hold only one */
     uint64_t private_size;
     size_t node_count;
     /* Rough cycles for one work-item in optimised code: alone, and as one of many lanes. */

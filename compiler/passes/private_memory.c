@@ -1,8 +1,10 @@
 /* An object is interleaved if it can be: element 0 of every lane, then element 1, and so on, so
- * that a uniform index is a contiguous access. That needs every access to be in view and of one
- * size. Otherwise each lane has a whole copy, and pointers to it are ordinary pointers. */
+ * that a uniform index is a contiguous access. That needs every access to be in view, of one
+ * size and at a multiple of it. Otherwise each lane has a whole copy, and pointers to it are
+ * ordinary pointers. */
 #include "compiler/passes/private_memory.h"
 
+#include "compiler/passes/alignment.h"
 #include "compiler/passes/rewrite.h"
 
 struct placement {
@@ -13,6 +15,7 @@ struct placement {
 
 struct placer {
     struct placement *placements;
+    struct alignments alignments;
     struct ir_object *scratch;
     struct ir_node *lane, *chunk;
     unsigned lanes;
@@ -39,7 +42,7 @@ static void examine_uses(struct ir_node *node, void *state) {
             placer->size = round_up(placement->offset + padded_size(object) * placer->lanes,
                                     placer->alignment);
         }
-        if (i != IR_BASE || !ir_has(node, IR_ACCESSES) || !node->operands[IR_VARYING_OFFSET] ||
+        if (i != IR_BASE || !is_at_whole_element(&placer->alignments, node) ||
             (placement->element_size && placement->element_size != node->access.size))
             placement->is_whole = true;
         else
@@ -95,6 +98,7 @@ uint64_t place_private_objects(struct ir_kernel *kernel, struct ir_list *body, u
     placer.scratch = ir_new_object(
         kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = start});
     placer.placements = TABLE(kernel, object_count, struct placement);
+    placer.alignments = find_alignments(kernel, body);
     ir_walk(body, examine_uses, &placer);
     /* An object of no size takes no room, but needs a place all the same. */
     if (placer.alignment > 0)

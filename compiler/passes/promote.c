@@ -1,25 +1,38 @@
 /* Splits private arrays and structs into variables, one for each piece that is accessed. */
+#include "compiler/passes/constructs.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 
 enum { LARGEST_PROMOTED = 2048 };
+
+/* A variable is copied at each exit from a construct that sets it, which memory is not. */
+enum { FREE_COPIES = 1024, COPIES_PER_ACCESS = 8 };
 
 struct piece {
     uint64_t offset;
     unsigned size;
     enum ir_type type;
     struct ir_variable *variable;
+    uint32_t last_store; /* its id */
 };
 
 struct candidate {
     bool is_refused;
+    uint32_t declaration; /* its id */
+    uint64_t accesses, copies;
     struct piece **pieces; /* by byte: the piece that covers it */
 };
 
 struct promoter {
     struct ir_kernel *kernel;
     struct candidate *candidates;
+    struct contents **contents;
     bool has_promoted;
+};
+
+struct nesting {
+    const struct ir_node *node;
+    const struct nesting *outer;
 };
 
 static struct ir_object *private_place(const struct ir_node *pointer, uint64_t *offset) {
@@ -46,7 +59,7 @@ static bool add_piece(struct promoter *promoter, const struct ir_object *object,
         return piece->offset == offset && piece->size == size;
     piece = ARENA_NEW(arena, struct piece);
     const struct ir_node *value = access->opcode == IR_LOAD ? access : access->operands[IR_VALUE];
-    *piece = (struct piece){offset, size, value->type, NULL};
+    *piece = (struct piece){offset, size, value->type, NULL, 0};
     for (unsigned i = 0; i < size; i++) {
         if (candidate->pieces[offset + i])
             return false;
@@ -55,23 +68,52 @@ static bool add_piece(struct promoter *promoter, const struct ir_object *object,
     return true;
 }
 
-static void examine_uses(struct ir_node *node, void *state) {
-    struct promoter *promoter = state;
+static void count_copies(const struct promoter *promoter, struct candidate *candidate,
+                         struct piece *piece, const struct ir_node *store,
+                         const struct nesting *nesting) {
+    uint64_t counted = larger_of(piece->last_store, candidate->declaration);
+    for (; nesting && nesting->node->id > counted; nesting = nesting->outer)
+        candidate->copies += promoter->contents[nesting->node->id]->own_exits;
+    piece->last_store = store->id;
+}
+
+static void examine_uses(struct promoter *promoter, const struct ir_node *node,
+                         const struct nesting *nesting) {
+    if (node->opcode == IR_DECLARE && node->object)
+        promoter->candidates[node->object->id].declaration = node->id;
     if (node->opcode == IR_OFFSET && ir_is_constant(node->operands[1]))
         return;
     for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++) {
         uint64_t offset;
         const struct ir_object *object = private_place(node->operands[i], &offset);
-        if (object &&
-            !(i == IR_BASE && is_plain_access(node) && add_piece(promoter, object, offset, node)))
-            promoter->candidates[object->id].is_refused = true;
+        if (!object)
+            continue;
+        struct candidate *candidate = &promoter->candidates[object->id];
+        candidate->accesses++;
+        if (i != IR_BASE || !is_plain_access(node) || !add_piece(promoter, object, offset, node))
+            candidate->is_refused = true;
+        else if (node->opcode == IR_STORE)
+            count_copies(promoter, candidate, candidate->pieces[offset], node, nesting);
+    }
+}
+
+static void examine_list(struct promoter *promoter, const struct ir_list *list,
+                         const struct nesting *nesting) {
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        examine_uses(promoter, node, nesting);
+        if (ir_has(node, IR_NESTS)) {
+            examine_list(promoter, &node->body, &(struct nesting){node, nesting});
+            examine_list(promoter, &node->otherwise, &(struct nesting){node, nesting});
+        }
     }
 }
 
 static struct piece **pieces_of(const struct promoter *promoter, const struct ir_object *object) {
-    if (!object || promoter->candidates[object->id].is_refused)
+    const struct candidate *candidate = object ? &promoter->candidates[object->id] : NULL;
+    if (!candidate || candidate->is_refused ||
+        candidate->copies > FREE_COPIES + COPIES_PER_ACCESS * candidate->accesses)
         return NULL;
-    return promoter->candidates[object->id].pieces;
+    return candidate->pieces;
 }
 
 static struct ir_node *reinterpret(struct ir_builder *builder, enum ir_type type,
@@ -119,8 +161,11 @@ static struct ir_node *replace_access(struct ir_builder *builder, struct ir_node
 bool promote_private_objects(struct ir_kernel *kernel) {
     if (!has_private_objects(kernel))
         return false;
-    struct promoter promoter = {kernel, TABLE(kernel, object_count, struct candidate), false};
-    ir_walk(&kernel->body, examine_uses, &promoter);
+    size_t size;
+    struct promoter promoter = {kernel, TABLE(kernel, object_count, struct candidate),
+                                survey_constructs(kernel, arena_scratch(kernel->arena), &size),
+                                false};
+    examine_list(&promoter, &kernel->body, NULL);
     rewrite_list(kernel, &kernel->body, replace_access, &promoter);
     return promoter.has_promoted;
 }

@@ -1,11 +1,10 @@
 #include "compiler/passes/sets.h"
 
 #include "compiler/ir/fold.h"
+#include "compiler/passes/alignment.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/rewrite.h"
 #include "compiler/passes/shapes.h"
-
-enum { WIDEST_ELEMENT = 8 };
 
 struct swept_buffer {
     bool is_swept, stays_whole;
@@ -18,57 +17,10 @@ struct interleaver {
     const struct set_plan *plan;
     struct ir_object *argument_block;
     struct swept_buffer *buffers; /* by object */
-    /* A power of two that divides the value; 0 until a variable is set. */
-    uint8_t *node_divisors, *variable_divisors;
-    bool has_changed;
+    struct alignments alignments;
 };
 
 /* Which buffers can be interleaved */
-
-static unsigned divisor_of(const struct interleaver *interleaver, const struct ir_node *node) {
-    if (!ir_is_constant(node))
-        return interleaver->node_divisors[node->id];
-    return 1U << __builtin_ctzll(node->bits | WIDEST_ELEMENT);
-}
-
-static uint64_t derive_divisor(const struct interleaver *interleaver, const struct ir_node *node) {
-    struct ir_node *const *operands = node->operands;
-    if (ir_has_immediate(node, IR_SHIFT_LEFT))
-        return divisor_of(interleaver, operands[0]) << smaller_of(operands[1]->bits % 32, 3);
-    switch (node->opcode) {
-    case IR_GET: return larger_of(interleaver->variable_divisors[node->variable->id], 1);
-    case IR_NEGATE:
-    case IR_CONVERT:
-    case IR_CONVERT_UNSIGNED:
-        return ir_is_integer(operands[0]->type) ? divisor_of(interleaver, operands[0]) : 1;
-    case IR_ADD:
-    case IR_SUBTRACT:
-        return smaller_of(divisor_of(interleaver, operands[0]),
-                          divisor_of(interleaver, operands[1]));
-    case IR_SELECT:
-        return smaller_of(divisor_of(interleaver, operands[1]),
-                          divisor_of(interleaver, operands[2]));
-    case IR_MULTIPLY:
-        return (uint64_t)divisor_of(interleaver, operands[0]) *
-               divisor_of(interleaver, operands[1]);
-    default: return 1;
-    }
-}
-
-static void find_divisors(struct ir_node *node, void *state) {
-    struct interleaver *interleaver = state;
-    if (ir_is_integer(node->type))
-        interleaver->node_divisors[node->id] =
-            (uint8_t)smaller_of(derive_divisor(interleaver, node), WIDEST_ELEMENT);
-    if (node->opcode != IR_SET || !ir_is_integer(node->variable->type))
-        return;
-    uint8_t *known = &interleaver->variable_divisors[node->variable->id];
-    unsigned divisor = divisor_of(interleaver, node->operands[0]);
-    if (*known == 0 || divisor < *known) {
-        *known = (uint8_t)divisor;
-        interleaver->has_changed = true;
-    }
-}
 
 /* NULL unless the node is the address of one. */
 static struct swept_buffer *swept_at(const struct interleaver *interleaver,
@@ -93,9 +45,8 @@ static void examine_uses(struct ir_node *node, void *state) {
         struct swept_buffer *buffer = swept_at(interleaver, node->operands[i]);
         if (!buffer)
             continue;
-        if (i != IR_BASE || !ir_has(node, IR_ACCESSES) ||
-            (buffer->element_size && buffer->element_size != node->access.size) ||
-            divisor_of(interleaver, node->operands[IR_VARYING_OFFSET]) < node->access.size)
+        if (i != IR_BASE || !is_at_whole_element(&interleaver->alignments, node) ||
+            (buffer->element_size && buffer->element_size != node->access.size))
             buffer->stays_whole = true;
         else
             buffer->element_size = node->access.size;
@@ -220,14 +171,8 @@ void interleave_sets(struct ir_kernel *kernel, const struct kernel_signature *si
     remove_dead_code(kernel);
     struct ir_object block = {.kind = IR_ARGUMENT_BLOCK, .name = "layout"};
     struct interleaver interleaver = {signature, plan, ir_new_object(kernel, block),
-                                      .has_changed = true};
+                                      .alignments = find_alignments(kernel, &kernel->body)};
     interleaver.buffers = TABLE(kernel, object_count, struct swept_buffer);
-    interleaver.node_divisors = TABLE(kernel, node_count, uint8_t);
-    interleaver.variable_divisors = TABLE(kernel, variable_count, uint8_t);
-    while (interleaver.has_changed) {
-        interleaver.has_changed = false;
-        ir_walk(&kernel->body, find_divisors, &interleaver);
-    }
     ir_walk(&kernel->body, examine_uses, &interleaver);
     for (uint32_t i = 0; interleaving && i < kernel->object_count; i++) {
         const struct swept_buffer *buffer = &interleaver.buffers[i];

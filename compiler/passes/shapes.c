@@ -12,7 +12,7 @@ enum { LARGEST_EXTENDED_STRIDE = 1 << 20 };
 
 struct analysis {
     struct shapes shapes;
-    bool has_lanes, has_changed;
+    bool has_lanes, spans_rows, has_changed;
     bool *is_set;             /* by variable */
     unsigned *declared_depth; /* by variable */
     unsigned *inner_depth;    /* by BLOCK or LOOP */
@@ -74,6 +74,8 @@ static struct shape derive_shape(const struct analysis *analysis, const struct i
         return shapes->of_variable[node->variable->id];
     if (node->opcode == IR_LANE)
         return linear(IR_I32, 1);
+    if (node->opcode == IR_QUERY && node->query.kind <= IR_LOCAL_ID && analysis->spans_rows)
+        return varying;
     if (node->opcode == IR_QUERY)
         return linear(IR_I64, node->query.kind <= IR_LOCAL_ID && node->query.dimension == 0);
     if (private_object(node))
@@ -156,13 +158,15 @@ static unsigned analyse_list(struct analysis *analysis, const struct ir_list *li
     return (unsigned)outermost;
 }
 
-static struct shapes analyse(const struct ir_kernel *kernel, bool has_lanes, bool may_guess) {
+static struct shapes analyse(const struct ir_kernel *kernel, bool has_lanes, bool may_guess,
+                             bool spans_rows) {
     struct analysis analysis = {
         .shapes = {TABLE(kernel, node_count, struct shape),
                    TABLE(kernel, variable_count, struct shape),
                    TABLE(kernel, node_count, struct flow), TABLE(kernel, node_count, bool),
                    TABLE(kernel, variable_count, bool), false},
         .has_lanes = has_lanes,
+        .spans_rows = spans_rows,
         .has_changed = has_lanes,
         .is_set = TABLE(kernel, variable_count, bool),
         .declared_depth = TABLE(kernel, variable_count, unsigned),
@@ -180,9 +184,9 @@ static struct shapes analyse(const struct ir_kernel *kernel, bool has_lanes, boo
 }
 
 struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes) {
-    return analyse(kernel, has_lanes, false);
+    return analyse(kernel, has_lanes, false, false);
 }
 
-struct shapes estimate_shapes(const struct ir_kernel *kernel) {
-    return analyse(kernel, true, true);
+struct shapes estimate_shapes(const struct ir_kernel *kernel, bool spans_rows) {
+    return analyse(kernel, true, true, spans_rows);
 }

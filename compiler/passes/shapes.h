@@ -31,8 +31,9 @@ struct shapes {
 /* The kernel must come from simplify. Ids in dimension 0, if still queries, count as linear. */
 struct shapes find_shapes(const struct ir_kernel *kernel, bool has_lanes);
 
-/* For decisions about speed: it gives up early on a tangled kernel, and then sets is_guess. */
-struct shapes estimate_shapes(const struct ir_kernel *kernel);
+/* For decisions about speed: it gives up early on a tangled kernel, and then sets is_guess.
+ * With `spans_rows`, the ids of the other dimensions vary too. */
+struct shapes estimate_shapes(const struct ir_kernel *kernel, bool spans_rows);
 
 /* The shape of an operation or load, from those of its operands. */
 struct shape combine_shapes(const struct ir_node *node,

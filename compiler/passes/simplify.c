@@ -263,9 +263,12 @@ static size_t turns_worth_unrolling(const struct simplifier *simplifier,
     if (unrolling == UNROLL_NOTHING || loop->has_barrier || loop->size == 0 ||
         simplifier->builder.kernel->node_count > simplifier->growth_limit)
         return 0;
-    if (loop->indexes_private_array && (!loop->has_loop || unrolling == UNROLL_ANY))
-        return smaller_of(MOST_TURNS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / loop->size);
-    return loop->has_loop ? 0 : smaller_of(MOST_TURNS, MOST_UNROLLED / loop->size);
+    if (!loop->indexes_private_array || (loop->has_loop && unrolling != UNROLL_ANY))
+        return loop->has_loop ? 0 : smaller_of(MOST_TURNS, MOST_UNROLLED / loop->size);
+    size_t turns = smaller_of(MOST_TURNS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / loop->size);
+    /* Each early exit of each turn will copy all the elements that are stored in any turn. */
+    size_t copies = loop->exits > 1 ? (loop->exits - 1) * loop->private_stores : 0;
+    return copies ? smaller_of(turns, loop->size / copies) : turns;
 }
 
 static void build_loop(struct simplifier *simplifier, const struct ir_node *old, struct join *join,
@@ -377,7 +380,10 @@ static struct ir_node *rebuild_operation(struct simplifier *simplifier, const st
         return rebuild_load(simplifier, &node);
     if (old->opcode == IR_SELECT)
         return build_select(simplifier, operands[0], operands[1], operands[2]);
-    bool settles = old->opcode == IR_MULTIPLY_ADD && !simplifier->options.keeps_multiply_add;
+    bool settles = old->opcode == IR_MULTIPLY_ADD &&
+                   (!simplifier->options.keeps_multiply_add ||
+                    (ir_is_constant(operands[0]) && ir_is_constant(operands[1]) &&
+                     ir_is_constant(operands[2])));
     if (settles && !simplifier->options.has_fma)
         return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, operands[0], operands[1]),
                          operands[2]);

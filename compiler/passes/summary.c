@@ -157,8 +157,8 @@ static void survey_region(struct surveyor *surveyor, const struct ir_list *list,
 
 void summarise_kernel(const struct ir_kernel *kernel, struct kernel_summary *summary) {
     *summary = (struct kernel_summary){.is_debugged = kernel->is_debugged};
-    struct surveyor surveyor = {estimate_shapes(kernel), summary, TABLE(kernel, object_count, bool),
-                                0};
+    struct surveyor surveyor = {estimate_shapes(kernel, false), summary,
+                                TABLE(kernel, object_count, bool), 0};
     survey_region(&surveyor, &kernel->body, (struct weight){1, 1, false});
     find_hazard(kernel, &surveyor.shapes, summary);
 }

@@ -160,7 +160,7 @@ static struct ir_node *examine_loop(struct ir_builder *builder, struct ir_node *
 
 bool unroll_walks(struct ir_kernel *kernel) {
     struct walk_finder finder = {
-        .shapes = estimate_shapes(kernel),
+        .shapes = estimate_shapes(kernel, false),
         .steps = TABLE(kernel, variable_count, int64_t),
         .copies = TABLE(kernel, node_count, struct ir_node *),
     };

@@ -74,7 +74,20 @@ static const struct example hazards[] = {
      "    barrier(CLK_LOCAL_MEM_FENCE);"
      "    out[id] = ring[63 - me];"
      "}",
-     mirrored, "work-items may reach a barrier in different turns of a loop (line 3"},
+     mirrored, "work-items may reach barriers by different paths (line 3"},
+    {"local uint ring[64];"
+     "if (me & 1) { ring[me] = id; barrier(CLK_LOCAL_MEM_FENCE); out[id] = ring[63 - me]; }"
+     "else { ring[me] = in[id]; barrier(CLK_LOCAL_MEM_FENCE); out[id] = ring[in[63] - me]; }",
+     mirrored, "work-items may reach barriers by different paths (line 3"},
+    {"local uint chain[65]; if (me == 0) chain[0] = 0;"
+     "for (int i = 0; i < me; i++) barrier(CLK_LOCAL_MEM_FENCE);"
+     "chain[in[me + 1]] = (out[id] = chain[me]) + 1;"
+     "for (int i = me; i < 64; i++) barrier(CLK_LOCAL_MEM_FENCE);",
+     place_in_group, "work-items may reach barriers by different paths (line 3"},
+    {"local uint turn; if (me == 0) turn = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+     "while (turn != me) mem_fence(CLK_LOCAL_MEM_FENCE);"
+     "out[id] = turn++;",
+     place_in_group, "a work-item may wait for another through atomics or volatile (line 3"},
     {"uint table[10000]; for (int i = 0; i < 10000; i++) table[i] = i * in[3];"
      "out[id] = table[in[id]];",
      triple, "its private arrays are too large"},

@@ -7,7 +7,8 @@
  * - A work-item writes only its own elements of global memory. The local tile changes only between
  *   two barriers. Atomic operations commute, and their results are not used.
  * - Barriers stand only where the whole group goes the same way. The generator tracks that: it
- *   knows which variables are uniform, and where control may have diverged. */
+ *   knows which variables are uniform, and where control may have diverged. One kind of statement
+ *   parts the group on purpose, and has it meet in different turns of a loop. */
 #ifndef MANYCL_TESTS_RANDOM_GENERATOR_H
 #define MANYCL_TESTS_RANDOM_GENERATOR_H
 

@@ -105,6 +105,18 @@ static void write_struct(struct generator *generator) {
     add_variable(generator, second, "s%u.many", name)->length = 3;
 }
 
+/* Elements of one size that overlap, since one view of them is out of step. */
+static void write_union(struct generator *generator) {
+    struct type type = {UCHAR + 2 * pick(generator, 4), 1};
+    unsigned name = generator->next_name++;
+    write_line(generator, type,
+               "union { $t whole[5]; struct __attribute__((packed)) { char skip[%u]; $t part[3]; } "
+               "in; } u%u; for (int i = 0; i < 5; i++) u%u.whole[i] = $e + i;",
+               1 + pick(generator, (unsigned)number_types[type.scalar].size), name, name);
+    add_variable(generator, type, "u%u.whole", name)->length = 5;
+    add_variable(generator, type, "u%u.in.part", name)->length = 3;
+}
+
 /* There is always one to find: the hash. */
 static const struct variable *pick_writable(struct generator *generator, bool needs_private) {
     for (;;) {
@@ -326,6 +338,17 @@ static void write_exchange(struct generator *generator) {
                place);
 }
 
+/* Two parts of the group meet at the same barriers, but in different turns of a loop. */
+static void write_parted_exchange(struct generator *generator) {
+    if (!generator->has_barriers || generator->is_divergent || !one_in(generator, 3))
+        return;
+    write_line(generator, (struct type){UINT, 1},
+               "for (int turn = 0; turn <= min(small + 1, 1); turn++) { uint sent = $e + 1; "
+               "if (turn != (get_local_id(%u) & 1)) continue; "
+               "SYNC; tile[place] = sent; SYNC; hash += tile[GROUP_SIZE - 1 - place]; SYNC; }",
+               pick(generator, generator->dimensions));
+}
+
 static const struct statement_kind {
     void (*write)(struct generator *generator);
     unsigned weight;
@@ -339,6 +362,7 @@ static const struct statement_kind {
     {write_switch, 2, true, false},        {write_forward_goto, 1, true, false},
     {write_loop, 7, true, true},           {write_backward_goto, 1, true, true},
     {write_goto_into_loop, 1, true, true}, {write_strided_loop, 2, true, true},
+    {write_union, 1, false, false},        {write_parted_exchange, 2, false, false},
 };
 
 static const struct statement_kind *pick_kind(struct generator *generator) {
