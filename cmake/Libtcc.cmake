@@ -21,7 +21,7 @@ target_include_directories(manycl_libtcc SYSTEM INTERFACE ${LIBTCC_INCLUDE_DIR})
 
 if(LIBTCC_LIBRARY MATCHES "\\.a$")
   set(renames "")
-  foreach(symbol stdout stderr environ exit sem_wait sem_post malloc calloc realloc free)
+  foreach(symbol stdout stderr environ exit sem_wait sem_post mprotect malloc calloc realloc free)
     list(APPEND renames --redefine-sym ${symbol}=manycl_tcc_${symbol})
   endforeach()
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/libtcc_copy)

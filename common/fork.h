@@ -33,9 +33,4 @@ struct fork_guard {
 /* Only while the library is being loaded. */
 void fork_add_guard(struct fork_guard *guard, enum lock_rank rank);
 
-/* A fork waits while any thread is between these two, which do not keep threads from each other.
- * They are for calls that the C library does not make safe, such as dlopen. Hold no lock. */
-void fork_postpone(void);
-void fork_allow(void);
-
 #endif

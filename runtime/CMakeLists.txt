@@ -20,7 +20,8 @@ check_c_source_compiles("#include <features.h>
 unset(CMAKE_REQUIRED_LINK_OPTIONS)
 
 # -Bsymbolic keeps our calls from binding to the loader's symbols of the same names, and nodelete
-# keeps dlclose from taking the code away under our threads.
+# keeps dlclose from taking the code away under our threads. Binding a call lazily may take the
+# dynamic loader's lock, which a constructor that waits for our threads holds.
 function(manycl_shared_library name exports)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
   file(CONFIGURE OUTPUT ${script} CONTENT "${exports}")
@@ -28,7 +29,7 @@ function(manycl_shared_library name exports)
   target_link_libraries(${name} PRIVATE manycl_compiler manycl_coreemu manycl_checker manycl_model
                         manycl_scheduler)
   target_link_options(${name} PRIVATE
-    LINKER:--version-script=${script},--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
+    LINKER:--version-script=${script},-Bsymbolic,-z,nodelete,-z,now)
   if(MANYCL_PACKS_RELOCATIONS)
     target_link_options(${name} PRIVATE LINKER:-z,pack-relative-relocs)
   endif()
@@ -36,6 +37,8 @@ function(manycl_shared_library name exports)
 endfunction()
 
 manycl_entry_points(by_name "^BY_NAME")
+# See compiler/backend/debugger.c.
+string(APPEND by_name " __jit_debug_descriptor; __jit_debug_register_code;")
 
 # The driver that the ICD loader opens.
 manycl_shared_library(manycl

@@ -3,12 +3,7 @@
 #ifndef MANYCL_COMPILER_BACKEND_DISK_CACHE_H
 #define MANYCL_COMPILER_BACKEND_DISK_CACHE_H
 
-#include "common/basics.h"
-
-struct bytes {
-    char *data;
-    size_t size;
-};
+#include "common/files.h"
 
 /* Where the cache is, whether or not it exists yet. False if the user has no such place. */
 bool disk_cache_folder(char *path, size_t size);
@@ -17,9 +12,5 @@ bool disk_cache_exists(void);
 /* The value stored under exactly this key, for the caller to free; or no data. */
 struct bytes disk_cache_load(struct bytes key);
 void disk_cache_store(struct bytes key, struct bytes value);
-
-/* All of an open file, for the caller to free; or no data. A NUL follows the last byte. */
-struct bytes read_whole_file(int descriptor);
-bool write_all(int descriptor, const void *data, size_t size);
 
 #endif

@@ -7,9 +7,9 @@
 struct machine_code {
     struct kernel_code code;
     void (*release)(struct machine_code *machine_code); /* NULL while there is nothing loaded */
-    void *handle;
+    void *memory;
     size_t size;
-    int descriptor; /* of a shared object that a debugger may read again, or -1 */
+    void *owner; /* whatever else `release` must free */
 };
 
 enum { PROBLEM_SIZE = 200 };

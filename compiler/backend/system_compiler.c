@@ -1,12 +1,11 @@
-/* Builds a shared object with the system's C compiler, and loads it. Source, messages and object
+/* Builds an object file with the system's C compiler, and loads it. Source, messages and object
  * are all files in memory, so nothing is left behind however the host ends. */
-#include "common/fork.h"
 #include "compiler/backend/disk_cache.h"
 #include "compiler/backend/machine_code.h"
+#include "compiler/backend/object_file.h"
 #include "compiler/backend/process.h"
 #include "compiler/ir/limits.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -20,10 +19,13 @@ enum { MOST_ARGUMENTS = 48, FLAGS_SIZE = 512 };
 /* The source comes on standard input, and the object goes to PROCESS_RESULT. */
 static const char common_flags[] =
     "-w -pipe -std=gnu11 -ffp-contract=off -fno-strict-aliasing -fno-math-errno "
-    "-fno-stack-protector -fPIC -shared -nostartfiles "
-    "-x c - -o /proc/self/fd/3 -lm";
+    "-fno-stack-protector -fno-common -fno-lto -fPIE -fvisibility=hidden "
+#ifdef __aarch64__
+    "-mno-outline-atomics " /* which are in libgcc */
+#endif
+    "-c -x c - -o /proc/self/fd/3";
 
-static const char optimising_flags[] = "-O2 -fno-asynchronous-unwind-tables -s";
+static const char optimising_flags[] = "-O2 -fno-asynchronous-unwind-tables";
 static const char debugging_flags[] = "-O0 -g";
 
 bool find_system_compiler(char *path, size_t size) {
@@ -71,65 +73,6 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
     return object;
 }
 
-/* dlopen takes a name that it has seen for the same library, and descriptors are reused. So each
- * path spells a serial number, in a pattern of "/" and "./" that leads to the same file. */
-static void name_descriptor(int descriptor, char path[PATH_MAX]) {
-    static atomic_uint_fast64_t serial;
-    /* A debugger opens the path too, and would take "self" for itself. */
-    char process[32] = "";
-    bool has_number = readlink("/proc/self", process, sizeof process - 1) > 0;
-    int length = snprintf(path, PATH_MAX, "/proc/%s/fd/", has_number ? process : "self");
-    for (uint_fast64_t bits = ++serial; bits; bits >>= 1)
-        length += snprintf(path + length, (size_t)(PATH_MAX - length), bits & 1 ? "./" : "/");
-    snprintf(path + length, (size_t)(PATH_MAX - length), "%d", descriptor);
-}
-
-/* The child of a fork would find the dynamic loader locked, or its lists half changed. */
-static void *open_object(const char *path) {
-    fork_postpone();
-    void *handle = dlopen(path, RTLD_NOW);
-    fork_allow();
-    return handle;
-}
-
-static void close_object(void *handle) {
-    fork_postpone();
-    dlclose(handle);
-    fork_allow();
-}
-
-static void release(struct machine_code *machine_code) {
-    close_object(machine_code->handle);
-    if (machine_code->descriptor >= 0)
-        close(machine_code->descriptor);
-}
-
-static bool load(struct bytes object, const struct generated_code *generated,
-                 struct machine_code *result) {
-    int descriptor = memfd_create("manycl-kernel", MFD_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    char path[PATH_MAX];
-    name_descriptor(descriptor, path);
-    void *handle = write_all(descriptor, object.data, object.size) ? open_object(path) : NULL;
-    kernel_entry *entry = handle ? (kernel_entry *)dlsym(handle, ENTRY_NAME) : NULL;
-    lane_function **imports = entry ? dlsym(handle, IMPORTS_NAME) : NULL;
-    if (!imports || !generated->is_debugged) {
-        close(descriptor);
-        descriptor = -1;
-    }
-    if (!imports) {
-        if (handle)
-            close_object(handle);
-        return false;
-    }
-    for (size_t i = 0; i < generated->import_count; i++)
-        imports[i] = generated->imports[i].address;
-    *result =
-        (struct machine_code){{entry, generated->scratch_size}, release, handle, 0, descriptor};
-    return true;
-}
-
 /* Everything that decides the object. The C already reflects the kernel's source, included files
  * and options, the launch's geometry, and this library's passes and lane operations. */
 static struct bytes make_key(const char *flags, const struct generated_code *generated) {
@@ -158,11 +101,11 @@ bool compile_with_system(const struct generated_code *generated, const struct la
     if (!key.data)
         return false;
     struct bytes object = disk_cache_load(key);
-    bool is_loaded = object.data && load(object, generated, result);
+    bool is_loaded = object.data && load_object_file(object, generated, result, problem);
     if (!is_loaded && !only_cached) {
         free(object.data);
         object = run_compiler(flags, generated, problem);
-        is_loaded = object.data && load(object, generated, result);
+        is_loaded = object.data && load_object_file(object, generated, result, problem);
         if (is_loaded)
             disk_cache_store(key, object);
     }

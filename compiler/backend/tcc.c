@@ -1,5 +1,6 @@
 /* Compiles in this process with libtcc, which then reads no file and starts no program. */
 #include "common/fork.h"
+#include "compiler/backend/code_memory.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/backend/tcc_imports.h"
 
@@ -15,37 +16,46 @@ static void note_problem(void *problem, const char *message) {
     snprintf(problem, PROBLEM_SIZE, "libtcc: %s", message);
 }
 
+static bool seal(void *memory, size_t size, char problem[PROBLEM_SIZE]) {
+    if (code_memory_seal(memory, size))
+        return true;
+    note_problem(problem, "no memory could be made executable");
+    return false;
+}
+
 #ifdef TCC_RELOCATE_AUTO
 /* The code goes in memory of ours, so that the compiler's own can be freed at once. */
 static void release(struct machine_code *machine_code) {
-    munmap(machine_code->handle, machine_code->size);
+    code_memory_free(machine_code->memory, machine_code->size);
 }
 
-static bool relocate(TCCState *state, struct machine_code *result) {
+static bool relocate(TCCState *state, struct machine_code *result, char problem[PROBLEM_SIZE]) {
     int size = tcc_relocate(state, NULL);
-    if (size <= 0)
+    void *memory = size > 0 ? code_memory_allocate((size_t)size) : NULL;
+    if (!memory)
         return false;
-    void *memory =
-        mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return false;
-    *result = (struct machine_code){.release = release, .handle = memory, .size = (size_t)size};
-    return tcc_relocate(state, memory) == 0 &&
-           mprotect(memory, (size_t)size, PROT_READ | PROT_EXEC) == 0;
+    *result = (struct machine_code){.release = release, .memory = memory, .size = (size_t)size};
+    return tcc_relocate(state, memory) == 0 && seal(memory, (size_t)size, problem);
 }
 #else
-/* Later versions of libtcc keep the code in their state. */
+/* Later versions of libtcc keep the code in their state, on whole pages of the heap. Those become
+ * plain memory again before they are freed. If they cannot, they are never freed. */
 static void release(struct machine_code *machine_code) {
+    if (machine_code->memory &&
+        mmap(machine_code->memory, machine_code->size, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
+        return;
     lock_acquire(&lock);
-    tcc_delete(machine_code->handle);
+    tcc_delete(machine_code->owner);
     lock_release(&lock);
 }
 
-static bool relocate(TCCState *state, struct machine_code *result) {
+static bool relocate(TCCState *state, struct machine_code *result, char problem[PROBLEM_SIZE]) {
     if (tcc_relocate(state) != 0)
         return false;
-    *result = (struct machine_code){.release = release, .handle = state};
-    return true;
+    *result = (struct machine_code){.release = release, .owner = state};
+    result->memory = tcc_imports_code(&result->size);
+    return !result->memory || seal(result->memory, result->size, problem);
 }
 #endif
 
@@ -61,10 +71,10 @@ static bool compile(const struct generated_code *generated, struct machine_code 
     for (size_t i = 0; is_done && i < generated->import_count; i++)
         tcc_add_symbol(state, generated->imports[i].name,
                        (const void *)generated->imports[i].address);
-    if (is_done && relocate(state, result))
+    if (is_done && relocate(state, result, problem))
         result->code = (struct kernel_code){(kernel_entry *)tcc_get_symbol(state, ENTRY_NAME),
                                             generated->scratch_size};
-    if (result->handle != state)
+    if (result->owner != state)
         tcc_delete(state);
     return result->code.entry != NULL;
 }

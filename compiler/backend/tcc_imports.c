@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 FILE *manycl_tcc_stdout, *manycl_tcc_stderr;
@@ -15,6 +16,7 @@ char **manycl_tcc_environ;
 _Noreturn void manycl_tcc_exit(int status);
 int manycl_tcc_sem_wait(sem_t *semaphore);
 int manycl_tcc_sem_post(sem_t *semaphore);
+int manycl_tcc_mprotect(void *memory, size_t size, int protection);
 void *manycl_tcc_malloc(size_t size);
 void *manycl_tcc_calloc(size_t count, size_t size);
 void *manycl_tcc_realloc(void *memory, size_t size);
@@ -31,9 +33,12 @@ struct block {
 
 static jmp_buf *current_escape;
 static struct link blocks = EMPTY_LIST(blocks);
+static void *code;
+static size_t code_size;
 
 void tcc_imports_prepare(jmp_buf *escape) {
     current_escape = escape;
+    code = NULL;
     /* Blocks of earlier compilations, which some versions keep with the code, are not at stake. */
     list_remove(&blocks);
     manycl_tcc_stdout = stdout;
@@ -85,6 +90,20 @@ void manycl_tcc_free(void *memory) {
     struct block *block = CONTAINER_OF(memory, struct block, bytes);
     list_remove(&block->link);
     free(block);
+}
+
+/* libtcc asks for memory that is writable and executable at once, which a system may forbid. */
+int manycl_tcc_mprotect(void *memory, size_t size, int protection) {
+    if (protection & PROT_EXEC) {
+        code = memory;
+        code_size = size;
+    }
+    return 0;
+}
+
+void *tcc_imports_code(size_t *size) {
+    *size = code_size;
+    return code;
 }
 
 /* Our lock makes libtcc's own needless, and a jump out of it would leave its own held. */

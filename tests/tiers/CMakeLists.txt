@@ -12,9 +12,15 @@ function(tier_tests program)
   endforeach()
 endfunction()
 
-tier_tests(swap same_bits within_a_launch bad_compilers tcc_alone release)
-tier_tests(guest children exit fork fork_while_loading)
-manycl_never_sanitize(tiers/guest/fork tiers/guest/fork_while_loading)
+tier_tests(swap same_bits within_a_launch bad_compilers no_linker tcc_alone release)
+tier_tests(guest children exit fork constructors deny_write_execute)
+manycl_never_sanitize(tiers/guest/fork tiers/guest/constructors)
+set_tests_properties(tiers/guest/deny_write_execute PROPERTIES SKIP_RETURN_CODE 77)
+add_library(tiers_plugin MODULE plugin.c)
+target_link_libraries(tiers_plugin PRIVATE tiers_support)
+add_dependencies(test_tiers_guest tiers_plugin)
+target_compile_definitions(test_tiers_guest PRIVATE PLUGIN="$<TARGET_FILE:tiers_plugin>")
+target_link_libraries(test_tiers_guest PRIVATE ${CMAKE_DL_LIBS})
 # LeakSanitizer stops every thread at exit, and so would wait for the compiler that this test holds.
 set_tests_properties(tiers/guest/exit PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 tier_tests(cache reuse crowd damage permissions unwritable bound staleness interruption

@@ -1,11 +1,13 @@
 /* Running the compiler leaves the host's signals, children, descriptors and exit alone. */
 #include "tests/tiers/mixer.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -110,32 +112,35 @@ static void fork_early(void) {
     run_host("auto", fork_while_compiling);
 }
 
-static void fork_amid_loading(void) {
-    struct mixer *mixer = open_mixer();
-    while (access("loading", F_OK) != 0)
-        run_mixer(mixer);
-    pid_t child = fork();
-    if (child == 0)
-        _exit(access("loaded", F_OK) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
-    await_success(child);
-    close_mixer(mixer);
+static void load_and_unload(void) {
+    void *plugin = dlopen(PLUGIN, RTLD_NOW);
+    CHECK(plugin && dlclose(plugin) == 0);
+    CHECK(log_has("destructed"));
 }
 
-/* The fork must wait until the dynamic loader is done, which this compiler's code drags out. */
-static void fork_while_loading(void) {
-    write_file("slow.c", "int creat(const char *, unsigned), usleep(unsigned);\n"
-                         "__attribute__((constructor)) static void dawdle(void) {\n"
-                         "    creat(\"loading\", 0600), usleep(200000), creat(\"loaded\", 0600);\n"
-                         "}\n");
-    install_compiler(COMPILE " slow.c");
-    run_host("auto", fork_amid_loading);
+/* The second host finds the cache warm. */
+static void constructors(void) {
+    run_host("auto", load_and_unload);
+    run_host("auto", load_and_unload);
+    setenv("MANYCL_CACHE_DIR", "other", true);
+    run_host("cc", load_and_unload);
+}
+
+static void deny_write_execute(void) {
+    enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1, SKIPPED = 77 };
+    if (prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0L, 0L, 0L) != 0)
+        exit(SKIPPED); /* before Linux 6.3 */
+    run_host("auto", mix_until_optimised);
+    install_compiler(NULL);
+    run_host("tcc", mix_once);
 }
 
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {{"children", children},
                                               {"exit", exit_early},
                                               {"fork", fork_early},
-                                              {"fork_while_loading", fork_while_loading}};
+                                              {"constructors", constructors},
+                                              {"deny_write_execute", deny_write_execute}};
     open_workshop();
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
 }

@@ -65,6 +65,8 @@ static void bad_compilers(void) {
         {"exit 0", "could not be loaded"},
         {"echo garbage >&3", "could not be loaded"},
         {"echo 'int other;' | \"$real\" \"$@\"", "could not be loaded"},
+        {"(cat; echo 'void absent(void); void f(void) { absent(); }') | \"$real\" \"$@\"",
+         "it needs 'absent'"},
     };
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         install_compiler(compilers[i].commands);
@@ -73,6 +75,14 @@ static void bad_compilers(void) {
         run_host("cc", mix_once);
         CHECK(log_has(compilers[i].explanation) && log_has("compiled by libtcc"));
     }
+}
+
+/* Linkers differ in where they can write, and some systems have none. */
+static void no_linker(void) {
+    write_file("ld", "#!/bin/sh\nexit 1\n");
+    CHECK(chmod("ld", S_IRWXU) == 0);
+    install_compiler(COMPILE " -B.");
+    run_host("auto", mix_until_optimised);
 }
 
 static cl_uint launches_to_match;
@@ -124,11 +134,9 @@ static void release(void) {
 
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
-        {"same_bits", same_bits},
-        {"within_a_launch", within_a_launch},
-        {"bad_compilers", bad_compilers},
-        {"tcc_alone", tcc_alone},
-        {"release", release},
+        {"same_bits", same_bits},         {"within_a_launch", within_a_launch},
+        {"bad_compilers", bad_compilers}, {"no_linker", no_linker},
+        {"tcc_alone", tcc_alone},         {"release", release},
     };
     open_workshop();
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
