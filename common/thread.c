@@ -63,6 +63,14 @@ void thread_sleep_on(atomic_int *word, int value) {
     futex(word, FUTEX_WAIT_PRIVATE, value);
 }
 
+void thread_sleep_at_most(atomic_int *word, int value, uint64_t nanoseconds) {
+    const uint64_t second = UINT64_C(1000) * MILLISECOND;
+    struct timespec limit = {(time_t)(nanoseconds / second), (long)(nanoseconds % second)};
+    int saved_errno = errno;
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &limit, NULL, 0);
+    errno = saved_errno;
+}
+
 void thread_wake(atomic_int *word) {
     if (self.locks_held && self.wake_count < MOST_DELAYED_WAKES)
         self.wakes[self.wake_count++] = word;

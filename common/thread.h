@@ -37,6 +37,7 @@ static inline void thread_relax(void) {
 
 /* Sleeps if `word` still holds `value`. It may return early, so call it in a loop. */
 void thread_sleep_on(atomic_int *word, int value);
+void thread_sleep_at_most(atomic_int *word, int value, uint64_t nanoseconds);
 
 /* Wakes all that sleep on `word`, as soon as the caller holds no lock: a woken thread often takes
  * the caller's core, and would then find the lock taken. The word may have been freed by then. */

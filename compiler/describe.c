@@ -161,6 +161,32 @@ char *describe_kernel(struct program *executable, size_t kernel_index, const siz
     return describer.result;
 }
 
+static bool compile_and_discard(struct generation *generation, const struct ir_kernel *kernel,
+                                const struct generated_code *generated) {
+    (void)kernel;
+    struct machine_code code;
+    bool is_compiled = generation->dialect == DIALECT_TCC
+                           ? compile_with_tcc(generated, &code, generation->problem)
+                           : compile_with_system(generated, chosen_lane_library(), CACHE_UNUSED,
+                                                 &code, generation->problem);
+    if (is_compiled)
+        code.release(&code);
+    return is_compiled;
+}
+
+bool describe_tier(struct program *executable, bool optimises, char *problem, size_t size) {
+    struct describer describer = {.what = DESCRIBE_C, .local_size = (const size_t[3]){0}};
+    struct generation generation = {.program = executable,
+                                    .is_compact = true,
+                                    .dialect = optimises ? DIALECT_CC : DIALECT_TCC,
+                                    .plan = plan_description,
+                                    .finish = compile_and_discard,
+                                    .state = &describer};
+    bool works = generation_run(&generation) == LAUNCH_READY;
+    snprintf(problem, size, "%s", generation.problem);
+    return works;
+}
+
 const char *describe_instruction_set(void) {
     return chosen_lane_library()->name;
 }

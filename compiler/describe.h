@@ -18,6 +18,8 @@ char *describe_kernel(struct program *executable, size_t kernel_index, const siz
 
 /* For `manycl info`. */
 const char *describe_instruction_set(void);
+/* Whether one tier can compile and load the first kernel, with no cache. If not, stores why. */
+bool describe_tier(struct program *executable, bool optimises, char *problem, size_t size);
 /* Each stores a path, or returns false if there is none. */
 bool describe_system_compiler(char *path, size_t size);
 bool describe_cache_folder(char *path, size_t size);

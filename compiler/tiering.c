@@ -1,6 +1,9 @@
 /* The optimising tier. A variant that has run for a moment is looked for in the disk cache. One
  * that has run for as long as compiling it would take is compiled: at worst that doubles its cost,
- * and it usually repays it many times. One background thread does both, and ends when idle. */
+ * and it usually repays it many times. Background workers do both, and end when idle.
+ *
+ * They take cores from the PEs, so one works at a time, unless its job drags on: then the next
+ * starts beside it. */
 #include "common/fork.h"
 #include "compiler/backend/disk_cache.h"
 #include "compiler/variant.h"
@@ -8,11 +11,20 @@
 #include <sched.h>
 #include <unistd.h>
 
-enum { PROBE_AFTER_NANOSECONDS = 2 * MILLISECOND };
+enum {
+    PROBE_AFTER_NANOSECONDS = 2 * MILLISECOND,
+    PATIENCE_NANOSECONDS = 300 * MILLISECOND,
+    MOST_JOBS = 8,
+};
 
 static struct lock lock;
-static struct kernel_variant *queue, *in_hand; /* each has retained its program */
-static bool has_worker;
+static struct kernel_variant *queue; /* these and those of the jobs have retained their programs */
+static struct job {
+    struct kernel_variant *variant; /* NULL if this place is free */
+    uint64_t start;
+} jobs[MOST_JOBS];
+static bool has_idle_worker; /* there is at most one, and it takes the next job */
+static atomic_int jobs_ended;
 
 /* Has the variant ask again when it next runs. Its program stays retained, like all that work in
  * flight held at the fork. */
@@ -21,37 +33,75 @@ static void take_back(struct kernel_variant *variant) {
     variant->stage = is_optimised ? STAGE_FINAL : STAGE_NEW;
 }
 
-static void forget_worker(void) {
-    if (in_hand)
-        take_back(in_hand);
+static void forget_workers(void) {
+    for (struct job *job = jobs; job < jobs + MOST_JOBS; job++) {
+        if (job->variant)
+            take_back(job->variant);
+        job->variant = NULL;
+    }
     for (; queue; queue = queue->next_queued)
         take_back(queue);
-    in_hand = NULL;
-    has_worker = false;
+    has_idle_worker = false;
 }
 
-GUARD_AGAINST_FORK(lock, RANK_LEAF, forget_worker)
+GUARD_AGAINST_FORK(lock, RANK_LEAF, forget_workers)
 
-/* Takes the variant that has run longest, or ends the worker's term. */
+/* Takes the variant that has run longest. */
 static struct kernel_variant *take_hottest(void) {
-    lock_acquire(&lock);
     struct kernel_variant **hottest = &queue;
     for (struct kernel_variant **link = &queue; *link; link = &(*link)->next_queued)
         if ((*link)->spent > (*hottest)->spent)
             hottest = link;
-    struct kernel_variant *variant = in_hand = *hottest;
-    if (variant)
-        *hottest = variant->next_queued;
-    has_worker = variant != NULL;
-    lock_release(&lock);
+    struct kernel_variant *variant = *hottest;
+    *hottest = variant->next_queued;
     return variant;
 }
 
-static void put_down(struct kernel_variant *variant) {
+/* Waits until a place is free and every running job has dragged on. The lock is held. */
+static struct job *await_place(void) {
+    for (;;) {
+        struct job *place = NULL;
+        uint64_t now = time_now(), due = now;
+        for (struct job *job = jobs; job < jobs + MOST_JOBS; job++) {
+            if (job->variant)
+                due = larger_of(due, job->start + PATIENCE_NANOSECONDS);
+            else
+                place = job;
+        }
+        if (place && due == now)
+            return place;
+        int seen = jobs_ended;
+        lock_release(&lock);
+        thread_sleep_at_most(&jobs_ended, seen, place ? due - now : PATIENCE_NANOSECONDS);
+        lock_acquire(&lock);
+    }
+}
+
+static void *work(void *unused);
+
+/* For the idle worker. NULL ends its term. */
+static struct job *begin_job(void) {
     lock_acquire(&lock);
-    in_hand = NULL;
+    struct job *job = queue ? await_place() : NULL;
+    if (job)
+        *job = (struct job){take_hottest(), time_now()};
+    has_idle_worker = queue && thread_start(NULL, work, NULL);
     lock_release(&lock);
-    program_release(variant->program);
+    return job;
+}
+
+/* Returns whether the caller is now the idle worker. */
+static bool end_job(struct job *job) {
+    struct program *program = job->variant->program;
+    lock_acquire(&lock);
+    job->variant = NULL;
+    jobs_ended++;
+    thread_wake(&jobs_ended);
+    bool stays = !has_idle_worker;
+    has_idle_worker = true;
+    lock_release(&lock);
+    program_release(program);
+    return stays;
 }
 
 static void optimise(struct kernel_variant *variant) {
@@ -71,10 +121,8 @@ static void *work(void *unused) {
     cpu_set_t cpus;
     if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
         sched_setaffinity(0, sizeof cpus, &cpus);
-    for (struct kernel_variant *variant = take_hottest(); variant; variant = take_hottest()) {
-        optimise(variant);
-        put_down(variant);
-    }
+    for (struct job *job = begin_job(); job; job = end_job(job) ? begin_job() : NULL)
+        optimise(job->variant);
     return unused;
 }
 
@@ -84,9 +132,9 @@ static void hand_to_worker(struct kernel_variant *variant, enum tier_stage from,
                            enum tier_stage to) {
     lock_acquire(&lock);
     if (variant->stage == from) {
-        has_worker = has_worker || thread_start(NULL, work, NULL);
-        variant->stage = has_worker ? to : STAGE_FINAL;
-        if (has_worker) {
+        has_idle_worker = has_idle_worker || thread_start(NULL, work, NULL);
+        variant->stage = has_idle_worker ? to : STAGE_FINAL;
+        if (has_idle_worker) {
             program_retain(variant->program);
             variant->next_queued = queue;
             queue = variant;

@@ -64,7 +64,8 @@ static bool make_machine_code(struct generation *generation, const struct ir_ker
     struct machine_code *result = &variant->machine_code[dialect];
     if (dialect == DIALECT_TCC
             ? !compile_with_tcc(generated, result, generation->problem)
-            : !compile_with_system(generated, library, attempt->effort == COMPILE_FROM_CACHE,
+            : !compile_with_system(generated, library,
+                                   attempt->effort == COMPILE_FROM_CACHE ? CACHE_ONLY : CACHE_FIRST,
                                    result, generation->problem))
         return false;
     atomic_store_explicit(&variant->best, &result->code, memory_order_release);

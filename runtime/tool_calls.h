@@ -19,6 +19,7 @@
     CALL(program_kernel_count)                                                                     \
     CALL(describe_kernel)                                                                          \
     CALL(describe_instruction_set)                                                                 \
+    CALL(describe_tier)                                                                            \
     CALL(describe_system_compiler)                                                                 \
     CALL(describe_cache_folder)
 

@@ -42,18 +42,49 @@ static void print_platform(const struct library *library) {
         print_device(opencl, devices[i], i);
 }
 
+static void try_tier(const struct tool_calls *calls, struct program *program, bool optimises) {
+    char problem[LONGEST_NAME] = "out of memory";
+    const char *label = optimises ? "System compiler" : "libtcc";
+    if (program && calls->describe_tier(program, optimises, problem, sizeof problem))
+        printf(LABEL "compiled and loaded a test kernel\n", label);
+    else
+        printf(LABEL "FAILED on a test kernel, so %s: %s\n", label,
+               optimises ? "kernels stay on libtcc" : "launches will fail", problem);
+}
+
+static void try_tiers(const struct tool_calls *calls, bool optimises) {
+    /* It has a mask, a gather and fused arithmetic, which take the compiler's built-ins. */
+    static const char source[] = "kernel void test(global float *x, global int *index) {"
+                                 "    size_t i = get_global_id(0);"
+                                 "    if (index[i] > 0)"
+                                 "        x[i] = fma(x[index[i]], sin(x[i]), 1);"
+                                 "}";
+    struct build_result built = calls->program_build(
+        &(struct build_request){.source = source,
+                                .length = strlen(source),
+                                .device_version = calls->settings_get()->cl_version});
+    try_tier(calls, built.program, false);
+    if (optimises)
+        try_tier(calls, built.program, true);
+    if (built.program)
+        calls->program_release(built.program);
+    free(built.log);
+}
+
 static void print_compiler(const struct tool_calls *calls) {
     char path[PATH_MAX];
     printf(LABEL "%s\n", "Instruction set", calls->describe_instruction_set());
     enum tier_setting tier = calls->settings_get()->tier;
+    bool has_compiler = calls->describe_system_compiler(path, sizeof path);
     if (tier == TIER_TCC)
         printf(LABEL "libtcc alone, as MANYCL_TIER asks\n", "Tiers");
-    else if (!calls->describe_system_compiler(path, sizeof path))
+    else if (!has_compiler)
         printf(LABEL "libtcc alone; a C compiler on PATH would make hot kernels faster\n", "Tiers");
     else if (tier == TIER_CC)
         printf(LABEL "%s before the first launch, as MANYCL_TIER asks\n", "Tiers", path);
     else
         printf(LABEL "libtcc, then %s for hot kernels\n", "Tiers", path);
+    try_tiers(calls, has_compiler && tier != TIER_TCC);
     bool has_cache = calls->describe_cache_folder(path, sizeof path);
     printf(LABEL "%s\n", "Cache", has_cache ? path : "none; MANYCL_CACHE_DIR can name a folder");
 }

@@ -21,8 +21,11 @@ bool find_system_compiler(char *path, size_t size);
 bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,
                       char problem[PROBLEM_SIZE]);
 
-/* Takes the code from the disk cache or, unless `only_cached`, runs the system C compiler. */
+enum cache_use { CACHE_ONLY, CACHE_FIRST, CACHE_UNUSED };
+
+/* Takes the code from the disk cache, or runs the system C compiler. */
 bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
-                         bool only_cached, struct machine_code *result, char problem[PROBLEM_SIZE]);
+                         enum cache_use cache, struct machine_code *result,
+                         char problem[PROBLEM_SIZE]);
 
 #endif

@@ -87,7 +87,7 @@ static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SI
 }
 
 bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
-                         bool only_cached, struct machine_code *result,
+                         enum cache_use cache, struct machine_code *result,
                          char problem[PROBLEM_SIZE]) {
     if (!generated->is_debugged &&
         !(is_within(LIMIT_OPTIMISED_LINES, generated->line_count, problem) &&
@@ -100,13 +100,13 @@ bool compile_with_system(const struct generated_code *generated, const struct la
     struct bytes key = make_key(flags, generated);
     if (!key.data)
         return false;
-    struct bytes object = disk_cache_load(key);
+    struct bytes object = cache == CACHE_UNUSED ? (struct bytes){0} : disk_cache_load(key);
     bool is_loaded = object.data && load_object_file(object, generated, result, problem);
-    if (!is_loaded && !only_cached) {
+    if (!is_loaded && cache != CACHE_ONLY) {
         free(object.data);
         object = run_compiler(flags, generated, problem);
         is_loaded = object.data && load_object_file(object, generated, result, problem);
-        if (is_loaded)
+        if (is_loaded && cache != CACHE_UNUSED)
             disk_cache_store(key, object);
     }
     free(object.data);

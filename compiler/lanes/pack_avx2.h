@@ -16,11 +16,20 @@ PACK_FUNCTION pack_u64 blend_halves(pack_u64 mask, pack_u64 b, pack_u64 c) {
                       BLEND(half_u64, mask.high, b.high, c.high)};
 }
 
-/* Built-ins here, so that the compiler may fold negations and loads into them. */
+/* Built-ins here, so that the compiler may fold negations and loads into them. Clang has replaced
+ * those of x86 with a general one. */
+#ifdef __has_builtin
+#if __has_builtin(__builtin_elementwise_fma)
+#define pack_fma_f32(a, b, c) __builtin_elementwise_fma(a, b, c)
+#define FMA_HALF(a, b, c) __builtin_elementwise_fma(a, b, c)
+#endif
+#endif
+#ifndef FMA_HALF
 #define pack_fma_f32(a, b, c) __builtin_ia32_vfmaddps256(a, b, c)
+#define FMA_HALF(a, b, c) __builtin_ia32_vfmaddpd256(a, b, c)
+#endif
 #define pack_fma_f64(a, b, c)                                                                      \
-    ((pack_f64){__builtin_ia32_vfmaddpd256((a).low, (b).low, (c).low),                             \
-                __builtin_ia32_vfmaddpd256((a).high, (b).high, (c).high)})
+    ((pack_f64){FMA_HALF((a).low, (b).low, (c).low), FMA_HALF((a).high, (b).high, (c).high)})
 
 #define HIGH_PRODUCT(text, a, b)                                                                   \
     ASM_2(pack_u32, "vpblendd $0xaa,", ASM_2(half_u64, text, a, b) >> 32,                          \

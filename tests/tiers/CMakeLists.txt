@@ -12,7 +12,8 @@ function(tier_tests program)
   endforeach()
 endfunction()
 
-tier_tests(swap same_bits within_a_launch bad_compilers no_linker tcc_alone release)
+tier_tests(swap same_bits within_a_launch bad_compilers no_linker tcc_alone release
+           overtaking)
 tier_tests(guest children exit fork constructors deny_write_execute)
 manycl_never_sanitize(tiers/guest/fork tiers/guest/constructors)
 set_tests_properties(tiers/guest/deny_write_execute PROPERTIES SKIP_RETURN_CODE 77)

@@ -2,6 +2,7 @@
 #include "tests/tiers/mixer.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void same_bits(void) {
     run_host("auto", mix_until_optimised);
@@ -132,11 +133,34 @@ static void release(void) {
     run_host("auto", release_while_compiling);
 }
 
+static void overtake_held_compile(void) {
+    struct mixer *slow = open_mixer(), *quick = open_mixer_with("-DADDEND=2", 2);
+    while (access("held", F_OK) != 0)
+        run_mixer(slow);
+    run_until_log(quick, OPTIMISED);
+    write_file("log", "");
+    CHECK(remove("hold") == 0);
+    run_until_log(slow, OPTIMISED);
+    close_mixer(slow);
+    close_mixer(quick);
+}
+
+/* The first compile lasts until another kernel has been optimised. */
+static void overtaking(void) {
+    write_file("hold", "");
+    install_compiler("[ -e held ] && " COMPILE "; : >held; " HOLD_THEN_COMPILE);
+    run_host("auto", overtake_held_compile);
+}
+
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
-        {"same_bits", same_bits},         {"within_a_launch", within_a_launch},
-        {"bad_compilers", bad_compilers}, {"no_linker", no_linker},
-        {"tcc_alone", tcc_alone},         {"release", release},
+        {"same_bits", same_bits},
+        {"within_a_launch", within_a_launch},
+        {"bad_compilers", bad_compilers},
+        {"no_linker", no_linker},
+        {"tcc_alone", tcc_alone},
+        {"overtaking", overtaking},
+        {"release", release},
     };
     open_workshop();
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
