@@ -9,7 +9,7 @@
 static const char magic[8] = "ManyCL\r\n";
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2, /* each version only adds to the one before */
     NUMBER_SIZE = 4,
     HEADER_SIZE = sizeof magic + 3 * NUMBER_SIZE,
     UNIT_HEADER_SIZE = 3 * NUMBER_SIZE,
@@ -98,7 +98,8 @@ const char *read_binary(struct arena *arena, const unsigned char *binary, size_t
     if (size < HEADER_SIZE + NUMBER_SIZE || memcmp(binary, magic, sizeof magic) != 0)
         return "this is not a ManyCL binary";
     const unsigned char *next = binary + sizeof magic, *end = binary + size - NUMBER_SIZE;
-    if (take_number(&next) != FORMAT_VERSION)
+    uint32_t version = take_number(&next);
+    if (version < 1 || version > FORMAT_VERSION)
         return "the binary is in a format that this version of ManyCL does not read";
     const unsigned char *trailer = end;
     if (take_number(&trailer) != checksum(binary, size - NUMBER_SIZE))

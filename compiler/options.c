@@ -21,7 +21,7 @@ static const struct {
     {"-create-library", STAGE_LINK, SETS(creates_library)},
     {"-enable-link-options", STAGE_LINK, SETS(enables_link_options)},
     {"-cl-denorms-are-zero", STAGE_COMPILE | STAGE_LINK, SETS(language.flushes_denormals)},
-    {"-cl-finite-math-only", STAGE_COMPILE | STAGE_LINK, PERMITS},
+    {"-cl-finite-math-only", STAGE_COMPILE | STAGE_LINK, SETS(preprocessor.finite_math_only)},
     {"-cl-no-signed-zeros", STAGE_COMPILE | STAGE_LINK, PERMITS},
     {"-cl-no-signed-zeroes", STAGE_LINK, PERMITS}, /* as the specification spells it there */
     {"-cl-unsafe-math-optimizations", STAGE_COMPILE | STAGE_LINK, PERMITS},

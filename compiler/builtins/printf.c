@@ -8,7 +8,8 @@
 #include <locale.h>
 #include <string.h>
 
-enum { LARGEST_FIELD = 1 << 16, MEMORY_LIMIT = 16 << 20 };
+/* A field may fill the device's printf buffer, and text grows by doubling. */
+enum { LARGEST_FIELD = 16 << 20, MEMORY_LIMIT = 8 * LARGEST_FIELD };
 
 struct conversion {
     char flags[8];

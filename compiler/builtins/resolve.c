@@ -259,6 +259,26 @@ static const char *function_name(struct arena *arena, const struct builtin_overl
                         is_write_only ? "_out" : "");
 }
 
+/* Whether the specification has an overload that takes these scalars beside a vector. */
+static bool has_scalar_form(const struct resolution *resolution, const struct builtin *row) {
+    static const struct {
+        const char *name;
+        size_t first, last; /* the parameters that may be scalars, all or none */
+    } forms[] = {{"clamp", 1, 2}, {"fmax", 1, 1},       {"fmin", 1, 1},
+                 {"ldexp", 1, 1}, {"max", 1, 1},        {"min", 1, 1},
+                 {"mix", 2, 2},   {"smoothstep", 0, 1}, {"step", 0, 0}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (strcmp(forms[i].name, row->name) != 0)
+            continue;
+        for (size_t j = 0; j < resolution->argument_count; j++)
+            if ((resolution->arguments[j].width == 1) !=
+                (j >= forms[i].first && j <= forms[i].last))
+                return false;
+        return true;
+    }
+    return false;
+}
+
 static void describe(const struct resolution *resolution, const struct candidate *winner,
                      struct builtin_overload *overload) {
     const struct builtin *row = winner->row;
@@ -275,7 +295,9 @@ static void describe(const struct resolution *resolution, const struct candidate
         *parameter = slot_type(parameter_slot(row, i), &winner->choice);
         parameter->space = argument->space;
         parameter->access = argument->access;
-        if (overload->by_component)
+        /* A scalar serves every component as it is, but true becomes -1 in a vector parameter. */
+        if (overload->by_component &&
+            (argument->element != ELEMENT_BOOL || has_scalar_form(resolution, row)))
             parameter->width = argument->width;
     }
 }

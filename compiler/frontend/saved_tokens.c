@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { NEW_FILE = 1, NEW_LINE = 2, MAY_CONTRACT = 4, FLAG_BITS = 3 };
+enum { MS_STRUCT = 32 }; /* added to the packing */
 enum { DIGIT_BITS = 7, MORE_DIGITS = 1 << DIGIT_BITS };
 
 /* With no bytes it only counts. */
@@ -32,7 +33,12 @@ static void write_string(struct writer *writer, const char *string) {
     } while (*string++);
 }
 
+static unsigned layout_number(struct record_layout layout) {
+    return layout.packing + (layout.is_ms_struct ? MS_STRUCT : 0U);
+}
+
 static void write_tokens(struct writer *writer, const struct token *token) {
+    unsigned layout = 0;
     for (struct location last = {0}; token->kind != TOKEN_END; last = token++->at) {
         unsigned flags = (!last.source || token->at.source != last.source ? NEW_FILE : 0) |
                          (token->at.line != last.line ? NEW_LINE : 0) |
@@ -42,6 +48,11 @@ static void write_tokens(struct writer *writer, const struct token *token) {
             write_string(writer, token->at.source->name);
         if (flags & NEW_LINE)
             write_number(writer, token->at.line);
+        if (layout_number(token->layout) != layout) {
+            layout = layout_number(token->layout);
+            write_string(writer, "");
+            write_number(writer, layout);
+        }
         write_string(writer, token_text(token));
     }
 }
@@ -60,6 +71,7 @@ struct reader {
     struct diagnostics *diagnostics;
     const unsigned char *next, *end;
     struct location at;
+    struct record_layout layout;
 };
 
 static _Noreturn void fail_damaged(struct reader *reader) {
@@ -86,6 +98,13 @@ static const char *read_terminated(struct reader *reader) {
     return (const char *)start;
 }
 
+static void read_layout(struct reader *reader) {
+    uint64_t number = read_unsigned(reader), packing = number & ~(uint64_t)MS_STRUCT;
+    if (!is_valid_packing(packing))
+        fail_damaged(reader);
+    reader->layout = (struct record_layout){(uint8_t)packing, number & MS_STRUCT};
+}
+
 static struct token read_token(struct reader *reader) {
     uint64_t head = read_unsigned(reader);
     reader->at.column = (uint32_t)(head >> FLAG_BITS);
@@ -98,8 +117,13 @@ static struct token read_token(struct reader *reader) {
     }
     if (head & NEW_LINE)
         reader->at.line = (uint32_t)read_unsigned(reader);
-    struct token token = {.at = reader->at, .may_contract = head & MAY_CONTRACT};
     const char *text = read_terminated(reader);
+    if (!*text) {
+        read_layout(reader);
+        text = read_terminated(reader);
+    }
+    struct token token = {
+        .at = reader->at, .may_contract = head & MAY_CONTRACT, .layout = reader->layout};
     if (!reader->at.source || !lex_spelling(reader->names, text, strlen(text), &token))
         fail_damaged(reader);
     if (token.kind == TOKEN_IDENTIFIER)
@@ -109,7 +133,7 @@ static struct token read_token(struct reader *reader) {
 
 const struct token *load_tokens(struct name_table *names, struct diagnostics *diagnostics,
                                 const unsigned char *bytes, size_t size) {
-    struct reader reader = {names, diagnostics, bytes, bytes + size, {0}};
+    struct reader reader = {names, diagnostics, bytes, bytes + size, {0}, {0}};
     struct token *tokens = NULL;
     size_t count = 0;
     while (reader.next < reader.end) {

@@ -29,7 +29,9 @@ struct name {
     bool is_macro_known;     /* the predefined macros have been searched, or overridden */
     bool is_type_known;      /* the built-in types have been searched */
     bool is_reported;        /* as undeclared */
+    bool is_poisoned;        /* by a pragma, so using it is an error */
     struct macro *macro;
+    struct saved_macro *saved_macros; /* by push_macro, newest first */
     const struct type *builtin_type;
     struct symbol *symbol, *tag;
     struct function *function; /* declared in any scope; the first, if it is overloaded */
@@ -43,14 +45,27 @@ struct name_table {
     size_t bucket_count, count;
 };
 
+/* What pragmas ask of the structs and unions that are defined at some point. */
+struct record_layout {
+    uint8_t packing; /* the most that a member is aligned to, or 0 for no limit */
+    bool is_ms_struct;
+};
+
+static inline bool is_valid_packing(uint64_t bytes) {
+    return bytes <= 16 && (!bytes || is_power_of_two(bytes));
+}
+
 struct token {
     struct name *name; /* NULL for a punctuator and at the end */
     struct location at;
     uint8_t kind; /* an enum token_kind */
     bool follows_space, starts_line;
-    bool is_painted;    /* it named a macro that was being expanded, so it never expands */
-    bool may_contract;  /* FP_CONTRACT is on here */
-    uint16_t parameter; /* which one, in the body of a macro */
+    bool is_painted;   /* it named a macro that was being expanded, so it never expands */
+    bool may_contract; /* FP_CONTRACT is on here */
+    union {
+        uint16_t parameter;          /* which one, in the body of a macro */
+        struct record_layout layout; /* once preprocessing is over */
+    };
 };
 
 struct name *intern(struct name_table *table, const char *start, size_t length);

@@ -10,7 +10,7 @@ enum expression_kind {
     EXPRESSION_VARIABLE,
     EXPRESSION_LITERAL,     /* a compound literal: initialises `variable` and designates it */
     EXPRESSION_DEREFERENCE, /* *left */
-    EXPRESSION_MEMBER,      /* at `offset` in left */
+    EXPRESSION_MEMBER,      /* `member`, at `offset` in left */
     EXPRESSION_ELEMENT,     /* left[right], of an array or vector */
     EXPRESSION_SWIZZLE,     /* `components` of the place left */
 
@@ -59,7 +59,10 @@ struct expression {
     const struct type *type;
     struct location at;
     struct expression *left, *right, *third, **list;
-    struct function *function;
+    union {
+        struct function *function;
+        const struct member *member;
+    };
     union {
         uint64_t bits, offset;
         struct variable *variable;
@@ -104,6 +107,7 @@ struct variable {
     enum address_space space; /* where it lives: private, local or constant */
     size_t index;             /* among its function's variables, or its unit's constants */
     uint64_t alignment;
+    uint64_t declared_alignment; /* by an attribute, which may ask for less; or 0 */
     bool is_address_taken, is_written, is_literal;
     struct initializer initializer;
     struct expression *known_value; /* of a scalar or vector that can never change, or NULL */
@@ -190,7 +194,7 @@ struct function {
     const struct type *type;
     struct location at;
     size_t index; /* in its unit */
-    bool is_kernel, is_static, is_inline, is_library, is_overloadable;
+    bool is_kernel, is_static, is_inline, is_library, is_overloadable, is_weak;
     struct function *next_overload;
     const char *attributes; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
     size_t required_group_size[3];
@@ -218,7 +222,9 @@ struct symbol {
     const struct type *type;
     struct variable *variable;
     struct function *function;
-    uint64_t bits; /* of an enumerator, extended to 64 */
+    uint64_t bits;                 /* of an enumerator, extended to 64 */
+    struct attributes *attributes; /* of a tag, from all its declarations so far */
+    bool is_used;                  /* the tag of an enum has served as a type */
 };
 
 #endif

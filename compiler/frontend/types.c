@@ -56,11 +56,12 @@ static const struct type basic_types[ELEMENT_OTHER][WIDTH_COUNT] = {
 #define POINTER_SIZED(name, text)                                                                  \
     { .element = ELEMENT_##name, .width = 1, .is_pointer_sized = true, .alias = (text) }
 
-static const struct type pointer_sized_types[] = {
+static const struct type named_integers[] = {
     POINTER_SIZED(ULONG, "size_t"),
     POINTER_SIZED(LONG, "ptrdiff_t"),
     POINTER_SIZED(LONG, "intptr_t"),
     POINTER_SIZED(ULONG, "uintptr_t"),
+    {.element = ELEMENT_UINT, .width = 1, .alias = "cl_mem_fence_flags"},
 };
 
 static size_t width_index(uint64_t width) {
@@ -92,9 +93,9 @@ const struct type *find_builtin_type(const char *name, unsigned language_version
             if (!strcmp(name + strlen(base), width_suffixes[i]))
                 return &basic_types[element][i];
     }
-    for (size_t i = 0; i < COUNT_OF(pointer_sized_types); i++)
-        if (!strcmp(name, pointer_sized_types[i].alias))
-            return &pointer_sized_types[i];
+    for (size_t i = 0; i < COUNT_OF(named_integers); i++)
+        if (!strcmp(name, named_integers[i].alias))
+            return &named_integers[i];
     return NULL;
 }
 
@@ -168,8 +169,9 @@ unsigned element_size(enum element_kind element) {
 }
 
 uint64_t size_of_type(const struct type *type) {
+    /* A typedef can align an element to more than its size. */
     if (type->kind == TYPE_ARRAY)
-        return type->count * size_of_type(type->target);
+        return round_up(type->count * size_of_type(type->target), alignment_of_type(type->target));
     if (type->kind == TYPE_RECORD)
         return type->record->size;
     return (uint64_t)element_size(type->element) * padded_width(type);

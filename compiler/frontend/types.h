@@ -26,7 +26,7 @@ struct member {
     const char *name; /* NULL if it has none */
     const struct type *type;
     struct location at;
-    uint64_t offset;
+    uint64_t offset, alignment;
 };
 
 struct record {
@@ -46,6 +46,8 @@ struct type {
     unsigned width;               /* 1 unless it is a vector */
     struct qualifiers qualifiers; /* an array has those of its elements */
     bool is_pointer_sized;        /* size_t and its kin */
+    bool is_unsigned_enum;        /* none of its values is negative, though it may be an int */
+    bool is_gnu_vector;           /* made by vector_size, so a cast to it keeps the bits */
     bool is_unsized;              /* an array declared with [] */
     unsigned depth;               /* of the types within it */
     uint64_t alignment;           /* from an attribute; 0 for the natural one */

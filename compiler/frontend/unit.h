@@ -19,7 +19,7 @@ struct language_options {
 
 struct preprocessor_options {
     unsigned device_version;
-    bool fast_relaxed_math;
+    bool fast_relaxed_math, finite_math_only;
     const char *source_name; /* from -s, or NULL */
     const char *definitions; /* directives that stand for -D and -U, or NULL */
     const char **folders;    /* from -I */

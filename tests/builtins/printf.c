@@ -78,10 +78,24 @@ static void test_each_work_item_prints_whole_lines(void) {
     CHECK_EQUAL(strlen(output), length);
 }
 
+static void test_wide_field(void) {
+    enum { WIDTH = 100000 };
+    static char output[WIDTH + 2];
+    int results[WORK_ITEMS] = {0};
+    capture(device_compile("kernel void k(global int *r) {\n"
+                           "    if (get_global_id(0) == 5) printf(\"%%%dd\", 7);\n"
+                           "}\n",
+                           WIDTH),
+            results, output, sizeof output);
+    CHECK_EQUAL(strlen(output), WIDTH);
+    CHECK_EQUAL(output[WIDTH - 1], '7');
+}
+
 int main(void) {
     bool passed = true;
     for (size_t i = 0; i < COUNT_OF(prints); i++)
         passed &= check_print(&prints[i]);
     test_each_work_item_prints_whole_lines();
+    test_wide_field();
     return !passed;
 }

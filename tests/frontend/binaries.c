@@ -11,6 +11,20 @@ static const char source[] = "constant int size = sizeof 1.0 * SCALE;\n"
                              "}\n";
 static const char options[] = "-DSCALE=10 -cl-single-precision-constant -cl-kernel-arg-info";
 
+/* Likewise version-2.bin. The sizes are 5, 6, 8 and 5. */
+static const char laid_out[] =
+    "typedef int loose __attribute__((aligned(1)));\n"
+    "#pragma pack(push, 1)\n"
+    "struct a { char c; int i; };\n"
+    "_Pragma(\"pack(2)\") struct b { char c; int i; };\n"
+    "#pragma pack(pop)\n"
+    "#pragma ms_struct on\n"
+    "struct c { char c; loose i; };\n"
+    "#pragma ms_struct off\n"
+    "struct d { char c; loose i; };\n"
+    "constant int sizes = sizeof(struct a) * 1000 + sizeof(struct b) * 100 +\n"
+    "                     sizeof(struct c) * 10 + sizeof(struct d);\n";
+
 static unsigned char *save(const struct program *program, size_t *size) {
     *size = program_binary_size(program);
     unsigned char *binary = malloc(*size);
@@ -57,6 +71,24 @@ static void test_first_version(const struct program *original) {
     free(binary);
 }
 
+static void check_layout(unsigned char *binary, size_t size) {
+    struct program *object = take_program(program_load(binary, size));
+    CHECK_EQUAL(take_first_constant(take_program(program_link(&object, 1, NULL))), 5685);
+    program_release(object);
+    free(binary);
+}
+
+static void test_layout_pragmas(void) {
+    struct build_request request = request_for(laid_out, NULL);
+    struct program *object = take_program(program_compile(&request));
+    size_t size;
+    unsigned char *binary = save(object, &size);
+    program_release(object);
+    check_layout(binary, size);
+    binary = (unsigned char *)contents_of("version-2.bin", &size);
+    check_layout(binary, size);
+}
+
 int main(void) {
     struct build_request request = request_for(source, options);
     struct program *executable = take_program(program_build(&request));
@@ -66,6 +98,7 @@ int main(void) {
     test_round_trip(object, executable);
     test_round_trip(library, executable);
     test_first_version(executable);
+    test_layout_pragmas();
     program_release(library);
     program_release(object);
     program_release(executable);

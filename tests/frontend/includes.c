@@ -18,6 +18,19 @@ static void test_folders(void) {
     check_refused(try_build("#include \"with space\"", NULL), BUILD_FAILED, "cannot find");
 }
 
+static void test_macros_that_ask_about_files(void) {
+    const char *source = "#if __has_include(\"maybe.h\") && __has_include(<maybe.h>)\n"
+                         "#include \"./maybe.h\"\n"
+                         "#else\n"
+                         "constant int value = __INCLUDE_LEVEL__;\n"
+                         "#endif";
+    CHECK_EQUAL(take_first_constant(take_program(try_build(source, NULL))), 0);
+    write_file("maybe.h", "constant int value = 10000 * __INCLUDE_LEVEL__ +"
+                          "100 * sizeof __FILE_NAME__ + sizeof __BASE_FILE__;");
+    CHECK_EQUAL(take_first_constant(take_program(try_build(source, NULL))),
+                10000 + 100 * sizeof "maybe.h" + sizeof "<source>");
+}
+
 static void test_errors_name_their_file(void) {
     write_file("wrong.h", "\nint f(void) { return x; }\n");
     check_refused(try_build("#include \"wrong.h\"", NULL), BUILD_FAILED,
@@ -45,6 +58,7 @@ static void test_embedded_headers_come_first(void) {
 int main(void) {
     enter_scratch_folder();
     test_folders();
+    test_macros_that_ask_about_files();
     test_errors_name_their_file();
     test_embedded_headers_come_first();
     return 0;

@@ -38,6 +38,19 @@ static void test_each_name_finds_its_own_definition(void) {
     program_release(program);
 }
 
+static void test_weak_definitions_give_way(void) {
+    struct program *program = take_program(
+        link_sources("__attribute__((weak)) int first(void) { return 333; }"
+                     "__attribute__((weak)) int second(void) { return 222; }"
+                     "__attribute__((internal_linkage)) int own(void) { return 1; }"
+                     "kernel void k(global int *p) { *p = first() * 1000 + second(); }",
+                     "int first(void) { return 111; } int own(void) { return 2; }", NULL));
+    char *ir = print_kernel(program, 0);
+    CHECK_CONTAINS(ir, "111222");
+    free(ir);
+    program_release(program);
+}
+
 static void test_addresses_reach_across_units(void) {
     struct program *program = take_program(
         link_sources("extern constant int table[]; constant int *constant p = table + 1;",
@@ -75,6 +88,7 @@ static void test_refusals(void) {
 
 int main(void) {
     test_each_name_finds_its_own_definition();
+    test_weak_definitions_give_way();
     test_addresses_reach_across_units();
     test_shared_declarations();
     test_refusals();

@@ -29,7 +29,7 @@ static void test_language(void) {
 }
 
 static void test_strict_device(void) {
-    struct build_request request = request_for("#ifndef CL_VERSION_1_2\n"
+    struct build_request request = request_for("#if __OPENCL_C_VERSION__ < CL_VERSION_1_2\n"
                                                "constant int v = __OPENCL_C_VERSION__;\n"
                                                "#endif",
                                                NULL);

@@ -159,6 +159,15 @@ static bool can_convert(struct checker *checker, struct expression *value,
     return is_arithmetic(from) && !is_vector(from) && is_arithmetic(type);
 }
 
+/* OpenCL C 6.2.2: in a cast to a vector, true is -1. Clang extends that to assignment and to
+ * vectors of floats. An operator's operand is promoted first, and so stays 1. */
+static struct expression *convert_as_cast(struct checker *checker, struct expression *value,
+                                          const struct type *type) {
+    if (value->type->element == ELEMENT_BOOL && is_vector(type))
+        value = check_unary(checker, &(struct token){.kind = TOKEN_MINUS, .at = value->at}, value);
+    return convert_value(checker, value, type);
+}
+
 struct expression *check_conversion(struct checker *checker, struct expression *expression,
                                     const struct type *type) {
     struct expression *value = check_value(checker, expression);
@@ -167,7 +176,7 @@ struct expression *check_conversion(struct checker *checker, struct expression *
     if (!can_convert(checker, value, type))
         fail_conversion(checker, value, type);
     warn_if_doubtful(checker, value, type);
-    return convert_value(checker, value, type);
+    return convert_as_cast(checker, value, type);
 }
 
 /* The library may look inside handles, and move between address spaces. */
@@ -185,13 +194,11 @@ struct expression *check_cast(struct checker *checker, struct expression *expres
     struct expression *value = check_value(checker, expression);
     if (!is_pointer(type) && types_equal(value->type, type))
         return value;
+    if (type->is_gnu_vector)
+        return check_reinterpretation(checker, value, basic_type(type->element, type->width), at);
     if (!can_convert(checker, value, type) && !is_library_cast(checker, value->type, type))
         fail_conversion(checker, value, type);
-    if (value->type->element == ELEMENT_BOOL && is_vector(type) && is_integer(type)) {
-        /* OpenCL C 6.2.2: true sets every bit of a vector's component. */
-        value = check_unary(checker, &(struct token){.kind = TOKEN_MINUS, .at = at}, value);
-    }
-    return convert_value(checker, value, type);
+    return convert_as_cast(checker, value, type);
 }
 
 struct expression *check_reinterpretation(struct checker *checker, struct expression *expression,

@@ -354,8 +354,8 @@ struct expression *check_conditional(struct checker *checker, struct expression 
         type = chosen_type(checker, first, second, at);
     }
     if (!is_void(type)) {
-        first = check_conversion(checker, first, type);
-        second = check_conversion(checker, second, type);
+        first = check_conversion(checker, promote_integer(checker, first), type);
+        second = check_conversion(checker, promote_integer(checker, second), type);
     }
     struct expression *choice =
         new_expression(checker, EXPRESSION_CONDITIONAL, type, at, condition, first);

@@ -110,6 +110,7 @@ struct expression *check_member(struct checker *checker, struct expression *obje
                  show_type(checker, type), name->name->text);
         object = new_expression(checker, EXPRESSION_MEMBER, part_type(checker, member->type, type),
                                 name->at, object, NULL);
+        object->member = member;
         object->offset = member->offset;
         if (member->name)
             return object;

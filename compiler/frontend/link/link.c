@@ -29,7 +29,7 @@ static void report_duplicate(struct link *link, const char *name, struct locatio
 }
 
 static bool is_weak(const struct function *function) {
-    return function->is_inline && !function->is_kernel;
+    return function->is_weak || (function->is_inline && !function->is_kernel);
 }
 
 static void export_function(struct link *link, struct definition definition) {
@@ -105,7 +105,7 @@ static void resolve_declarations(struct link *link, struct linked_unit *linked) 
     const struct unit *unit = linked->unit;
     for (size_t i = 0; i < unit->function_count; i++) {
         const struct function *function = unit->functions[i];
-        if (function->body || function->is_static)
+        if ((function->body && !function->is_weak) || function->is_static)
             continue;
         linked->functions[i] = export_named(link, function->link_name)->definition;
         if (linked->functions[i].function)

@@ -4,15 +4,22 @@
 #include <string.h>
 
 static void declare_typedef(struct parser *parser, const struct declarator *declarator) {
-    const struct symbol *earlier = declarator->name->symbol;
-    if (is_in_this_scope(parser, earlier) && earlier->kind == SYMBOL_TYPE &&
-        types_equal(earlier->type, declarator->type))
-        return;
-    struct type *type = copy_type(parser->checker.arena, declarator->type);
+    struct symbol *earlier = declarator->name->symbol;
+    bool is_repeated = is_in_this_scope(parser, earlier) && earlier->kind == SYMBOL_TYPE &&
+                       types_equal(earlier->type, declarator->type);
+    struct type *type =
+        copy_type(parser->checker.arena, is_repeated ? earlier->type : declarator->type);
     type->alias = declarator->name->text;
     if (declarator->attributes.alignment)
-        type->alignment = declarator->attributes.alignment;
-    declare_symbol(parser, SYMBOL_TYPE, declarator->name, declarator->at)->type = type;
+        type->alignment =
+            larger_of(declarator->attributes.alignment, is_repeated ? type->alignment : 0);
+    if (declarator->attributes.is_packed)
+        warn(parser->checker.diagnostics, declarator->at,
+             "'packed' does nothing to a typedef; put it straight after the closing brace");
+    if (is_repeated)
+        earlier->type = type;
+    else
+        declare_symbol(parser, SYMBOL_TYPE, declarator->name, declarator->at)->type = type;
 }
 
 static const char *why_misplaced(const struct parser *parser, enum token_kind storage,
@@ -96,9 +103,14 @@ static void declare_variable(struct parser *parser, const struct specifiers *spe
                                           (struct qualifiers){.space = SPACE_CONSTANT});
     struct variable *variable = bind_variable(parser, specifiers->storage, declarator);
     variable->alignment = larger_of(variable->alignment, declarator->attributes.alignment);
+    variable->declared_alignment =
+        larger_of(variable->declared_alignment, declarator->attributes.alignment);
+    variable->is_external &= !declarator->attributes.is_internal;
     const char *problem = why_misplaced(parser, specifiers->storage, declarator->type);
     if (specifiers->is_kernel || specifiers->is_inline)
         problem = "only a function can be a kernel or inline";
+    if (declarator->attributes.is_weak)
+        problem = "only a function can be weak";
     if (problem)
         fail(checker->diagnostics, declarator->at, "%s", problem);
 

@@ -55,7 +55,8 @@ static struct member parse_parameter(struct parser *parser) {
     if (is_void(type) || type->element == ELEMENT_HALF || type->qualifiers.space)
         fail(checker->diagnostics, declarator.at, "a parameter cannot have the type '%s'",
              show_type(checker, type));
-    return (struct member){declarator.name ? declarator.name->text : NULL, type, declarator.at, 0};
+    return (struct member){
+        .name = declarator.name ? declarator.name->text : NULL, .type = type, .at = declarator.at};
 }
 
 static bool accept_void_list(struct parser *parser) {
@@ -116,6 +117,8 @@ static void parse_pointers(struct parser *parser, struct declarator *declarator)
         while (accept_qualifier(parser, &qualifiers));
         declarator->type =
             qualified_type(checker->arena, pointer_type(checker->arena, target), qualifiers);
+        declarator->type =
+            apply_type_attributes(parser, declarator->type, &declarator->attributes, at);
         check_depth(parser, declarator->type);
     }
 }
@@ -128,6 +131,8 @@ static bool starts_inner_declarator(struct parser *parser) {
 
 static void parse_derivations(struct parser *parser, struct declarator *declarator) {
     parse_attributes(parser, &declarator->attributes);
+    declarator->type =
+        apply_type_attributes(parser, declarator->type, &declarator->attributes, parser->token->at);
     parse_pointers(parser, declarator);
     if (!starts_inner_declarator(parser)) {
         declarator->at = parser->token->at;
@@ -153,15 +158,8 @@ struct declarator parse_declarator(struct parser *parser, const struct specifier
     struct declarator declarator = {.type = specifiers->type, .attributes = specifiers->attributes};
     parse_derivations(parser, &declarator);
     parse_attributes(parser, &declarator.attributes);
-    const struct type *type = declarator.type;
-    if (!declarator.attributes.vector_width)
-        return declarator;
-    if (!is_arithmetic(type) || is_vector(type) || type->element == ELEMENT_BOOL)
-        fail(parser->checker.diagnostics, declarator.at, "a vector cannot hold '%s'",
-             show_type(&parser->checker, type));
-    declarator.type = qualified_type(parser->checker.arena,
-                                     basic_type(type->element, declarator.attributes.vector_width),
-                                     type->qualifiers);
+    declarator.type =
+        apply_type_attributes(parser, declarator.type, &declarator.attributes, declarator.at);
     return declarator;
 }
 

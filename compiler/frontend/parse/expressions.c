@@ -176,7 +176,11 @@ static struct expression *parse_vector_literal(struct parser *parser, const stru
     if (count != 1)
         return parse_postfixes(parser, check_vector(checker, type, parts, count, false, at));
     const struct type *given = parts[0]->type;
-    if (types_equal(given, type) || (is_arithmetic(given) && !is_vector(given)))
+    bool is_repeated = is_arithmetic(given) && !is_vector(given);
+    /* So a true here gives ones, where a cast gives a mask. */
+    if (is_repeated)
+        parts[0] = check_conversion(checker, parts[0], scalar_of(type->element));
+    if (is_repeated || types_equal(given, type))
         return parse_postfixes(parser, check_cast(checker, parts[0], type, at));
     return check_cast(checker, parse_postfixes(parser, parts[0]), type, at);
 }
@@ -192,19 +196,19 @@ static struct expression *parse_cast(struct parser *parser) {
     return check_cast(&parser->checker, parse_unary(parser), type, at);
 }
 
-static const struct type *unevaluated_type(struct parser *parser,
-                                           struct expression *(*parse)(struct parser *parser)) {
+static const struct expression *
+parse_unevaluated(struct parser *parser, struct expression *(*parse)(struct parser *parser)) {
     struct function *function = parser->checker.function;
     parser->checker.function = NULL;
-    const struct type *type = parse(parser)->type;
+    const struct expression *expression = parse(parser);
     parser->checker.function = function;
-    return type;
+    return expression;
 }
 
 const struct type *parse_enclosed_type(struct parser *parser) {
     const struct type *type = starts_type(parser, parser->token)
                                   ? parse_type_name(parser)
-                                  : unevaluated_type(parser, parse_expression);
+                                  : parse_unevaluated(parser, parse_expression)->type;
     expect_token(parser, TOKEN_CLOSE_PAREN);
     return type;
 }
@@ -219,20 +223,30 @@ static bool starts_enclosed_type(struct parser *parser) {
     return !is_literal;
 }
 
+/* A variable or member may be aligned otherwise than its type. */
+static uint64_t alignment_of_operand(const struct expression *operand) {
+    if (operand->kind == EXPRESSION_MEMBER)
+        return operand->member->alignment;
+    if (operand->kind == EXPRESSION_VARIABLE && operand->variable->declared_alignment)
+        return operand->variable->declared_alignment;
+    return alignment_of_type(operand->type);
+}
+
 /* sizeof, __alignof__ or vec_step. */
 static struct expression *parse_measure(struct parser *parser) {
     struct checker *checker = &parser->checker;
     const struct token *word = parser->token++;
-    const struct type *type = starts_enclosed_type(parser) && accept_token(parser, TOKEN_OPEN_PAREN)
-                                  ? parse_enclosed_type(parser)
-                                  : unevaluated_type(parser, parse_unary);
+    bool is_type = starts_enclosed_type(parser) && accept_token(parser, TOKEN_OPEN_PAREN);
+    const struct expression *operand = is_type ? NULL : parse_unevaluated(parser, parse_unary);
+    const struct type *type = operand ? operand->type : parse_enclosed_type(parser);
     bool is_step = word->kind == TOKEN_VEC_STEP;
     if (is_step ? type->kind != TYPE_BASIC : !is_complete(type) && !is_void(type))
         fail(checker->diagnostics, word->at, "%s does not apply to '%s'", token_text(word),
              show_type(checker, type));
     if (is_step)
         return new_constant(checker, scalar_of(ELEMENT_INT), padded_width(type), word->at);
-    uint64_t bytes = word->kind == TOKEN_SIZEOF ? size_of_type(type) : alignment_of_type(type);
+    uint64_t alignment = operand ? alignment_of_operand(operand) : alignment_of_type(type);
+    uint64_t bytes = word->kind == TOKEN_SIZEOF ? size_of_type(type) : alignment;
     return new_constant(checker, scalar_of(ELEMENT_ULONG), bytes, word->at);
 }
 

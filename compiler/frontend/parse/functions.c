@@ -21,6 +21,8 @@ static void check_kernel(struct parser *parser, const struct function *function,
         report(diagnostics, declarator->at, "a kernel must return void");
     if (function->is_static || function->is_overloadable)
         report(diagnostics, declarator->at, "a kernel cannot be static or overloadable");
+    if (function->is_weak)
+        report(diagnostics, declarator->at, "a kernel cannot be weak");
     for (size_t i = 0; i < type->count; i++) {
         const char *problem = why_not_kernel_parameter(type->parameters[i].type);
         if (problem)
@@ -98,7 +100,9 @@ struct function *declare_function(struct parser *parser, const struct specifiers
     if (!is_in_this_scope(parser, name->symbol) || name->symbol->kind != SYMBOL_FUNCTION)
         declare_symbol(parser, SYMBOL_FUNCTION, name, declarator->at)->function = name->function;
 
-    function->is_static |= specifiers->storage == TOKEN_STATIC;
+    function->is_static |=
+        specifiers->storage == TOKEN_STATIC || declarator->attributes.is_internal;
+    function->is_weak |= declarator->attributes.is_weak;
     function->is_inline |= specifiers->is_inline;
     function->is_kernel |= specifiers->is_kernel;
     const struct attributes *attributes = &declarator->attributes;

@@ -35,8 +35,10 @@ struct parser {
 
 struct attributes {
     uint64_t alignment;
-    unsigned vector_width;
-    bool is_packed, is_overloadable;
+    uint64_t vector_width, vector_size; /* in components, and in bytes */
+    enum element_kind mode;             /* a signed integer or a float; ELEMENT_VOID if none */
+    enum address_space space;
+    bool has_space, is_packed, is_ms_struct, is_overloadable, is_weak, is_internal;
     size_t required_group_size[3];
     const char *kernel_text; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
 };
@@ -76,6 +78,11 @@ struct symbol *declare_symbol(struct parser *parser, enum symbol_kind kind, stru
 
 /* attributes.c */
 void parse_attributes(struct parser *parser, struct attributes *attributes);
+/* For those of a struct, union or enum itself. */
+void parse_tag_attributes(struct parser *parser, struct attributes *attributes);
+/* Applies those that make another type, such as a vector, and removes them. */
+const struct type *apply_type_attributes(struct parser *parser, const struct type *type,
+                                         struct attributes *attributes, struct location at);
 
 /* specifiers.c */
 /* The type that a typedef or built-in name stands for here, or NULL. */
@@ -86,6 +93,10 @@ struct specifiers parse_specifiers(struct parser *parser);
 
 /* records.c: both start at the keyword. */
 const struct type *parse_record(struct parser *parser);
+/* Reads up to the braces, if there are any. */
+struct symbol *parse_tag(struct parser *parser);
+
+/* enumerations.c: starts at the keyword. */
 const struct type *parse_enumeration(struct parser *parser);
 
 /* declarators.c */

@@ -1,4 +1,4 @@
-/* Structs, unions and enumerations (C99 6.7.2.1 to 6.7.2.3), and the layout of members. */
+/* Tags, structs and unions (C99 6.7.2.1, 6.7.2.3), and the layout of members. */
 #include "compiler/frontend/parse/parser.h"
 
 /* A record whose members are being read. Attributes after its braces still affect the layout. */
@@ -6,6 +6,7 @@ struct draft {
     struct record *record;
     struct attributes *member_attributes;
     size_t count;
+    struct record_layout layout;
 };
 
 static const struct type *new_tagged_type(struct parser *parser, enum token_kind keyword,
@@ -30,10 +31,7 @@ static enum token_kind keyword_of(const struct type *type) {
     return type->record->is_union ? TOKEN_UNION : TOKEN_STRUCT;
 }
 
-/* Reads up to the braces, if there are any. */
-static struct symbol *parse_tag(struct parser *parser, struct attributes *attributes) {
-    enum token_kind keyword = parser->token++->kind;
-    parse_attributes(parser, attributes);
+static struct symbol *parse_tag_name(struct parser *parser, enum token_kind keyword) {
     if (peek(parser, TOKEN_OPEN_BRACE)) {
         struct symbol *unnamed = ARENA_NEW(parser->checker.compilation->scratch, struct symbol);
         unnamed->type = new_tagged_type(parser, keyword, NULL);
@@ -52,13 +50,27 @@ static struct symbol *parse_tag(struct parser *parser, struct attributes *attrib
     return symbol;
 }
 
+struct symbol *parse_tag(struct parser *parser) {
+    enum token_kind keyword = parser->token++->kind;
+    struct attributes given = {0};
+    parse_tag_attributes(parser, &given);
+    struct symbol *symbol = parse_tag_name(parser, keyword);
+    if (!symbol->attributes)
+        symbol->attributes = ARENA_NEW(parser->checker.compilation->scratch, struct attributes);
+    symbol->attributes->alignment = larger_of(symbol->attributes->alignment, given.alignment);
+    symbol->attributes->is_packed |= given.is_packed;
+    symbol->attributes->is_ms_struct |= given.is_ms_struct;
+    return symbol;
+}
+
 static void add_member(struct parser *parser, struct draft *draft,
                        const struct declarator *declarator) {
     struct checker *checker = &parser->checker;
     struct record *record = draft->record;
     const struct type *type = declarator->type;
-    struct member member = {declarator->name ? declarator->name->text : NULL, type, declarator->at,
-                            0};
+    struct member member = {.name = declarator->name ? declarator->name->text : NULL,
+                            .type = type,
+                            .at = declarator->at};
     if (peek(parser, TOKEN_COLON))
         fail(checker->diagnostics, parser->token->at, "OpenCL C does not have bit-fields");
     if (type->is_unsized)
@@ -103,18 +115,29 @@ static void summarise_member(struct record *record, const struct type *type) {
     record->scalar_count += scalar_count(type);
 }
 
+/* `aligned` on a member overrides `packed`, and #pragma pack overrides both. */
+static uint64_t member_alignment(const struct draft *draft, size_t index,
+                                 const struct attributes *attributes) {
+    const struct type *type = draft->record->members[index].type, *inner = innermost_type(type);
+    const struct attributes *own = &draft->member_attributes[index];
+    uint64_t alignment = alignment_of_type(type);
+    /* Without bit-fields, all that ms_struct does is undo a typedef that lowers an alignment. */
+    if ((attributes->is_ms_struct || draft->layout.is_ms_struct) && inner->kind == TYPE_BASIC &&
+        !is_vector(inner))
+        alignment = larger_of(alignment, size_of_type(inner));
+    alignment = larger_of(attributes->is_packed || own->is_packed ? 1 : alignment, own->alignment);
+    return draft->layout.packing ? smaller_of(alignment, draft->layout.packing) : alignment;
+}
+
 static void lay_out(const struct draft *draft, const struct attributes *attributes) {
     struct record *record = draft->record;
     record->alignment = larger_of(attributes->alignment, 1);
     for (size_t i = 0; i < draft->count; i++) {
         struct member *member = &record->members[i];
-        const struct attributes *own = &draft->member_attributes[i];
-        bool is_packed = attributes->is_packed || own->is_packed;
-        uint64_t alignment =
-            larger_of(is_packed ? 1 : alignment_of_type(member->type), own->alignment);
-        member->offset = record->is_union ? 0 : round_up(record->size, alignment);
+        member->alignment = member_alignment(draft, i, attributes);
+        member->offset = record->is_union ? 0 : round_up(record->size, member->alignment);
         record->size = larger_of(record->size, member->offset + size_of_type(member->type));
-        record->alignment = larger_of(record->alignment, alignment);
+        record->alignment = larger_of(record->alignment, member->alignment);
         summarise_member(record, member->type);
     }
     record->size = round_up(record->size, record->alignment);
@@ -127,63 +150,21 @@ static void lay_out(const struct draft *draft, const struct attributes *attribut
 const struct type *parse_record(struct parser *parser) {
     struct checker *checker = &parser->checker;
     struct location at = parser->token->at;
-    struct attributes attributes = {0};
-    const struct type *type = parse_tag(parser, &attributes)->type;
+    const struct symbol *tag = parse_tag(parser);
+    const struct type *type = tag->type;
+    struct draft draft = {.record = type->record, .layout = parser->token->layout};
     if (!type->record || !accept_token(parser, TOKEN_OPEN_BRACE))
         return type;
-    struct draft draft = {.record = type->record};
+    struct attributes attributes = *tag->attributes;
     if (draft.record->has_definition)
         fail(checker->diagnostics, at, "'%s' is already defined", show_type(checker, type));
     draft.record->has_definition = true;
     while (!accept_token(parser, TOKEN_CLOSE_BRACE))
         if (!accept_token(parser, TOKEN_SEMICOLON) && !accept_static_assertion(parser))
             parse_member_declaration(parser, &draft);
-    parse_attributes(parser, &attributes);
+    parse_tag_attributes(parser, &attributes);
     lay_out(&draft, &attributes);
     check_limit(checker->diagnostics, at, LIMIT_TYPE_SIZE, draft.record->size);
     check_limit(checker->diagnostics, at, LIMIT_NESTING, draft.record->depth);
     return type;
-}
-
-/* C99 has only int. As in GNU C, a value that needs a wider type gets one. */
-static enum element_kind enumerator_element(int64_t value, bool is_huge) {
-    if (is_huge)
-        return ELEMENT_ULONG;
-    if (value < INT32_MIN || value > UINT32_MAX)
-        return ELEMENT_LONG;
-    return value > INT32_MAX ? ELEMENT_UINT : ELEMENT_INT;
-}
-
-static const struct symbol *parse_enumerator(struct parser *parser, const struct symbol *previous) {
-    struct checker *checker = &parser->checker;
-    const struct token *name = expect_token(parser, TOKEN_IDENTIFIER);
-    parse_attributes(parser, &(struct attributes){0});
-    int64_t value = previous ? (int64_t)(previous->bits + 1) : 0;
-    bool is_unsigned = previous && !is_signed(previous->type);
-    if (accept_token(parser, TOKEN_ASSIGN)) {
-        struct expression *expression = parse_assignment(parser);
-        value = require_integer(checker, expression);
-        is_unsigned = !is_signed(expression->type);
-    }
-    enum element_kind element = enumerator_element(value, is_unsigned && value < 0);
-    struct symbol *symbol = declare_symbol(parser, SYMBOL_ENUMERATOR, name->name, name->at);
-    symbol->type = scalar_of(element == ELEMENT_LONG && is_unsigned ? ELEMENT_ULONG : element);
-    symbol->bits = (uint64_t)value;
-    return symbol;
-}
-
-const struct type *parse_enumeration(struct parser *parser) {
-    struct attributes ignored = {0};
-    struct symbol *tag = parse_tag(parser, &ignored);
-    if (!accept_token(parser, TOKEN_OPEN_BRACE))
-        return tag->type;
-    struct type *type = copy_type(parser->checker.arena, tag->type);
-    const struct symbol *enumerator = NULL;
-    do {
-        enumerator = parse_enumerator(parser, enumerator);
-        type->element = larger_of(type->element, enumerator->type->element);
-    } while (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE));
-    expect_token(parser, TOKEN_CLOSE_BRACE);
-    parse_attributes(parser, &ignored);
-    return tag->type = type;
 }

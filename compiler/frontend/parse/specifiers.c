@@ -164,5 +164,6 @@ struct specifiers parse_specifiers(struct parser *parser) {
            accept_integer_word(parser, &words) || accept_whole_type(parser, &words));
     leave_nesting(parser);
     specifiers.type = apply_qualifiers(parser, type_from_words(parser, &words, at), qualifiers, at);
+    specifiers.type = apply_type_attributes(parser, specifiers.type, &specifiers.attributes, at);
     return specifiers;
 }

@@ -109,6 +109,8 @@ void define_macro(struct preprocessor *preprocessor, struct lexer *lexer) {
     struct lexer start = *lexer;
     struct name *name = read_macro_name(preprocessor, lexer);
     struct macro *macro = read_macro(preprocessor, lexer);
+    for (size_t i = 0; i < macro->body_length; i++)
+        check_not_poisoned(preprocessor, &macro->body[i]);
     if (name->macro && !name->macro->is_predefined && !macros_equal(name->macro, macro))
         warn(preprocessor->diagnostics, lex(&start).at, "macro '%s' is redefined", name->text);
     name->macro = macro;

@@ -187,6 +187,7 @@ struct token next_from_file(struct preprocessor *preprocessor) {
     for (;;) {
         struct open_file *file = preprocessor->file;
         struct token token = lex(&file->lexer);
+        check_not_poisoned(preprocessor, &token);
         if (token.kind == TOKEN_HASH && token.starts_line)
             run_directive(preprocessor, &file->lexer);
         else if (token.kind == TOKEN_END && file->conditional)

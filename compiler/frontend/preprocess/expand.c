@@ -157,7 +157,9 @@ static void paste(struct preprocessor *preprocessor, struct token *left,
 static enum token_kind read_argument(struct preprocessor *preprocessor, const struct token *call,
                                      struct token_buffer *buffer, bool takes_commas) {
     for (size_t depth = 0;;) {
+        preprocessor->open_calls++;
         struct token token = next_unexpanded(preprocessor);
+        preprocessor->open_calls--;
         if (token.kind == TOKEN_END)
             fail(preprocessor->diagnostics, call->at, "the arguments of macro '%s' never end",
                  call->name->text);
@@ -168,6 +170,12 @@ static enum token_kind read_argument(struct preprocessor *preprocessor, const st
         depth -= token.kind == TOKEN_CLOSE_PAREN;
         buffer_add(preprocessor, buffer, &token);
     }
+}
+
+struct token_buffer *read_operand(struct preprocessor *preprocessor, const struct token *call) {
+    struct token_buffer *operand = new_buffer(preprocessor);
+    read_argument(preprocessor, call, operand, true);
+    return operand;
 }
 
 static struct argument *read_arguments(struct preprocessor *preprocessor, const struct token *call,
@@ -277,7 +285,7 @@ struct token next_expanded(struct preprocessor *preprocessor) {
         if (!macro || (macro->takes_arguments && !accept_open_paren(preprocessor)))
             return token;
         if (macro->compute) {
-            respell(preprocessor, &token, macro->compute(preprocessor, token.at));
+            respell(preprocessor, &token, macro->compute(preprocessor, &token));
             return token;
         }
         push_expansion(preprocessor, &token, macro);

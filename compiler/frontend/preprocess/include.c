@@ -113,8 +113,8 @@ static bool find_header(struct preprocessor *preprocessor, const char *name, boo
     return find_on_disk(preprocessor, name, found);
 }
 
-void include_file(struct preprocessor *preprocessor, const char *delimited_name,
-                  struct location at) {
+static bool find_delimited(struct preprocessor *preprocessor, const char *delimited_name,
+                           struct location at, struct build_header *found) {
     size_t length = strlen(delimited_name);
     bool is_quoted = *delimited_name == '"';
     if (length < 3 || (!is_quoted && *delimited_name != '<') ||
@@ -123,9 +123,21 @@ void include_file(struct preprocessor *preprocessor, const char *delimited_name,
     check_limit(preprocessor->diagnostics, at, LIMIT_INCLUDES, ++preprocessor->include_count);
     check_limit(preprocessor->diagnostics, at, LIMIT_FILE_NAME, length - 2);
     const char *name = arena_copy_string(preprocessor->arena, delimited_name + 1, length - 2);
+    return find_header(preprocessor, name, is_quoted, found);
+}
+
+bool can_include(struct preprocessor *preprocessor, const char *delimited_name,
+                 struct location at) {
     struct build_header file;
-    if (!find_header(preprocessor, name, is_quoted, &file))
-        fail(preprocessor->diagnostics, at, "cannot find the file '%s'", name);
+    return find_delimited(preprocessor, delimited_name, at, &file);
+}
+
+void include_file(struct preprocessor *preprocessor, const char *delimited_name,
+                  struct location at) {
+    struct build_header file;
+    if (!find_delimited(preprocessor, delimited_name, at, &file))
+        fail(preprocessor->diagnostics, at, "cannot find the file '%.*s'",
+             (int)strlen(delimited_name) - 2, delimited_name + 1);
     if (!find_name(&preprocessor->once_only, file.text, file.length))
         open_source(preprocessor, &file, at);
 }

@@ -1,4 +1,5 @@
 /* The predefined macros. Each is defined when its name is first met, so the rest cost nothing. */
+#include "compiler/frontend/known_attributes.h"
 #include "compiler/frontend/preprocess/preprocessor.h"
 
 #include <string.h>
@@ -31,16 +32,34 @@ bool is_supported_extension(const char *name) {
     return false;
 }
 
-static const char *compute_line(struct preprocessor *preprocessor, struct location at) {
-    return arena_format(preprocessor->arena, "%u", (unsigned)at.line);
+static const char *compute_line(struct preprocessor *preprocessor, const struct token *call) {
+    return arena_format(preprocessor->arena, "%u", (unsigned)call->at.line);
 }
 
-static const char *compute_file(struct preprocessor *preprocessor, struct location at) {
-    return quote_string(preprocessor, at.source->name);
+static const char *compute_file(struct preprocessor *preprocessor, const struct token *call) {
+    return quote_string(preprocessor, call->at.source->name);
 }
 
-static const char *compute_counter(struct preprocessor *preprocessor, struct location at) {
-    (void)at;
+static const char *compute_file_name(struct preprocessor *preprocessor, const struct token *call) {
+    const char *path = call->at.source->name, *slash = strrchr(path, '/');
+    return quote_string(preprocessor, slash ? slash + 1 : path);
+}
+
+static const char *compute_base_file(struct preprocessor *preprocessor, const struct token *call) {
+    (void)call;
+    const struct open_file *file = preprocessor->file;
+    while (file->includer)
+        file = file->includer;
+    return quote_string(preprocessor, file->source->name);
+}
+
+static const char *compute_level(struct preprocessor *preprocessor, const struct token *call) {
+    (void)call;
+    return arena_format(preprocessor->arena, "%u", preprocessor->file->depth);
+}
+
+static const char *compute_counter(struct preprocessor *preprocessor, const struct token *call) {
+    (void)call;
     return arena_format(preprocessor->arena, "%u", preprocessor->counter++);
 }
 
@@ -52,42 +71,93 @@ static struct tm read_clock(struct preprocessor *preprocessor) {
     return parts;
 }
 
-static const char *compute_date(struct preprocessor *preprocessor, struct location at) {
-    (void)at;
+static const char *compute_date(struct preprocessor *preprocessor, const struct token *call) {
+    (void)call;
     static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
     struct tm now = read_clock(preprocessor);
     return arena_format(preprocessor->arena, "\"%.3s %2d %d\"", &months[3 * now.tm_mon],
                         now.tm_mday, now.tm_year + 1900);
 }
 
-static const char *compute_time(struct preprocessor *preprocessor, struct location at) {
-    (void)at;
+static const char *compute_time(struct preprocessor *preprocessor, const struct token *call) {
+    (void)call;
     struct tm now = read_clock(preprocessor);
     return arena_format(preprocessor->arena, "\"%02d:%02d:%02d\"", now.tm_hour, now.tm_min,
                         now.tm_sec);
 }
 
+static const char *read_expanded_operand(struct preprocessor *preprocessor,
+                                         const struct token *call) {
+    struct token_buffer *written = read_operand(preprocessor, call);
+    bool is_header_name = written->count && written->tokens[0].kind == TOKEN_LESS;
+    struct token_buffer *expanded = is_header_name ? NULL : expand_buffer(preprocessor, written);
+    const char *text = spell_tokens(preprocessor, expanded ? expanded : written);
+    recycle_buffer(preprocessor, written);
+    recycle_buffer(preprocessor, expanded);
+    return text;
+}
+
+static const char *has_include(struct preprocessor *preprocessor, const struct token *call) {
+    return can_include(preprocessor, read_expanded_operand(preprocessor, call), call->at) ? "1"
+                                                                                          : "0";
+}
+
+static const char *has_attribute(struct preprocessor *preprocessor, const struct token *call) {
+    const char *word = read_expanded_operand(preprocessor, call);
+    enum attribute_support support =
+        find_attribute(intern_string(preprocessor->names, word)).support;
+    return support == ATTRIBUTE_IMPLEMENTED || support == ATTRIBUTE_HINT ? "1" : "0";
+}
+
+/* Those of clang's language extensions that exist here. */
+static const char *has_extension(struct preprocessor *preprocessor, const struct token *call) {
+    static const char *const extensions[] = {"attribute_ext_vector_type", "attribute_overloadable",
+                                             "c_alignas", "c_alignof", "c_static_assert"};
+    const struct name *word =
+        intern_string(preprocessor->names, read_expanded_operand(preprocessor, call));
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (spells_gnu_name(word, extensions[i]))
+            return "1";
+    return "0";
+}
+
 static const struct {
-    const char *name;
-    const char *(*compute)(struct preprocessor *preprocessor, struct location at);
+    const char *name, *parameters;
+    const char *(*compute)(struct preprocessor *preprocessor, const struct token *call);
 } computed_macros[] = {
-    {"__LINE__", compute_line}, {"__FILE__", compute_file}, {"__COUNTER__", compute_counter},
-    {"__DATE__", compute_date}, {"__TIME__", compute_time},
+    {"__BASE_FILE__", "", compute_base_file},
+    {"__COUNTER__", "", compute_counter},
+    {"__DATE__", "", compute_date},
+    {"__FILE__", "", compute_file},
+    {"__FILE_NAME__", "", compute_file_name},
+    {"__INCLUDE_LEVEL__", "", compute_level},
+    {"__LINE__", "", compute_line},
+    {"__TIME__", "", compute_time},
+    {"__has_attribute", "(name)", has_attribute},
+    {"__has_extension", "(name)", has_extension},
+    {"__has_feature", "(name)", has_extension},
+    {"__has_include", "(name)", has_include},
 };
 
-/* The value of a macro that depends on the options, or 0 if it is not defined. */
-static unsigned configured_value(const struct preprocessor *preprocessor, const char *name) {
-    const struct preprocessor_options *options = preprocessor->options;
-    unsigned device_version = options ? options->device_version : 120;
+/* The definition of a macro that depends on the options or the device, or NULL. */
+static const char *find_configured(const struct preprocessor *preprocessor, const char *name) {
+    static const struct preprocessor_options for_library = {.device_version = 120};
+    const struct preprocessor_options *options =
+        preprocessor->options ? preprocessor->options : &for_library;
+    struct arena *arena = preprocessor->arena;
     if (!strcmp(name, "__OPENCL_VERSION__"))
-        return device_version;
+        return arena_format(arena, " %u", options->device_version);
     if (!strcmp(name, "__OPENCL_C_VERSION__"))
-        return options ? preprocessor->compilation->unit->options.version : 120;
-    if (!strcmp(name, "CL_VERSION_1_2"))
-        return device_version >= 120 ? 120 : 0;
+        return arena_format(arena, " %u",
+                            preprocessor->options ? preprocessor->compilation->unit->options.version
+                                                  : 120);
     if (!strcmp(name, "__FAST_RELAXED_MATH__"))
-        return options && options->fast_relaxed_math;
-    return !strncmp(name, "cl_", 3) && is_supported_extension(name);
+        return options->fast_relaxed_math ? " 1" : NULL;
+    if (!strcmp(name, "__FINITE_MATH_ONLY__"))
+        return options->fast_relaxed_math || options->finite_math_only ? " 1" : " 0";
+    if (!strncmp(name, "cl_", 3))
+        return is_supported_extension(name) ? " 1" : NULL;
+    return find_type_macro(arena, name);
 }
 
 static struct macro *macro_from_text(struct preprocessor *preprocessor, const char *definition) {
@@ -108,15 +178,13 @@ static struct macro *find_predefined(struct preprocessor *preprocessor, const st
             return macro_from_text(preprocessor, fixed_macros[i].definition);
     for (size_t i = 0; i < COUNT_OF(computed_macros); i++) {
         if (!strcmp(computed_macros[i].name, text)) {
-            struct macro *macro = macro_from_text(preprocessor, "");
+            struct macro *macro = macro_from_text(preprocessor, computed_macros[i].parameters);
             macro->compute = computed_macros[i].compute;
             return macro;
         }
     }
-    unsigned value = configured_value(preprocessor, text);
-    if (!value)
-        return NULL;
-    return macro_from_text(preprocessor, arena_format(preprocessor->arena, " %u", value));
+    const char *definition = find_configured(preprocessor, text);
+    return definition ? macro_from_text(preprocessor, definition) : NULL;
 }
 
 struct macro *find_macro(struct preprocessor *preprocessor, struct name *name) {

@@ -1,4 +1,4 @@
-/* Collects the preprocessor's output, and carries out pragmas. */
+/* Collects the preprocessor's output, and marks each token with the pragmas in force. */
 #include "compiler/frontend/preprocess/preprocess.h"
 
 #include "compiler/frontend/literals.h"
@@ -6,54 +6,13 @@
 
 #include <string.h>
 
-static void run_extension_pragma(struct preprocessor *preprocessor, struct lexer *lexer,
-                                 struct location at) {
-    struct token name = lex(lexer), colon = lex(lexer), behaviour = lex(lexer);
-    bool enables = token_is_word(&behaviour, "enable");
-    if (name.kind != TOKEN_IDENTIFIER || colon.kind != TOKEN_COLON ||
-        (!enables && !token_is_word(&behaviour, "disable")))
-        warn(preprocessor->diagnostics, at, "expected 'extension : enable' or ': disable'");
-    else if (enables && !token_is_word(&name, "all") && !is_supported_extension(name.name->text))
-        warn(preprocessor->diagnostics, at, "the extension '%s' is not supported", name.name->text);
-}
-
-static void run_contraction_pragma(struct preprocessor *preprocessor, struct lexer *lexer,
-                                   struct location at) {
-    struct token setting = lex(lexer);
-    bool is_on = token_is_word(&setting, "ON") || token_is_word(&setting, "DEFAULT");
-    if (!is_on && !token_is_word(&setting, "OFF")) {
-        warn(preprocessor->diagnostics, at, "expected ON, OFF or DEFAULT after FP_CONTRACT");
-        return;
-    }
-    struct contraction *contraction = ARENA_NEW(preprocessor->arena, struct contraction);
-    *contraction =
-        (struct contraction){preprocessor->contraction, preprocessor->brace_depth, is_on};
-    preprocessor->contraction = contraction;
-}
-
-/* Unknown pragmas are ignored in silence (C99 6.10.6). */
-void run_pragma(struct preprocessor *preprocessor, struct lexer *lexer, struct location at) {
-    struct token first = lex(lexer);
-    if (token_is_word(&first, "once")) {
-        struct open_file *file = preprocessor->file;
-        if (!file->is_once_only)
-            intern(&preprocessor->once_only, file->source->text, file->source->length);
-        file->is_once_only = true;
-    } else if (token_is_word(&first, "OPENCL") || token_is_word(&first, "STDC")) {
-        struct token second = lex(lexer);
-        if (token_is_word(&second, "EXTENSION"))
-            run_extension_pragma(preprocessor, lexer, at);
-        else if (token_is_word(&second, "FP_CONTRACT"))
-            run_contraction_pragma(preprocessor, lexer, at);
-    }
-}
-
 static void run_pragma_operator(struct preprocessor *preprocessor, struct location at) {
     struct token open = next_expanded(preprocessor), string = next_expanded(preprocessor);
     if (open.kind != TOKEN_OPEN_PAREN || string.kind != TOKEN_STRING ||
         next_expanded(preprocessor).kind != TOKEN_CLOSE_PAREN)
         fail(preprocessor->diagnostics, at, "_Pragma takes one string in parentheses");
     struct text text = {.arena = preprocessor->arena};
+    text_add(&text, "");
     read_string(preprocessor->diagnostics, &string, &text);
     struct lexer lexer;
     lex_string(preprocessor, &lexer, text.data);
@@ -84,6 +43,7 @@ static const struct token *collect_output(struct preprocessor *preprocessor) {
             continue;
         }
         track_contraction(preprocessor, &token);
+        token.layout = preprocessor->layout;
         buffer_add(preprocessor, output, &token);
         if (token.kind == TOKEN_END)
             return output->tokens;

@@ -14,8 +14,9 @@ struct macro {
     const struct token *body;
     size_t body_length, parameter_count;
     bool takes_arguments, is_variadic, is_disabled, is_predefined;
-    /* For __LINE__ and its kin: the spelling of the one token that it stands for here. */
-    const char *(*compute)(struct preprocessor *preprocessor, struct location at);
+    /* For __LINE__ and its kin: the spelling of the one token that it stands for here. If it
+     * takes arguments, this reads them. */
+    const char *(*compute)(struct preprocessor *preprocessor, const struct token *call);
 };
 
 /* Buffers are recycled, so memory follows the depth of expansion and not its total. */
@@ -58,6 +59,9 @@ struct preprocessor {
     struct open_file *file;
     struct token_buffer *expansion, *spares;
     struct contraction *contraction;
+    struct record_layout layout;
+    struct saved_setting *saved_packings, *saved_contractions;
+    size_t open_calls;           /* of macros, whose arguments are being read */
     struct name_table paths;     /* numbered as the compilation's probes are */
     struct name_table once_only; /* whole files with #pragma once, as many paths can lead to one */
     size_t brace_depth, nesting, expanded_count, source_size, include_count;
@@ -71,6 +75,8 @@ void buffer_add(struct preprocessor *preprocessor, struct token_buffer *buffer,
                 const struct token *token);
 struct token next_unexpanded(struct preprocessor *preprocessor);
 struct token next_expanded(struct preprocessor *preprocessor);
+/* After a macro's opening parenthesis: all up to the closing one, unexpanded. */
+struct token_buffer *read_operand(struct preprocessor *preprocessor, const struct token *call);
 /* Between these two, the functions above read `buffer` and nothing else. */
 void begin_isolated(struct preprocessor *preprocessor, struct token_buffer *buffer);
 void end_isolated(struct preprocessor *preprocessor);
@@ -92,6 +98,9 @@ struct name *read_macro_name(struct preprocessor *preprocessor, struct lexer *le
 struct macro *find_macro(struct preprocessor *preprocessor, struct name *name);
 bool is_supported_extension(const char *name);
 
+/* type_macros.c: what follows the name in its #define, or NULL. */
+const char *find_type_macro(struct arena *arena, const char *name);
+
 /* condition.c: reads the rest of the line. */
 bool evaluate_condition(struct preprocessor *preprocessor, struct location at);
 
@@ -100,10 +109,12 @@ void open_source(struct preprocessor *preprocessor, const struct build_header *f
                  struct location at);
 void include_file(struct preprocessor *preprocessor, const char *delimited_name,
                   struct location at);
+bool can_include(struct preprocessor *preprocessor, const char *delimited_name, struct location at);
 /* Starts a lexer on a NUL-terminated string whose tokens will be given other locations. */
 void lex_string(struct preprocessor *preprocessor, struct lexer *lexer, const char *text);
 
-/* preprocess.c */
+/* pragmas.c */
+void check_not_poisoned(struct preprocessor *preprocessor, const struct token *token);
 void run_pragma(struct preprocessor *preprocessor, struct lexer *lexer, struct location at);
 
 #endif

@@ -27,7 +27,7 @@ kernel void k(global int *out, int one)
     const int size = 2;
     int sized[size + 1];
     CHECK(sizeof numbers == 32 && numbers[7 * one] == 1365 && numbers[4 * one] == 0);
-    CHECK(MINUS < ZERO && !ZERO && ALL >> 63 == 1 && sizeof(enum wide) == 8 && sizeof BIG == 4);
+    CHECK(MINUS < ZERO && !ZERO && ALL >> 63 == 1 && sizeof ALL == 8 && sizeof BIG == 4);
     CHECK(*third == 12 && third - numbers == 2 && sizeof sized == 12);
     CHECK(names[id & 1][1] == (id & 1 ? 'n' : 'e') && !names[2 * one]);
     CHECK(scaled.w == 2 && (&scaled)[one - 1].y == 1 && inner[one] == 255);

@@ -26,7 +26,7 @@ kernel void k(global int *out, int one)
     v++;
     v.xz += (int2)(id, 1);
     CHECK(all(v == (int4)(id + 1, 2, 0, 4)));
-    CHECK(((int2)(true)).y == -1 && ((int2)(one > 0)).y == 1 && ((float2)(true)).x == 1);
+    CHECK(((int2)true).y == -1 && ((int2)(one > 0)).y == 1 && ((float2)(true)).x == 1);
     CHECK(vec_step(float3) == 4 && vec_step(v.lo) == 2 && vec_step(id) == 1);
     out[id] = failed;
 }

@@ -1,0 +1,89 @@
+/* The macros that describe integer types and pointers, such as __INT_MAX__ and __SIZE_TYPE__. */
+#include "compiler/frontend/preprocess/preprocessor.h"
+#include "compiler/frontend/types.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Each row gives __STEM_TYPE__, __STEM_MAX__, __STEM_WIDTH__, __STEM_C_SUFFIX__, __SIZEOF_STEM__
+ * and
+ * __SIZEOF_STEM_T__. A stem that starts with INT has an unsigned twin that starts with UINT. */
+static const struct {
+    const char *stem;
+    unsigned size;
+    bool is_unsigned;
+} integers[] = {
+    {"SCHAR", 1, false},
+    {"SHRT", 2, false},
+    {"SHORT", 2, false},
+    {"INT", 4, false},
+    {"LONG", 8, false},
+    {"LONG_LONG", 8, false},
+    {"LLONG", 8, false},
+    {"INT8", 1, false},
+    {"INT16", 2, false},
+    {"INT32", 4, false},
+    {"INT64", 8, false},
+    {"INT_LEAST8", 1, false},
+    {"INT_LEAST16", 2, false},
+    {"INT_LEAST32", 4, false},
+    {"INT_LEAST64", 8, false},
+    {"INT_FAST8", 1, false},
+    {"INT_FAST16", 2, false},
+    {"INT_FAST32", 4, false},
+    {"INT_FAST64", 8, false},
+    {"INTMAX", 8, false},
+    {"CHAR16", 2, true},
+    {"CHAR32", 4, true},
+    {"WCHAR", 4, false},
+    {"WINT", 4, false},
+    {"SIG_ATOMIC", 4, false},
+    {"INTPTR", POINTER_SIZE, false},
+    {"PTRDIFF", POINTER_SIZE, false},
+    {"POINTER", POINTER_SIZE, true},
+    {"SIZE", POINTER_SIZE, true},
+};
+
+static bool skip_prefix(const char **text, const char *prefix) {
+    bool matches = !strncmp(*text, prefix, strlen(prefix));
+    *text += matches ? strlen(prefix) : 0;
+    return matches;
+}
+
+static const char *describe_integer(struct arena *arena, const char *property, unsigned size,
+                                    bool is_unsigned) {
+    static const char *const names[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
+    const char *sign_suffix = is_unsigned && size >= 4 ? "U" : "";
+    const char *size_suffix = size == 8 ? "L" : "";
+    if (!strcmp(property, "_TYPE__"))
+        return arena_format(arena, " %s %s", is_unsigned ? "unsigned" : "signed", names[size]);
+    if (!strcmp(property, "_MAX__"))
+        return arena_format(arena, " %" PRIu64 "%s%s", UINT64_MAX >> (64 - 8 * size + !is_unsigned),
+                            sign_suffix, size_suffix);
+    if (!strcmp(property, "_WIDTH__"))
+        return arena_format(arena, " %u", 8 * size);
+    if (!strcmp(property, "_C_SUFFIX__"))
+        return arena_format(arena, " %s%s", sign_suffix, size_suffix);
+    return NULL;
+}
+
+const char *find_type_macro(struct arena *arena, const char *name) {
+    if (!strcmp(name, "__LP64__") || !strcmp(name, "_LP64"))
+        return POINTER_SIZE == 8 ? " 1" : NULL;
+    if (!skip_prefix(&name, "__"))
+        return NULL;
+    bool is_size = skip_prefix(&name, "SIZEOF_"), is_twin = !strncmp(name, "UINT", 4);
+    for (size_t i = 0; i < COUNT_OF(integers); i++) {
+        const char *rest = name + is_twin;
+        if (!skip_prefix(&rest, integers[i].stem))
+            continue;
+        if (is_size && (!strcmp(rest, "__") || !strcmp(rest, "_T__")))
+            return arena_format(arena, " %u", integers[i].size);
+        const char *definition = is_size ? NULL
+                                         : describe_integer(arena, rest, integers[i].size,
+                                                            is_twin || integers[i].is_unsigned);
+        if (definition)
+            return definition;
+    }
+    return NULL;
+}
