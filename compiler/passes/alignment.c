@@ -22,7 +22,7 @@ static unsigned derive(const struct alignments *alignments, const struct ir_node
     if (!ir_has(node, IR_PURE) || !operands[0] || ir_is_float(operands[0]->type))
         return LOW_BITS;
     unsigned a = low_bits(alignments, operands[0]);
-    unsigned b = operands[1] ? low_bits(alignments, operands[1]) : 0;
+    unsigned b = ir_opcodes[node->opcode].operand_count > 1 ? low_bits(alignments, operands[1]) : 0;
     switch (node->opcode) {
     case IR_NEGATE:
     case IR_CONVERT:
@@ -34,7 +34,8 @@ static unsigned derive(const struct alignments *alignments, const struct ir_node
     case IR_SELECT: return b | low_bits(alignments, operands[2]);
     case IR_MULTIPLY: return a * b;
     case IR_AND: return (a | (0 - a)) & (b | (0 - b));
-    case IR_SHIFT_LEFT: return ir_is_constant(operands[1]) ? a << (operands[1]->bits & 31) : a;
+    case IR_SHIFT_LEFT:
+        return ir_has_immediate(node, IR_SHIFT_LEFT) ? a << (node->operands[1]->bits & 31) : a;
     default: return LOW_BITS;
     }
 }
