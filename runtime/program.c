@@ -93,7 +93,9 @@ static bool join_source(cl_program program, cl_uint count, const char **strings,
     program->source = allocate(total, 1);
     for (cl_uint i = 0; program->source && i < count; i++) {
         /* Applications often count a string's terminator in its length. */
-        size_t length = strnlen(strings[i], length_of(strings, lengths, i));
+        size_t length = length_of(strings, lengths, i);
+        while (length && !strings[i][length - 1])
+            length--;
         memcpy(program->source + program->source_length, strings[i], length);
         program->source_length += length;
     }

@@ -59,38 +59,3 @@ size_t utf8_length(const char *text) {
             return 0;
     return length;
 }
-
-const char *find_wide_encoding(const char *text, size_t length) {
-    bool has_mark = length >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2));
-    if (length < 4)
-        return has_mark ? "UTF-16" : NULL;
-    /* Source starts in ASCII, where all bytes of a character but one are zero. */
-    bool first_half_is_zero = !text[0] && !text[1], second_half_is_zero = !text[2] && !text[3];
-    if (first_half_is_zero != second_half_is_zero && length >= 8 && !text[5] && !text[6])
-        return "UTF-32";
-    bool alternates = !text[0] == !text[2] && !text[1] == !text[3] && !text[0] != !text[1];
-    return has_mark || alternates ? "UTF-16" : NULL;
-}
-
-static bool is_utf8(const char *next, const char *end) {
-    for (size_t length; next < end && (length = utf8_length(next));)
-        next += length;
-    return next == end;
-}
-
-static bool leads_shift_jis_pair(unsigned char byte) {
-    return (byte >= 0x81 && byte <= 0x9f) || (byte >= 0xe0 && byte <= 0xfc);
-}
-
-bool ends_shift_jis_character(const char *text, const char *backslash) {
-    if (backslash == text || !(backslash[-1] & 0x80))
-        return false;
-    const char *next = backslash;
-    while (next > text && next[-1] != '\n' && next[-1] != '\r')
-        next--;
-    if (is_utf8(next, backslash))
-        return false;
-    while (next < backslash)
-        next += leads_shift_jis_pair((unsigned char)*next) ? 2 : 1;
-    return next > backslash;
-}

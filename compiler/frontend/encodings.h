@@ -18,10 +18,4 @@ const struct lookalike *find_lookalike(const char *text);
 /* The bytes in the UTF-8 character that the NUL-terminated text starts with; 0 if it is not one. */
 size_t utf8_length(const char *text);
 
-/* "UTF-16" or "UTF-32" if the text is in one of those, or else NULL. */
-const char *find_wide_encoding(const char *text, size_t length);
-
-/* In Shift-JIS the byte of a backslash is also the second half of some characters. */
-bool ends_shift_jis_character(const char *text, const char *backslash);
-
 #endif

@@ -35,7 +35,7 @@ static bool skip_word_character(const char **cursor) {
 }
 
 static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\0';
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
 
 /* Reads one character, taking a trigraph or any style of line end as one. */
@@ -65,27 +65,23 @@ static bool skip_splice(const char **cursor) {
 void lexer_start(struct lexer *lexer, struct name_table *names, struct diagnostics *diagnostics,
                  const struct source *source) {
     *lexer = (struct lexer){.names = names, .diagnostics = diagnostics, .source = source};
-    const char *encoding = find_wide_encoding(source->text, source->length);
-    if (encoding)
-        fail(diagnostics, (struct location){0}, "%s is in %s; save it as UTF-8", source->name,
-             encoding);
-    char *copy = arena_allocate(names->arena, source->length + 1);
+    size_t length = strnlen(source->text, source->length);
+    for (size_t i = length; i < source->length; i++)
+        if (source->text[i])
+            fail(diagnostics, (struct location){0},
+                 "%s has a NUL byte at offset %zu; save it as UTF-8", source->name, length);
+    char *copy = arena_allocate(names->arena, length + 1);
     lexer->next = lexer->line_start = copy;
-    for (const char *next = source->text, *end = next + source->length; next < end;) {
+    for (const char *next = source->text, *end = next + length; next < end;) {
         size_t plain = strcspn(next, "\\\r?");
         memcpy(copy, next, plain);
         copy += plain;
         next += plain;
         if (next == end)
             break;
-        const char *start = next;
         char c = read_character(&next);
-        const char *next_line = next;
-        /* A Shift-JIS character at the end of a comment must not swallow the next line. */
-        if (c == '\\' && skip_splice(&next_line) &&
-            !ends_shift_jis_character(source->text, start)) {
+        if (c == '\\' && skip_splice(&next)) {
             ARENA_PUSH(names->arena, lexer->splices, lexer->splice_count, copy);
-            next = next_line;
         } else {
             *copy++ = c;
         }
@@ -126,6 +122,25 @@ static void skip_block_comment(struct lexer *lexer) {
     lexer->next += 2;
 }
 
+static bool at_line_end(const struct lexer *lexer) {
+    return lexer->next == lexer->end || *lexer->next == '\n';
+}
+
+/* A backslash straight after a byte above 127 may be half of a character, as in Shift-JIS, and must
+ * not swallow the next line. Such a splice is undone: that byte becomes the end of the line. */
+static void skip_line_comment(struct lexer *lexer) {
+    for (; !at_line_end(lexer); lexer->next++) {
+        if (!(*lexer->next & 0x80))
+            continue;
+        locate(lexer); /* passes the earlier splices */
+        if (lexer->splice_count && *lexer->splices == lexer->next + 1) {
+            (*lexer->splices++)[-1] = '\n';
+            lexer->splice_count--;
+            return;
+        }
+    }
+}
+
 static bool skip_odd_blank(struct lexer *lexer, bool warns) {
     const struct lookalike *blank = find_lookalike(lexer->next);
     if (!blank || blank->ascii)
@@ -148,16 +163,11 @@ static void skip_blanks(struct lexer *lexer, bool is_in_code) {
         } else if (next[0] == '/' && next[1] == '*') {
             skip_block_comment(lexer);
         } else if (next[0] == '/' && next[1] == '/') {
-            const char *newline = memchr(next, '\n', (size_t)(lexer->end - next));
-            lexer->next = newline ? newline : lexer->end;
+            skip_line_comment(lexer);
         } else if (!(*next & 0x80) || !skip_odd_blank(lexer, is_in_code)) {
             return;
         }
     }
-}
-
-static bool at_line_end(const struct lexer *lexer) {
-    return lexer->next == lexer->end || *lexer->next == '\n';
 }
 
 /* Stops after the closing quote, or else at the end of the line. */

@@ -9,7 +9,7 @@ struct lexer {
     struct diagnostics *diagnostics;
     const struct source *source;
     const char *next, *end, *line_start; /* in a copy of the text, with lines spliced */
-    const char **splices;                /* where the splices not yet passed were */
+    char **splices;                      /* where the splices not yet passed were */
     size_t splice_count;
     uint32_t line;
     bool at_line_start;

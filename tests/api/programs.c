@@ -47,6 +47,22 @@ static void a_failed_build_has_a_log_and_can_be_repeated(void) {
     SUCCEEDS(clReleaseProgram(program));
 }
 
+static void a_nul_may_only_end_a_string(void) {
+    static const char padded[64] = "#define ANSWER 5\n",
+                      cut[] = "#define ANSWER 5\n\0#error lost\n";
+    cl_program program = clCreateProgramWithSource(context, 2, (const char *[]){padded, source},
+                                                   (size_t[]){sizeof padded, sizeof source}, NULL);
+    SUCCEEDS(build_for(devices[0], program, ""));
+    CHECK_EQUAL(run_on(devices[0], program), 5);
+    SUCCEEDS(clReleaseProgram(program));
+
+    program = clCreateProgramWithSource(context, 2, (const char *[]){cut, source},
+                                        (size_t[]){sizeof cut, 0}, NULL);
+    REFUSES(CL_BUILD_PROGRAM_FAILURE, build_for(devices[0], program, ""));
+    CHECK_CONTAINS(log_of(program), "NUL byte at offset 17; save it as UTF-8");
+    SUCCEEDS(clReleaseProgram(program));
+}
+
 static void each_device_has_its_own_build(void) {
     cl_program program = make_program(context, source);
     SUCCEEDS(build_for(devices[1], program, "-DANSWER=2"));
@@ -146,6 +162,7 @@ int main(void) {
     SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_ALL, 2, devices, NULL));
     context = make_context(2, devices);
     a_failed_build_has_a_log_and_can_be_repeated();
+    a_nul_may_only_end_a_string();
     each_device_has_its_own_build();
     a_build_serves_sub_devices();
     binaries_move_between_devices_unless_damaged();

@@ -12,8 +12,10 @@ static const char *const forms[] = {
     /* The same Japanese word in UTF-8, and in Shift-JIS, where its last byte is a backslash. */
     "/* \xe8\xa1\xa8 */ // \xe8\xa1\xa8\n#define VALUE 42\n",
     "/* \x95\x5c */ // \x95\x5c\r\n#define VALUE 42\r\n",
-    /* After a whole character, a backslash is one. */
-    "#define VALUE 42 // \xe8\xa1\xa8\\\n#undef VALUE\n",
+    /* In a comment, a backslash joins lines only after an ASCII byte. In code it always does. */
+    "// \xe8\xa1\xa8\\\n#define VALUE 42\n",
+    "#define A 40 // \xe8\xa1\xa8 \\\n\x95\x5c\n#define VALUE A + 2\n",
+    "enum { voil\xc3\xa0 = 40 };\n#define VALUE voil\xc3\xa0\\\n + 2\n",
     "#define VALUE 42 // \x95\x5c\\\r\n#undef VALUE\r\n",
     /* Two files joined, each with its byte-order mark. */
     "\xef\xbb\xbf#define A 42\n\xef\xbb\xbf#define VALUE A\n",
@@ -54,11 +56,12 @@ static void check_messages(void) {
                                        "UTF-32", "UTF-32LE", "UTF-32BE"};
     write_file("narrow.cl", KERNEL);
     for (size_t i = 0; i < COUNT_OF(wide); i++) {
-        char command[128], message[64];
+        char command[128];
         snprintf(command, sizeof command, "iconv -t %s narrow.cl >wide.cl && manycl build wide.cl",
                  wide[i]);
-        snprintf(message, sizeof message, "wide.cl is in %.6s; save it as UTF-8", wide[i]);
-        CHECK_CONTAINS(shell(1, command), message);
+        const char *log = shell(1, command);
+        CHECK_CONTAINS(log, "wide.cl has a NUL byte");
+        CHECK_CONTAINS(log, "save it as UTF-8");
     }
 }
 
