@@ -83,7 +83,7 @@ static void *work(void *unused);
 static struct job *begin_job(void) {
     lock_acquire(&lock);
     struct job *job = queue ? await_place() : NULL;
-    if (job)
+    if (job && queue)
         *job = (struct job){take_hottest(), time_now()};
     has_idle_worker = queue && thread_start(NULL, work, NULL);
     lock_release(&lock);

@@ -1,5 +1,6 @@
 #include "coreemu/cores.h"
 
+#include "common/cgroup.h"
 #include "coreemu/topology.h"
 
 #include <sched.h>
@@ -18,7 +19,7 @@ enum {
 };
 
 static cpu_set_t process_cpus;
-static unsigned cpu_count;
+static unsigned cpu_count, usable_count;
 static uint64_t first_use_time;
 
 /* The CPUs in the order in which to fill them: by number, until the topology is known. */
@@ -42,13 +43,14 @@ static void find_process_cpus(void) {
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
         if (CPU_ISSET(cpu, &process_cpus))
             numeric_order[cpu_count++] = cpu;
+    usable_count = (unsigned)smaller_of(cpu_count, cgroup_limits().cpus);
     first_use_time = time_now();
 }
 
 unsigned cores_count(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_process_cpus);
-    return cpu_count;
+    return usable_count;
 }
 
 static void *read_topology(void *unused) {
@@ -136,11 +138,11 @@ void cores_settle(struct core_claim *claim) {
 }
 
 static bool pe_may_spin(int cpu) {
-    return pes_on(cpu) <= 1 && !host_runs_on(cpu) && atomic_load(&census.awake_pes) <= cpu_count;
+    return pes_on(cpu) <= 1 && !host_runs_on(cpu) && atomic_load(&census.awake_pes) <= usable_count;
 }
 
 static bool host_may_spin(int cpu) {
-    return pes_on(cpu) == 0 && atomic_load(&census.awake_pes) < cpu_count;
+    return pes_on(cpu) == 0 && atomic_load(&census.awake_pes) < usable_count;
 }
 
 static bool spin(atomic_int *word, int value, bool (*may_spin)(int cpu), int cpu) {

@@ -15,7 +15,8 @@ struct core_claim {
     uint64_t next_move_time;
 };
 
-/* The CPUs in the set that the process was given. Call it before anything else here. */
+/* The CPUs in the set that the process was given, or fewer if its quota of time is less.
+ * Call it before anything else here. */
 unsigned cores_count(void);
 
 /* Lets a new thread use the whole set, however its creator was bound. */

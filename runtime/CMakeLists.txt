@@ -47,7 +47,7 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/manycl.icd CONTENT "$<TARGET_FILE:man
 
 # The same code as a stand-in for the loader.
 set(exports "MANYCL_1.0 { global: ${by_name} local: *; };\n")
-foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
+foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0 3.1)
   manycl_entry_points(names "^[A-Z_]+\\([A-Za-z0-9]+, ${version}")
   string(APPEND exports "OPENCL_${version} { global: ${names} };\n")
 endforeach()

@@ -1,5 +1,6 @@
 #include "runtime/device.h"
 
+#include "common/cgroup.h"
 #include "common/fork.h"
 #include "common/log.h"
 #include "runtime/graph.h"
@@ -202,6 +203,7 @@ static uint64_t memory_size;
 
 static void find_memory_size(void) {
     memory_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    memory_size = smaller_of(memory_size, cgroup_limits().memory);
 }
 
 uint64_t device_memory_size(void) {

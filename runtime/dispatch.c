@@ -31,6 +31,7 @@ static void *refuse_absent_creator(const char *name, unsigned leading_count, va_
     cl_int absent_##name(void) {                                                                   \
         return refuse_absent(#name);                                                               \
     }
+#define LATER ABSENT
 #define ABSENT_CREATOR(name, version, leading_count)                                               \
     CL_API_ENTRY void *absent_##name(void *first, ...) __asm__(#name);                             \
     void *absent_##name(void *first, ...) {                                                        \
@@ -42,14 +43,26 @@ static void *refuse_absent_creator(const char *name, unsigned leading_count, va_
     }
 #include "runtime/entry_points.def"
 
-const cl_icd_dispatch dispatch_table = {
+union dispatch_table dispatch_table = {.calls = {
 #define CALL(name, version) .name = (name),
 #define KHRONOS_EXTENSION CALL
 #define BY_NAME(name)
 #define ABSENT(name, version) .name = (void *)absent_##name,
 #define ABSENT_CREATOR(name, version, leading_count) ABSENT(name, version)
+#define LATER(name, version)
 #include "runtime/entry_points.def"
-};
+                                       }};
+
+static cl_int refuse_later(void) {
+    return refuse_absent("a call newer than OpenCL 3.0");
+}
+
+/* How many slots the headers name depends on their age, and the loader may be newer still. */
+__attribute__((constructor)) static void fill_empty_slots(void) {
+    for (size_t slot = 0; slot < COUNT_OF(dispatch_table.slots); slot++)
+        if (!dispatch_table.slots[slot])
+            dispatch_table.slots[slot] = refuse_later;
+}
 
 static const struct {
     const char *name;
@@ -59,6 +72,7 @@ static const struct {
 #define KHRONOS_EXTENSION(name, version) BY_NAME(name)
 #define BY_NAME(name) {#name, (void *)(name)},
 #define ABSENT(name, version)
+#define LATER(name, version)
 #define ABSENT_CREATOR(name, version, leading_count)
 #include "runtime/entry_points.def"
     {"clGetPlatformInfo", (void *)clGetPlatformInfo}, /* the loader asks for it this way */

@@ -16,7 +16,7 @@ void objects_unlock(void) {
 }
 
 void object_initialize(struct object *object, const struct object_type *type) {
-    object->dispatch = &dispatch_table;
+    object->dispatch = &dispatch_table.calls;
     object->type = type;
     atomic_init(&object->references, 1);
 }

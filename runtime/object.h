@@ -41,7 +41,7 @@ static inline bool object_has_type(const void *handle, const struct object_type 
     const struct object *object = handle;
     /* Small numbers turn up where kernel arguments are mixed up. */
     if (!handle || (uintptr_t)handle <= UINT16_MAX || (uintptr_t)handle % sizeof(void *) != 0 ||
-        object->dispatch != &dispatch_table || object->type != type)
+        object->dispatch != &dispatch_table.calls || object->type != type)
         return false;
     if (object->listener.notify)
         call_offer_listener(object->listener);

@@ -13,7 +13,14 @@
 #include <CL/cl_ext_manycl.h>
 #include <CL/cl_icd.h>
 
+enum { SPARE_SLOTS = 128 };
+
+union dispatch_table {
+    cl_icd_dispatch calls;
+    cl_int (*slots[sizeof(cl_icd_dispatch) / sizeof(void *) + SPARE_SLOTS])(void);
+};
+
 /* What the first word of every handle points to. */
-extern const cl_icd_dispatch dispatch_table;
+extern union dispatch_table dispatch_table;
 
 #endif

@@ -13,7 +13,7 @@ struct _cl_platform_id {
 
 static const struct object_type platform_type = {"the ManyCL platform", CL_INVALID_PLATFORM, NULL};
 static struct _cl_platform_id platform_object = {
-    {.dispatch = &dispatch_table, .type = &platform_type, .references = 1}};
+    {.dispatch = &dispatch_table.calls, .type = &platform_type, .references = 1}};
 struct _cl_platform_id *const the_platform = &platform_object;
 
 static char extensions[1024];

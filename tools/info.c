@@ -108,7 +108,7 @@ static void print_remedy(const char *remedy, const char *driver_path) {
 /* Asks the libOpenCL.so.1 that any program would get. */
 static void print_loader(const struct library *library) {
     void *loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
-    cl_api_clGetPlatformIDs get_platforms = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
+    __typeof__(clGetPlatformIDs) *get_platforms = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
     Dl_info file;
     if (!get_platforms || !dladdr((void *)get_platforms, &file)) {
         printf(LABEL "none is installed\n", "Loader");
@@ -131,7 +131,7 @@ static void print_loader(const struct library *library) {
     printf(LABEL "%s does not see ManyCL\n", "Loader", file.dli_fname);
     const char *vendors = getenv("OCL_ICD_VENDORS");
     if (vendors && *vendors)
-        print_remedy("unset OCL_ICD_VENDORS, which hides the registered platforms", NULL);
+        print_remedy("unset OCL_ICD_VENDORS, or make it the folder that holds manycl.icd", NULL);
     else
         print_remedy("register it as root:", library->driver_path);
 }

@@ -45,7 +45,8 @@ bool library_open(struct library *library) {
         complain("%s", dlerror());
         return false;
     }
-    cl_api_clGetExtensionFunctionAddress look_up = dlsym(handle, "clGetExtensionFunctionAddress");
+    __typeof__(clGetExtensionFunctionAddress) *look_up =
+        dlsym(handle, "clGetExtensionFunctionAddress");
     library->calls = look_up ? look_up(TOOL_CALLS_NAME) : NULL;
     if (!library->calls) {
         complain("%s is not ManyCL " MANYCL_VERSION ", as this command is", library->driver_path);

@@ -31,7 +31,7 @@ endif()
 
 read_symbols(stand_in ${STAND_IN} --defined-only)
 read_symbols(missing ${LOADER} --defined-only)
-list(FILTER missing INCLUDE REGEX "^cl.*@OPENCL_(1|2|3\\.0)")
+list(FILTER missing INCLUDE REGEX "^cl.*@OPENCL_(1|2|3\\.[01])")
 list(REMOVE_ITEM missing ${stand_in})
 list(FILTER stand_in EXCLUDE REGEX "^(cl[A-Z]|__jit_debug_(descriptor|register_code)@)")
 if(missing OR stand_in)

@@ -16,7 +16,8 @@ int main(int argc, char **argv) {
     CHECK_EQUAL(argc, 2);
     void *library = dlopen(argv[1], RTLD_NOW);
     CHECK(library);
-    cl_api_clGetExtensionFunctionAddress look_up = dlsym(library, "clGetExtensionFunctionAddress");
+    __typeof__(clGetExtensionFunctionAddress) *look_up =
+        dlsym(library, "clGetExtensionFunctionAddress");
     CHECK(look_up && look_up("clGetPlatformInfo") && look_up("clSetKernelPESetMANYCL"));
     CHECK(!look_up("clNothing") && !look_up(NULL));
     clIcdGetPlatformIDsKHR_fn get_platforms = look_up("clIcdGetPlatformIDsKHR");
@@ -24,8 +25,14 @@ int main(int argc, char **argv) {
     CHECK_EQUAL(get_platforms(1, &platform, NULL), CL_SUCCESS);
 
     const cl_icd_dispatch *calls = *(const cl_icd_dispatch **)platform;
-    for (size_t slot = 0; slot < sizeof *calls / sizeof(void *); slot++)
-        CHECK(((void *const *)calls)[slot]);
+    /* A loader may know more calls than these headers do. */
+    enum { SLOTS_IN_3_0 = 149, SLOTS_TO_TRY = 256 };
+    cl_int (*const *slots)(void) = (const void *)calls;
+    for (size_t slot = 0; slot < SLOTS_TO_TRY; slot++) {
+        CHECK(slots[slot]);
+        if (slot >= SLOTS_IN_3_0)
+            CHECK_EQUAL(slots[slot](), CL_INVALID_OPERATION);
+    }
 
     cl_device_id device;
     CHECK_EQUAL(calls->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), CL_SUCCESS);

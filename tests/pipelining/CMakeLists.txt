@@ -17,7 +17,7 @@ set_tests_properties(pipelining/checked PROPERTIES LABELS pipelining TIMEOUT 120
 add_test(NAME pipelining/himeno COMMAND himeno --rounds 1 --size 13)
 add_test(NAME pipelining/k_nearest COMMAND k_nearest --rounds 1 --size 65536)
 set_tests_properties(pipelining/himeno pipelining/k_nearest PROPERTIES LABELS pipelining TIMEOUT 120
-  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/manycl.icd;MANYCL_TIER=tcc"
+  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR};MANYCL_TIER=tcc"
   FAIL_REGULAR_EXPRESSION "no modelled time|FAILED")
 # Modelled times are the same on every run. Both orders gain where a DMA engine does the copying.
 set(gain " +[0-9]+ \\(1\\.(0[2-9]|[1-9][0-9])\\)")

@@ -1,6 +1,6 @@
 # Each sample through the system's loader and through our libOpenCL.so.1, with no compiler to be
 # found. Each way is kept from reaching the other.
-set(loader OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/manycl.icd)
+set(loader OCL_ICD_VENDORS=${PROJECT_BINARY_DIR})
 set(direct OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/none.icd
            LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/manycl)
 set(strict ${loader} MANYCL_CL_VERSION=1.1)

@@ -196,7 +196,8 @@ static void unload_round(void *unused) {
     (void)unused;
     void *library = dlopen(DRIVER, RTLD_NOW);
     CHECK(library);
-    cl_api_clGetExtensionFunctionAddress look_up = dlsym(library, "clGetExtensionFunctionAddress");
+    __typeof__(clGetExtensionFunctionAddress) *look_up =
+        dlsym(library, "clGetExtensionFunctionAddress");
     cl_platform_id platform;
     SUCCEEDS(((clIcdGetPlatformIDsKHR_fn)look_up("clIcdGetPlatformIDsKHR"))(1, &platform, NULL));
     const cl_icd_dispatch *calls = *(const cl_icd_dispatch **)platform;

@@ -22,4 +22,4 @@ sweep_test(optimised one_kernel MANYCL_TIER=cc)
 add_test(NAME sweep/convolution COMMAND convolution --rounds 1 --size 45 --sets 21)
 add_test(NAME sweep/shortest_paths COMMAND shortest_paths --rounds 1 --size 100)
 set_tests_properties(sweep/convolution sweep/shortest_paths PROPERTIES LABELS sweep TIMEOUT 120
-  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/manycl.icd;MANYCL_TIER=tcc")
+  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR};MANYCL_TIER=tcc")

@@ -23,7 +23,7 @@ static const struct {
     {"mkdir -p bad && ln -sf /bin/false bad/cc && PATH=$PWD/bad:$PATH manycl info", 0,
      "System compiler  FAILED on a test kernel"},
     {"manycl info", 0, "files/cache"},
-    {"OCL_ICD_VENDORS=$BUILD/manycl.icd manycl info", 0, "sees ManyCL, as platform 1 of 1"},
+    {"OCL_ICD_VENDORS=$BUILD manycl info", 0, "sees ManyCL, as platform 1 of 1"},
     {"manycl info", 0, "does not see ManyCL\nRemedy"},
     {": >libOpenCL.so.1; LD_LIBRARY_PATH=. manycl info", 0, "none is installed"},
     {"ln -sf \"$BUILD/bin/manycl\" link && ./link info", 0, "/lib/libmanycl.so"},
