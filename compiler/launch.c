@@ -67,6 +67,7 @@ static bool find_variant(struct variant_set *set, const struct launch_request *r
     struct lane_mapping mapping =
         choose_mapping(&set->summaries[index], chosen_lane_library(), request, launch);
     plan->group_granule = mapping.group_granule;
+    plan->may_wait = set->summaries[index].may_wait;
     plan->variant = atomic_load_explicit(&set->variants, memory_order_acquire);
     while (plan->variant && (plan->variant->instrumentation != request->instrumentation ||
                              !same_code(&plan->variant->mapping, &mapping)))
@@ -113,6 +114,7 @@ static enum launch_status add_variant(struct variant_set *set, const struct laun
     }
     set->variants = plan->variant = variant;
     plan->group_granule = variant->mapping.group_granule;
+    plan->may_wait = first.summary.may_wait;
     return LAUNCH_READY;
 }
 

@@ -25,6 +25,7 @@ struct launch_plan {
     /* Ranges of work-groups must start at a multiple of this, and end at one or at the last
      * group. It is 1 under `separate_groups`, and only advice under `is_partial`. */
     uint64_t group_granule;
+    bool may_wait;     /* a work-group may wait for another through global memory */
     char problem[256]; /* why planning failed */
 };
 

@@ -12,6 +12,7 @@
 enum {
     /* Less work than this, in nanoseconds, is over before a second PE could be of help. */
     ARRAY_BRIEF_TIME = 8000,
+    ARRAY_ALARM_TIME = 10000000,
     ARRAY_MOST_SHARES = 8,
 };
 
@@ -48,6 +49,7 @@ struct array_launch {
     uint64_t group_count;   /* in all its runs */
     uint64_t group_granule; /* batches start at multiples of this */
     bool reserved;          /* the first work-groups start on a PE each, and all make progress */
+    bool is_gang;           /* while work-groups do not end, the next ones start on further PEs */
     uint64_t time_limit;    /* nanoseconds for which PEs may be at work on it; 0 for no limit */
     atomic_bool brief;      /* expected to take less than ARRAY_BRIEF_TIME */
     /* If set, it calls the entry for the driver, and so can watch each range of work-groups. */
@@ -55,12 +57,13 @@ struct array_launch {
                        struct pe_context *pe, uint64_t first_group, uint64_t end_group);
 
     /* Results, in nanoseconds, for when it has finished. */
-    atomic_bool failed; /* a PE ran out of memory, or none could get a thread */
+    atomic_bool failed; /* a PE ran out of memory */
     bool timed_out;     /* it was cancelled, through pe_context.cancel */
     uint64_t start_time, end_time, busy_time;
 
     /* The driver's own. */
     atomic_uint_fast64_t next_group[ARRAY_MOST_SHARES];
+    struct array *array;
     uint64_t share_size;
     unsigned share_count;
     unsigned width;        /* the PEs that share the work-groups */
@@ -68,12 +71,21 @@ struct array_launch {
     struct link standby;   /* the PEs that it has but that have not been woken */
     struct link understaffed, limited;
     uint64_t time_used, timed_at;
+    uint64_t groups_ended; /* of a gang, at the last tick */
+    unsigned stalled_ticks;
+};
+
+/* `ring` is called once, about ARRAY_ALARM_TIME after the alarm is set. */
+struct array_alarm {
+    void (*ring)(struct array_alarm *alarm);
+    /* The driver's own. */
+    struct link link;
+    uint64_t due;
 };
 
 enum array_outcome {
     ARRAY_RUNNING,
     ARRAY_NOT_NEEDED, /* no work-group is left for more PEs; the launch will finish without them */
-    ARRAY_FAILED,     /* the launch could not begin, and there will be no call back */
 };
 
 struct array_driver {
@@ -82,6 +94,9 @@ struct array_driver {
     /* No launch may be under way. */
     void (*stop)(struct array *array);
 
+    /* Gets what a launch needs to keep this many PEs at work at once, and keeps it until the array
+     * stops. Such a launch can then always run, if only after others. False if it cannot be had. */
+    bool (*provide)(struct array *array, unsigned pe_count);
     /* Begins a launch on idle PEs, or adds them to one that is not reserved. */
     enum array_outcome (*run)(struct array *array, struct array_launch *launch, const uint16_t *pes,
                               unsigned count);
@@ -91,6 +106,9 @@ struct array_driver {
     /* The most PEs from which a launch without a reservation can gain. */
     unsigned (*useful_width)(void);
 
+    /* Only while a launch is under way, and not again before it has rung. */
+    void (*set_alarm)(struct array_alarm *alarm);
+
     /* How the host waits for the array. `spin` is true if `word` soon stops holding `value`, and
      * `sleep` may return early. After changing a word that is slept on, call `wake`. */
     bool (*spin)(atomic_int *word, int value);
@@ -98,7 +116,7 @@ struct array_driver {
     void (*wake)(atomic_int *word);
 };
 
-/* The emulator: a POSIX thread for each PE. */
+/* The emulator: a POSIX thread for each PE that is at work. */
 extern const struct array_driver emulated_array;
 
 #endif

@@ -36,6 +36,13 @@ bool shares_have_groups_left(const struct array_launch *launch) {
     return false;
 }
 
+uint64_t shares_progress(const struct array_launch *launch) {
+    uint64_t sum = 0;
+    for (unsigned share = 0; share < launch->share_count; share++)
+        sum += atomic_load(&launch->next_group[share]);
+    return sum / launch->group_granule;
+}
+
 void shares_drop(struct array_launch *launch) {
     for (unsigned share = 0; share < launch->share_count; share++)
         atomic_store(&launch->next_group[share], launch->group_count);
@@ -54,7 +61,7 @@ static bool take_from_share(const struct shift *shift, uint64_t *first, uint64_t
     do {
         if (next >= limit)
             return false;
-        uint64_t left = limit - next, size = shift->largest;
+        uint64_t left = limit - next, size = launch->is_gang ? 1 : shift->largest;
         /* Ever smaller batches let the PEs end together. */
         if (launch->width > 1 && !is_brief(launch)) {
             uint64_t fair = left / divide_rounding_up(2 * launch->width, launch->share_count);
@@ -103,6 +110,16 @@ static void run_batch(struct array_launch *launch, const struct kernel_code *cod
     }
 }
 
+/* No work-group of a gang may be stuck in a batch behind one that waits for it, so the rest of the
+ * batch is taken as it is reached. Returns the batch's size, and moves its end. */
+static uint64_t extend_gang_batch(const struct shift *shift, const struct kernel_code *code,
+                                  uint64_t size, uint64_t *end) {
+    for (uint64_t first; size < shift->largest && take_from_share(shift, &first, end);
+         size += *end - first)
+        run_batch(shift->launch, code, shift->pe, first, *end);
+    return size;
+}
+
 enum shift_end shift_work(struct shift *shift) {
     struct array_launch *launch = shift->launch;
     struct pe *pe = shift->pe;
@@ -112,6 +129,9 @@ enum shift_end shift_work(struct shift *shift) {
         if (!pe_reserve_scratch(pe, code->scratch_size))
             return SHIFT_FAILED;
         run_batch(launch, code, pe, first, end);
+        uint64_t size = end - first;
+        if (launch->is_gang)
+            size = extend_gang_batch(shift, code, size, &end);
 
         uint64_t before = shift->end_time;
         shift->end_time = larger_of(time_now(), before + 1);
@@ -120,9 +140,9 @@ enum shift_end shift_work(struct shift *shift) {
         if (atomic_load_explicit(&pe->recalled, memory_order_relaxed))
             break;
 
-        double group_time = (double)(shift->end_time - before) / (double)(end - first);
+        double group_time = (double)(shift->end_time - before) / (double)size;
         shift->largest =
-            smaller_of((uint64_t)(LONGEST_BATCH / group_time) + 1, BATCH_GROWTH * (end - first));
+            smaller_of((uint64_t)(LONGEST_BATCH / group_time) + 1, BATCH_GROWTH * size);
         shift->smallest = smaller_of((uint64_t)(SHORTEST_BATCH / group_time) + 1, shift->largest);
         /* The first batch alone is no measure: it pays for cold caches. */
         if (is_brief(launch) && outlasts_brief(shift, launch->group_count - end,

@@ -26,6 +26,8 @@ enum shift_end {
 void shares_divide(struct array_launch *launch);
 
 bool shares_have_groups_left(const struct array_launch *launch);
+/* Grows by one with each granule of work-groups that is taken. */
+uint64_t shares_progress(const struct array_launch *launch);
 void shares_drop(struct array_launch *launch);
 
 struct shift shift_begin(struct pe *pe);

@@ -1,8 +1,9 @@
 /* The emulated arrays: which of a launch's PEs are woken, and when.
  *
  * A reserved launch wakes all its PEs. The PEs of other launches stand by until the host has a
- * core for them. A timer keeps any launch from waiting long behind others that do not end,
- * and enforces time limits. */
+ * core for them. A launch for which no thread can be started waits for those that there are.
+ * A timer keeps any launch or work-group from waiting long behind others that do not end, enforces
+ * time limits, and rings alarms. */
 #include "common/fork.h"
 #include "coreemu/array.h"
 #include "coreemu/batches.h"
@@ -14,8 +15,13 @@
 /* A longer gap between ticks means that the process was stopped, which counts against no limit. */
 enum { TICK = MILLISECOND, LONGEST_TICK = 100 * MILLISECOND };
 
+/* For how long none of a gang's work-groups must end, before it gets more threads than cores. */
+enum { GANG_PATIENCE = 10 };
+
 struct array {
     struct link arrays;
+    struct pe_pool pool;
+    atomic_uint provided; /* threads that the pool is known to have */
     unsigned pe_count;
     struct pe pes[];
 };
@@ -28,12 +34,11 @@ static struct {
     bool timer_runs, timer_sleeps;
     struct link understaffed; /* launches with PEs on standby, oldest first */
     struct link limited;      /* launches with a time limit */
-    struct link arrays;
-} host = {.limited = EMPTY_LIST(host.limited),
+    struct link arrays, alarms;
+} host = {.alarms = EMPTY_LIST(host.alarms),
+          .limited = EMPTY_LIST(host.limited),
           .understaffed = EMPTY_LIST(host.understaffed),
           .arrays = EMPTY_LIST(host.arrays)};
-
-static void serve_launch(struct pe *pe);
 
 static struct pe *standby_at(const struct link *link) {
     return CONTAINER_OF(link, struct pe, standby);
@@ -59,7 +64,8 @@ static void end_launch(struct array_launch *launch) {
 }
 
 static void enlist(struct pe *pe) {
-    pe->is_working = pe->has_worked = true;
+    pe_take_thread(pe, &pe->launch->array->pool);
+    pe->is_working = true;
     pe->rank = pe->launch->worker_count++;
     pe->followers[0] = pe->followers[1] = NULL;
 }
@@ -81,21 +87,34 @@ static struct pe *choose_worker(const struct array_launch *launch) {
     return standby_at(launch->standby.next);
 }
 
-static struct pe *find_standby_with_thread(const struct array_launch *launch) {
-    for (struct link *link = launch->standby.next; link != &launch->standby; link = link->next)
-        if (standby_at(link)->has_thread)
-            return standby_at(link);
-    return NULL;
-}
-
 static bool add_worker(struct array_launch *launch) {
-    struct pe *pe = choose_worker(launch);
-    if (!pe_start(pe, serve_launch))
-        pe = find_standby_with_thread(launch);
-    if (!pe)
+    if (!pool_make_idle(&launch->array->pool, 1))
         return false;
+    struct pe *pe = choose_worker(launch);
     leave_standby(pe);
     set_to_work(pe);
+    return true;
+}
+
+/* Sets all of a reserved launch's PEs to work, or none. They wake each other, as a tree. Woken from
+ * here, they would take this thread's core while it holds the lock. */
+static bool add_all_workers(struct array_launch *launch) {
+    if (!pool_make_idle(&launch->array->pool, launch->width))
+        return false;
+    struct pe *root = standby_at(launch->standby.next);
+    struct link *leader = &root->standby;
+    for (struct link *link = leader; link != &launch->standby; link = link->next) {
+        struct pe *pe = standby_at(link);
+        enlist(pe);
+        if (pe == root)
+            continue;
+        standby_at(leader)->followers[(pe->rank - 1) % 2] = pe;
+        if (pe->rank % 2 == 0)
+            leader = leader->next;
+    }
+    list_clear(&launch->standby);
+    list_remove(&launch->understaffed);
+    pe_signal(root);
     return true;
 }
 
@@ -113,7 +132,7 @@ static bool host_has_room(void) {
 
 static bool needs_timer(const struct array_launch *launch) {
     return !list_is_empty(&launch->standby) &&
-           (launch->worker_count == 0 || atomic_load(&launch->brief));
+           (launch->worker_count == 0 || launch->is_gang || atomic_load(&launch->brief));
 }
 
 static void call_timer(void) {
@@ -124,7 +143,9 @@ static void call_timer(void) {
 }
 
 static void staff(struct array_launch *launch) {
-    while (host_has_room() && wants_worker(launch) && add_worker(launch))
+    if (launch->reserved && !list_is_empty(&launch->standby))
+        add_all_workers(launch);
+    while (!launch->reserved && host_has_room() && wants_worker(launch) && add_worker(launch))
         continue;
     if (needs_timer(launch))
         call_timer();
@@ -143,12 +164,10 @@ static void staff_all(void) {
 static void abandon(struct array_launch *launch) {
     shares_drop(launch);
     /* The others may be waiting for a work-group that will now never run. */
-    for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
-        struct array *array = CONTAINER_OF(link, struct array, arrays);
-        for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++)
-            if (pe->launch == launch && pe->is_working)
-                atomic_store(&pe->context.cancel, 1);
-    }
+    struct array *array = launch->array;
+    for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++)
+        if (pe->launch == launch && pe->is_working)
+            atomic_store(&pe->context.cancel, 1);
 }
 
 /* The timer */
@@ -168,30 +187,50 @@ static void enforce_time_limits(void) {
     }
 }
 
+/* Doubles the workers of a gang whose work-groups seem to wait for those that have not started. */
+static void watch_gang(struct array_launch *launch) {
+    uint64_t started = shares_progress(launch);
+    uint64_t ended = started - smaller_of(started, launch->worker_count);
+    launch->stalled_ticks = ended > launch->groups_ended ? 0 : launch->stalled_ticks + 1;
+    launch->groups_ended = larger_of(ended, launch->groups_ended);
+    if (launch->stalled_ticks < GANG_PATIENCE)
+        return;
+    for (unsigned more = launch->worker_count; more > 0; more--)
+        if (list_is_empty(&launch->standby) || !add_worker(launch))
+            break;
+}
+
 /* A launch that is still there is not brief, and the oldest without a worker gets one even though
- * every core is taken. If no thread can be had for it, it fails, and the caller must report the
- * `stranded` launch as finished. Returns whether another tick is needed. */
-static bool tick(struct array_launch **stranded) {
+ * every core is taken. Returns whether another tick is needed. */
+static bool tick(void) {
     bool again = atomic_exchange(&host.timer_wanted, false), has_forced = false;
     for (struct link *link = host.understaffed.next; link != &host.understaffed;) {
         struct array_launch *launch = understaffed_at(link);
         link = link->next;
-        if (launch->worker_count > 0) {
-            atomic_store(&launch->brief, false);
+        if (launch->worker_count == 0) {
+            again = true;
+            has_forced = has_forced || (launch->reserved ? add_all_workers : add_worker)(launch);
             continue;
         }
-        again = true;
-        if (!has_forced && !add_worker(launch)) {
-            atomic_store(&launch->failed, true);
-            shares_drop(launch);
-            end_launch(launch);
-            *stranded = launch;
+        atomic_store(&launch->brief, false);
+        if (launch->is_gang && shares_have_groups_left(launch)) {
+            again = true;
+            watch_gang(launch);
         }
-        has_forced = true;
     }
     staff_all();
     enforce_time_limits();
-    return again || !list_is_empty(&host.limited);
+    return again || !list_is_empty(&host.limited) || !list_is_empty(&host.alarms);
+}
+
+static struct array_alarm *take_due_alarm(void) {
+    if (list_is_empty(&host.alarms))
+        return NULL;
+    struct array_alarm *alarm = CONTAINER_OF(host.alarms.next, struct array_alarm, link);
+    if (alarm->due > time_now())
+        return NULL;
+    list_remove(&alarm->link);
+    return alarm;
 }
 
 static void *run_timer(void *unused) {
@@ -199,12 +238,12 @@ static void *run_timer(void *unused) {
     thread_adopt("manycl-timer");
     for (;;) {
         nanosleep(&(struct timespec){.tv_nsec = TICK}, NULL);
-        struct array_launch *stranded = NULL;
         lock_acquire(&host.lock);
-        bool sleeps = host.timer_sleeps = !tick(&stranded);
+        bool sleeps = host.timer_sleeps = !tick();
+        struct array_alarm *alarm = take_due_alarm();
         lock_release(&host.lock);
-        if (stranded)
-            stranded->calls->finished(stranded);
+        if (alarm)
+            alarm->ring(alarm);
         while (sleeps && !atomic_load(&host.timer_wanted))
             thread_sleep_on(&host.timer_wanted, false);
     }
@@ -253,6 +292,7 @@ static void serve_launch(struct pe *pe) {
     record_shift(&shift);
     pe->launch = NULL;
     pe->is_working = false;
+    pe_release_thread(pe, &launch->array->pool);
     atomic_store_explicit(&pe->context.cancel, 0, memory_order_relaxed);
     host.elastic_workers -= !launch->reserved;
     if (atomic_load(&pe->recalled)) {
@@ -290,10 +330,14 @@ static struct array *start_array(unsigned pe_count, size_t local_memory_size) {
         return NULL;
     memset(array, 0, size);
     array->pe_count = pe_count;
-    for (unsigned id = 0; id < pe_count; id++) {
+    array->pool = (struct pe_pool){
+        .serve = serve_launch,
+        .local_memory_size = round_up(local_memory_size, KERNEL_MEMORY_ALIGNMENT),
+        .threads = EMPTY_LIST(array->pool.threads),
+        .idle = EMPTY_LIST(array->pool.idle),
+    };
+    for (unsigned id = 0; id < pe_count; id++)
         array->pes[id].context.id = id;
-        array->pes[id].local_memory_size = round_up(local_memory_size, KERNEL_MEMORY_ALIGNMENT);
-    }
     lock_acquire(&host.lock);
     list_insert(&host.arrays, &array->arrays);
     lock_release(&host.lock);
@@ -304,12 +348,25 @@ static void stop_array(struct array *array) {
     lock_acquire(&host.lock);
     list_remove(&array->arrays);
     lock_release(&host.lock);
-    for (unsigned id = 0; id < array->pe_count; id++)
-        pe_stop(&array->pes[id]);
+    pool_stop(&array->pool);
     free(array);
 }
 
-static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
+static bool provide_threads(struct array *array, unsigned count) {
+    if (count <= atomic_load_explicit(&array->provided, memory_order_relaxed))
+        return true;
+    struct pe_pool *pool = &array->pool;
+    lock_acquire(&host.lock);
+    unsigned busy = pool->thread_count - pool->idle_count;
+    bool has_enough =
+        start_timer() && pool_make_idle(pool, count - (unsigned)smaller_of(busy, count));
+    atomic_store(&array->provided, pool->thread_count);
+    lock_release(&host.lock);
+    return has_enough;
+}
+
+static void begin_launch(struct array *array, struct array_launch *launch, uint64_t pe_limit) {
+    launch->array = array;
     uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
     launch->width = (unsigned)smaller_of(batches, pe_limit);
     shares_divide(launch);
@@ -318,42 +375,14 @@ static void begin_launch(struct array_launch *launch, uint64_t pe_limit) {
     list_clear(&launch->limited);
 }
 
-/* On failure the new threads end again, or the process would be left with none to spare. */
-static bool start_all(struct array *array, const uint16_t *pes, unsigned count) {
-    unsigned started = 0;
-    while (started < count && pe_start(&array->pes[pes[started]], serve_launch))
-        started++;
-    for (unsigned i = 0; started < count && i < started; i++)
-        if (!array->pes[pes[i]].has_worked)
-            pe_stop(&array->pes[pes[i]]);
-    return started == count;
-}
-
-static enum array_outcome run_reserved(struct array *array, struct array_launch *launch,
-                                       const uint16_t *pes, unsigned count) {
-    begin_launch(launch, count);
-    if ((launch->time_limit && !start_timer()) || !start_all(array, pes, launch->width))
-        return ARRAY_FAILED;
-    atomic_store(&launch->brief, false);
-    for (unsigned i = 0; i < launch->width; i++) {
-        struct pe *pe = &array->pes[pes[i]];
-        pe->launch = launch;
-        enlist(pe);
-        /* They wake each other, as a tree. Woken from here, they would take this thread's core
-         * while it holds the lock. */
-        if (i > 0)
-            array->pes[pes[(i - 1) / 2]].followers[(i - 1) % 2] = pe;
-    }
-    pe_signal(&array->pes[pes[0]]);
-    return ARRAY_RUNNING;
-}
-
-static enum array_outcome run_elastic(struct array *array, struct array_launch *launch,
-                                      const uint16_t *pes, unsigned count) {
-    if (launch->width == 0) {
-        if (!pe_start(&array->pes[pes[0]], serve_launch) || !start_timer())
-            return ARRAY_FAILED;
-        begin_launch(launch, smaller_of(cores_count(), array->pe_count));
+static enum array_outcome add_pes(struct array *array, struct array_launch *launch,
+                                  const uint16_t *pes, unsigned count) {
+    if (launch->reserved) {
+        atomic_store(&launch->brief, false);
+        begin_launch(array, launch, count);
+        count = launch->width;
+    } else if (launch->width == 0) {
+        begin_launch(array, launch, smaller_of(cores_count(), array->pe_count));
     } else if (!shares_have_groups_left(launch)) {
         return ARRAY_NOT_NEEDED;
     }
@@ -370,8 +399,7 @@ static enum array_outcome run_elastic(struct array *array, struct array_launch *
 static enum array_outcome run_launch(struct array *array, struct array_launch *launch,
                                      const uint16_t *pes, unsigned count) {
     lock_acquire(&host.lock);
-    enum array_outcome outcome = launch->reserved ? run_reserved(array, launch, pes, count)
-                                                  : run_elastic(array, launch, pes, count);
+    enum array_outcome outcome = add_pes(array, launch, pes, count);
     if (outcome == ARRAY_RUNNING && launch->time_limit && list_is_empty(&launch->limited)) {
         launch->timed_at = time_now();
         list_insert(&host.limited, &launch->limited);
@@ -389,7 +417,7 @@ static bool recall_pe(struct array *array, unsigned id) {
         leave_standby(pe);
         /* A launch's last PE does one batch first, so that recalls cannot starve it. */
         if (launch->worker_count == 0 && list_is_empty(&launch->standby) &&
-            pe_start(pe, serve_launch))
+            pool_make_idle(&array->pool, 1))
             set_to_work(pe);
         else
             pe->launch = NULL;
@@ -400,19 +428,30 @@ static bool recall_pe(struct array *array, unsigned id) {
     return is_idle;
 }
 
+static void set_alarm(struct array_alarm *alarm) {
+    lock_acquire(&host.lock);
+    alarm->due = time_now() + ARRAY_ALARM_TIME;
+    list_insert(&host.alarms, &alarm->link);
+    call_timer();
+    lock_release(&host.lock);
+}
+
 /* In the child of a fork every launch is forgotten, and the arrays are ready for more. */
 static void forget_threads(void) {
     for (struct link *link = host.arrays.next; link != &host.arrays; link = link->next) {
         struct array *array = CONTAINER_OF(link, struct array, arrays);
+        pool_forget_threads(&array->pool);
+        atomic_store(&array->provided, 0);
         for (struct pe *pe = array->pes; pe < array->pes + array->pe_count; pe++) {
             pe->launch = NULL;
-            pe->has_thread = pe->is_working = pe->has_worked = false;
+            pe->is_working = false;
             atomic_store(&pe->recalled, false);
             atomic_store(&pe->context.cancel, 0);
         }
     }
     list_clear(&host.understaffed);
     list_clear(&host.limited);
+    list_clear(&host.alarms);
     host.elastic_workers = 0;
     host.timer_runs = host.timer_sleeps = false;
     cores_forget_threads();
@@ -423,9 +462,11 @@ GUARD_AGAINST_FORK(host.lock, RANK_ARRAYS, forget_threads)
 const struct array_driver emulated_array = {
     .start = start_array,
     .stop = stop_array,
+    .provide = provide_threads,
     .run = run_launch,
     .recall = recall_pe,
     .useful_width = cores_count,
+    .set_alarm = set_alarm,
     .spin = cores_spin_as_host,
     .sleep = cores_sleep_as_host,
     .wake = cores_wake_host,

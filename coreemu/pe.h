@@ -1,4 +1,8 @@
-/* One emulated PE: a thread that sleeps until it is signalled, and its memories. */
+/* Emulated PEs, and the threads that do their work.
+ *
+ * An array's threads form a pool. A PE keeps the thread that it had last, unless another PE has
+ * needed it since, so there are only as many threads as PEs have been at work at once.
+ * The emulator's lock guards all calls but pe_signal and pe_reserve_scratch. */
 #ifndef MANYCL_COREEMU_PE_H
 #define MANYCL_COREEMU_PE_H
 
@@ -8,34 +12,40 @@
 
 #include <stdalign.h>
 
-enum pe_signal { PE_ASLEEP, PE_AWAKE, PE_SIGNALLED };
-
 struct pe {
-    /* The mailbox. The emulator's lock guards changes to all but `signal`. */
-    alignas(CACHE_LINE_SIZE) atomic_int signal;
-    atomic_bool recalled;
-    bool is_working, has_thread, has_worked;
+    alignas(CACHE_LINE_SIZE) atomic_bool recalled;
+    bool is_working;
     struct array_launch *launch; /* that it works on or stands by for */
     unsigned rank;               /* among the launch's workers, which says where it starts */
     struct pe *followers[2]; /* that it signals before it starts on a reserved launch, or NULL */
     struct link standby;
-    pthread_t thread;
+    struct pe_thread *thread; /* or NULL */
 
-    /* The thread's own. */
-    alignas(CACHE_LINE_SIZE) struct pe_context context;
-    size_t local_memory_size, scratch_size;
-    struct core_claim core;
-    void (*serve)(struct pe *pe);
+    alignas(CACHE_LINE_SIZE) struct pe_context context; /* its thread's, while it is at work */
 };
 
-/* Starts the thread unless it runs already. It calls `serve` once for each signal. */
-bool pe_start(struct pe *pe, void (*serve)(struct pe *pe));
+struct pe_pool {
+    void (*serve)(struct pe *pe); /* a PE's thread calls it once for each signal */
+    size_t local_memory_size;
+    struct link threads, idle; /* the latest last */
+    unsigned thread_count, idle_count;
+};
 
-/* Ends the thread, if there is one, and frees the memories. The PE must have no launch. It may be
- * started again. */
-void pe_stop(struct pe *pe);
+/* Starts threads until `count` are idle. If it cannot, the new ones end again, or the process would
+ * be left with none to spare. */
+bool pool_make_idle(struct pe_pool *pool, unsigned count);
 
-/* Sets the PE to work on its launch. */
+/* Ends all threads. No PE may be at work, and the lock is not needed. */
+void pool_stop(struct pe_pool *pool);
+
+/* In the child of a fork, where the threads are gone. */
+void pool_forget_threads(struct pe_pool *pool);
+
+/* Takes an idle thread for the PE, of which there must be one, and gives it back. */
+void pe_take_thread(struct pe *pe, struct pe_pool *pool);
+void pe_release_thread(struct pe *pe, struct pe_pool *pool);
+
+/* Sets the PE, which has taken a thread, to work on its launch. */
 void pe_signal(struct pe *pe);
 
 bool pe_is_awake(const struct pe *pe);

@@ -48,18 +48,22 @@ void command_discard(cl_event command) {
     release(command);
 }
 
+static bool await_success(cl_event command) {
+    cl_int status = graph_wait(command);
+    return REQUIRE(status >= 0, status,
+                   "the command, or an event in event_wait_list, ended with an error") &&
+           check_no_work_lost(command->queue);
+}
+
 cl_int command_enqueue(const struct request *request, cl_event command) {
     if (request->event || request->blocks)
         retain(command);
     graph_add(command, request->wait_count, request->wait_list, request->blocks);
-    if (request->blocks && graph_wait(command) < 0) {
-        refuse(command->status, "the command, or an event in event_wait_list, ended with an error");
-        release(command);
-    } else if (request->event) {
+    bool has_failed = request->blocks && !await_success(command);
+    if (request->event && !has_failed)
         *request->event = command;
-    } else if (request->blocks) {
+    else if (request->blocks)
         release(command);
-    }
     return call_status();
 }
 

@@ -27,9 +27,11 @@ static struct profile given_profiles[MAX_DEVICES], sized_profiles[MAX_DEVICES];
 static struct lock configuration_lock;
 
 static void forget_jobs(void) {
-    for (unsigned i = 0; i < MAX_DEVICES; i++)
+    for (unsigned i = 0; i < MAX_DEVICES; i++) {
         if (roots[i].scheduler)
             scheduler_reset(roots[i].scheduler);
+        roots[i].wants_tick = roots[i].has_alarm_set = false;
+    }
 }
 
 GUARD_AGAINST_FORK(configuration_lock, RANK_DEVICES, forget_jobs)

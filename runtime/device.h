@@ -29,9 +29,11 @@ struct _cl_device_id {
     cl_device_partition_property *partition;
     size_t partition_length;
 
-    /* Of a root that is in use. The graph's lock guards the scheduler. */
+    /* Of a root that is in use. The graph's lock guards the scheduler and its ticks. */
     struct array *array;
     struct scheduler *scheduler;
+    struct array_alarm alarm;
+    bool wants_tick, has_alarm_set;
 };
 
 extern const struct object_type device_object_type;

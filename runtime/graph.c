@@ -40,18 +40,22 @@ static void stamp(cl_event command, enum event_time which) {
 
 /* Statuses and callbacks */
 
-/* Moves the callbacks that `status` sets off to `due`. */
+/* Moves the callback to `due` if `status` sets it off. */
+static void collect_callback(struct event_callback *callback, cl_int status, struct link *due) {
+    if (status > callback->status)
+        return;
+    if (status < 0)
+        callback->status = status;
+    retain(callback->event);
+    list_remove(&callback->task.link);
+    list_insert(due, &callback->task.link);
+}
+
 static void collect_callbacks(cl_event event, cl_int status, struct link *due) {
     for (struct link *link = event->callbacks.next; link != &event->callbacks;) {
         struct event_callback *callback = CONTAINER_OF(link, struct event_callback, task.link);
         link = link->next;
-        if (status > callback->status)
-            continue;
-        if (status < 0)
-            callback->status = status;
-        retain(event);
-        list_remove(&callback->task.link);
-        list_insert(due, &callback->task.link);
+        collect_callback(callback, status, due);
     }
 }
 
@@ -91,7 +95,7 @@ void graph_add_callback(struct event_callback *callback) {
     struct link due = EMPTY_LIST(due);
     graph_lock();
     list_insert(&callback->event->callbacks, &callback->task.link);
-    collect_callbacks(callback->event, callback->event->status, &due);
+    collect_callback(callback, callback->event->status, &due);
     graph_unlock();
     deliver(&due, workers_call_back);
 }
@@ -216,11 +220,6 @@ void graph_finish(cl_event command, cl_int status) {
     leave_queue(command);
     set_status(command, status);
     release(command);
-}
-
-void graph_reject(cl_event command, cl_int status) {
-    command->outcome = status;
-    list_insert(&graph.ready, &command->task.link);
 }
 
 bool graph_end_user_event(cl_event event, cl_int status) {

@@ -20,9 +20,6 @@ void graph_mark_running(cl_event command);
 /* Ends a command that has released what it held, and drops the graph's reference to it. */
 void graph_finish(cl_event command, cl_int status);
 
-/* Has a submitted command fail without running. */
-void graph_reject(cl_event command, cl_int status);
-
 /* These must be called without it. */
 
 /* Takes over one reference. A caller that `will_wait` also performs a slow command itself. */

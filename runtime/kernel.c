@@ -3,6 +3,7 @@
 
 #include "compiler/launch.h"
 #include "runtime/info.h"
+#include "runtime/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,8 @@ static void let_go_of_builds(cl_program program) {
 
 static void destroy_kernel(void *object) {
     cl_kernel kernel = object;
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        memory_release_weakly(kernel->arguments[i].memory);
     let_go_of_builds(kernel->program);
     release(kernel->program);
     free(kernel->bindings);
@@ -93,6 +96,7 @@ cl_kernel kernel_object_create(cl_program program, const struct kernel_signature
     kernel->reserved_by_setting = true;
     kernel->bindings = allocate(program->device_count, sizeof *kernel->bindings);
     kernel->arguments = allocate(signature->parameter_count, sizeof *kernel->arguments);
+    kernel->argument_count = kernel->arguments ? signature->parameter_count : 0;
     kernel->argument_block = allocate(signature->argument_block_size, 1);
     if (kernel->bindings && kernel->arguments && kernel->argument_block)
         return kernel;
@@ -106,6 +110,8 @@ static cl_kernel copy_state(cl_kernel original, const struct kernel_signature *s
         return NULL;
     memcpy(copy->arguments, original->arguments,
            original->signature->parameter_count * sizeof *copy->arguments);
+    for (size_t i = 0; i < original->argument_count; i++)
+        memory_retain_weakly(copy->arguments[i].memory);
     memcpy(copy->argument_block, original->argument_block,
            original->signature->argument_block_size);
     copy->reserved_count = original->reserved_count;

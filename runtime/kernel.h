@@ -8,7 +8,7 @@
 /* What the argument block does not say about an argument. */
 struct argument {
     bool is_set;
-    cl_mem memory; /* not retained, as the specification demands */
+    cl_mem memory; /* a weak reference, as the specification forbids retaining it */
     size_t local_size;
 };
 
@@ -27,6 +27,7 @@ struct _cl_kernel {
     struct kernel_binding *bindings; /* for each of the program's devices */
     struct c_kernel *c_kernel;       /* NULL unless it is a C function */
     struct argument *arguments;
+    size_t argument_count; /* kept here, as a derived kernel may outlive its signature */
     char *argument_block;
     cl_kernel original; /* of a copy, which shares its C function */
 

@@ -86,6 +86,13 @@ static bool check_memory_argument(const struct assignment *given, cl_mem memory)
                    "the image's flags forbid the access that %s is declared with", parameter->name);
 }
 
+static void replace_memory(struct argument *argument, cl_mem memory) {
+    if (argument->memory == memory)
+        return;
+    memory_release_weakly(argument->memory);
+    argument->memory = memory_retain_weakly(memory);
+}
+
 static bool set_memory(const struct assignment *given) {
     bool takes_buffer = given->parameter->kind == PARAMETER_BUFFER;
     cl_mem memory = NULL;
@@ -97,7 +104,7 @@ static bool set_memory(const struct assignment *given) {
         return false;
     const void *address = !memory ? NULL : takes_buffer ? memory->data : (void *)&memory->image;
     store(given, &address, sizeof address);
-    given->argument->memory = memory;
+    replace_memory(given->argument, memory);
     return true;
 }
 
@@ -138,7 +145,7 @@ void kernel_set_value(cl_kernel kernel, size_t index, const void *value) {
 void kernel_set_buffer(cl_kernel kernel, size_t index, cl_mem buffer) {
     const void *address = buffer ? buffer->data : NULL;
     kernel_set_value(kernel, index, &address);
-    kernel->arguments[index].memory = buffer;
+    replace_memory(&kernel->arguments[index], buffer);
 }
 
 /* An array of any type takes a multiple of that type's alignment. So small arrays need little

@@ -4,6 +4,7 @@
 #include "runtime/checking.h"
 #include "runtime/info.h"
 
+#include <search.h>
 #include <stdlib.h>
 
 enum {
@@ -13,8 +14,8 @@ enum {
 };
 
 struct mapping {
-    struct mapping *next;
     void *address;
+    cl_uint count;
 };
 
 struct destructor {
@@ -22,6 +23,17 @@ struct destructor {
     void(CL_CALLBACK *notify)(cl_mem memory, void *user_data);
     void *user_data;
 };
+
+cl_mem memory_retain_weakly(cl_mem memory) {
+    if (memory)
+        atomic_fetch_add_explicit(&memory->weak_references, 1, memory_order_relaxed);
+    return memory;
+}
+
+void memory_release_weakly(cl_mem memory) {
+    if (memory && atomic_fetch_sub(&memory->weak_references, 1) == 1)
+        free(memory);
+}
 
 static void free_memory(struct task *task) {
     cl_mem memory = CONTAINER_OF(task, struct _cl_mem, destruction);
@@ -31,14 +43,13 @@ static void free_memory(struct task *task) {
         destructor->notify(memory, destructor->user_data);
         free(destructor);
     }
-    while (memory->mappings)
-        memory_remove_mapping(memory, memory->mappings->address);
+    tdestroy(memory->mappings, free);
     if (is_checking)
         checker_forget_storage(memory);
     storage_free(&memory->storage);
     release(memory->parent);
     release(memory->context);
-    free(memory);
+    memory_release_weakly(memory);
 }
 
 static void destroy_memory(void *object) {
@@ -94,6 +105,7 @@ static cl_mem create_empty(cl_context context, cl_mem_object_type type, cl_mem_f
     cl_mem memory = object_create(&memory_type, sizeof *memory);
     if (memory) {
         memory->context = retain(context);
+        atomic_init(&memory->weak_references, 1);
         memory->type = type;
         memory->flags = flags;
         memory->size = size;
@@ -158,31 +170,41 @@ bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *a
                    buffer->size, argument);
 }
 
+static int compare_mappings(const void *a, const void *b) {
+    uintptr_t first = (uintptr_t)((const struct mapping *)a)->address;
+    uintptr_t second = (uintptr_t)((const struct mapping *)b)->address;
+    return (first > second) - (first < second);
+}
+
 bool memory_add_mapping(cl_mem memory, void *address) {
     struct mapping *mapping = allocate(1, sizeof *mapping);
     if (!mapping)
         return false;
+    mapping->address = address;
     objects_lock();
-    *mapping = (struct mapping){memory->mappings, address};
-    memory->mappings = mapping;
-    memory->mapping_count++;
+    struct mapping **found = tsearch(mapping, &memory->mappings, compare_mappings);
+    if (!found || *found != mapping)
+        free(mapping);
+    if (found) {
+        (*found)->count++;
+        memory->mapping_count++;
+    }
     objects_unlock();
-    return true;
+    return REQUIRE(found, CL_OUT_OF_HOST_MEMORY, "no memory for the mapping");
 }
 
 bool memory_remove_mapping(cl_mem memory, void *address) {
     objects_lock();
-    struct mapping **place = &memory->mappings;
-    while (*place && (*place)->address != address)
-        place = &(*place)->next;
-    struct mapping *mapping = *place;
+    struct mapping **found =
+        tfind(&(struct mapping){address, 0}, &memory->mappings, compare_mappings);
+    struct mapping *mapping = found ? *found : NULL;
     bool was_mapped = mapping != NULL;
-    if (was_mapped) {
-        *place = mapping->next;
-        memory->mapping_count--;
+    memory->mapping_count -= was_mapped;
+    if (was_mapped && --mapping->count == 0) {
+        tdelete(mapping, &memory->mappings, compare_mappings);
+        free(mapping);
     }
     objects_unlock();
-    free(mapping);
     return was_mapped;
 }
 

@@ -22,8 +22,10 @@ struct _cl_mem {
     struct storage storage;
     struct kernel_image image;
 
+    atomic_uint weak_references; /* one of which stands for all the ordinary ones */
+
     /* Under objects_lock. */
-    struct mapping *mappings;
+    void *mappings; /* a tsearch tree, by address */
     cl_uint mapping_count;
     struct destructor *destructors; /* the latest first */
     struct task destruction;
@@ -44,6 +46,11 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
                      void *host_ptr);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
                           size_t size);
+
+/* A weak reference keeps only the struct, so the handle is not reused, and object_has_type can tell
+ * whether the object has been released. These pass over NULL. */
+cl_mem memory_retain_weakly(cl_mem memory);
+void memory_release_weakly(cl_mem memory);
 
 /* That a command of the queue may use the object in this way. */
 bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument);

@@ -75,6 +75,11 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
     launch->calls = &calls;
     launch->kernel.arguments = native;
     launch->group_count = launch->group_granule = 1;
+    native->command.may_wait = true;
+    if (!pe_command_provide(&native->command)) {
+        command_discard(&native->command.event);
+        return call_status();
+    }
     if (observer)
         observer->launch_made(&native->command, (struct launch_origin){0});
     return command_enqueue(&request, &native->command.event);

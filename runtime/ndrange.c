@@ -158,6 +158,7 @@ static bool take_function(struct ndrange *ndrange, const struct launch_request *
     c_kernel_prepare(ndrange->kernel->c_kernel, request, &launch->kernel);
     launch->calls = &function_calls;
     launch->group_granule = 1;
+    ndrange->command.may_wait = true;
     return true;
 }
 
@@ -174,6 +175,7 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
     ndrange->command.tallies = variant_tallies(plan.variant, &launch->kernel);
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
+    ndrange->command.may_wait = plan.may_wait;
     if (!is_checking)
         return true;
     cl_kernel kernel = ndrange->kernel;
@@ -245,6 +247,10 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         return NULL;
     }
     select_groups(ndrange, part);
+    if (!pe_command_provide(&ndrange->command)) {
+        command_discard(&ndrange->command.event);
+        return NULL;
+    }
     ndrange->seemed_brief = ndrange->item_count <=
                             atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
     atomic_init(&launch->brief, ndrange->seemed_brief);
@@ -255,12 +261,16 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
 }
 
 bool ndrange_settle(const struct request *request, cl_kernel kernel, struct range range,
-                    struct kernel_launch *whole) {
+                    struct kernel_launch *whole, bool *needs_gang) {
     cl_event trial = ndrange_create(request, kernel, range, &(struct range_part){.count = 1});
     if (!trial)
         return false;
     *whole = ((struct pe_command *)trial)->launch.kernel;
     whole->arguments = kernel->argument_block;
+    uint64_t groups = whole->group_count[0] * whole->group_count[1] * whole->group_count[2];
+    if (needs_gang)
+        *needs_gang = ((struct pe_command *)trial)->may_wait && !kernel->c_kernel && groups > 1 &&
+                      groups <= request->queue->device->pe_count;
     command_discard(trial);
     return true;
 }

@@ -28,8 +28,10 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
                         const struct range_part *part);
 
 /* Makes the same checks, and gives the whole range with its local size and group counts, and with
- * the kernel's own argument block. Pass that local size for each part, so that all agree. */
+ * the kernel's own argument block. Pass that local size for each part, so that all agree.
+ * `needs_gang`, unless NULL, says whether the work-groups of an OpenCL C kernel may wait for each
+ * other, and would all run at once in a plain launch. Such a range must be launched as it is. */
 bool ndrange_settle(const struct request *request, cl_kernel kernel, struct range range,
-                    struct kernel_launch *whole);
+                    struct kernel_launch *whole, bool *needs_gang);
 
 #endif

@@ -28,14 +28,10 @@ static void carry_out_grant(cl_device_id root, struct pe_command *command,
         for (unsigned i = 0; i < grant->count; i++)
             scheduler_yield(root->scheduler, grant->pes[i]);
         break;
-    case ARRAY_FAILED:
-        context_report(command->event.context, CL_OUT_OF_RESOURCES,
-                       "a kernel failed: cannot start threads for its PEs");
-        scheduler_finish(root->scheduler, &command->job);
-        graph_reject(&command->event, CL_OUT_OF_RESOURCES);
-        break;
     }
 }
+
+static void tick(struct array_alarm *alarm);
 
 /* Needs the graph's lock. */
 static void carry_out_decisions(cl_device_id root) {
@@ -49,14 +45,40 @@ static void carry_out_decisions(cl_device_id root) {
             if (array_driver->recall(root->array, decision.pes[i]))
                 scheduler_yield(root->scheduler, decision.pes[i]);
     }
+    root->wants_tick = scheduler_wants_ticks(root->scheduler);
+    if (root->wants_tick && !root->has_alarm_set) {
+        root->has_alarm_set = true;
+        root->alarm.ring = tick;
+        array_driver->set_alarm(&root->alarm);
+    }
+}
+
+static void tick(struct array_alarm *alarm) {
+    cl_device_id root = CONTAINER_OF(alarm, struct _cl_device_id, alarm);
+    graph_lock();
+    root->has_alarm_set = false;
+    if (root->wants_tick) { /* else the scheduler may be gone */
+        scheduler_tick(root->scheduler);
+        carry_out_decisions(root);
+    }
+    graph_unlock();
+}
+
+bool pe_command_provide(struct pe_command *command) {
+    struct array_launch *launch = &command->launch;
+    struct job *job = &command->job;
+    uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
+    launch->is_gang = job->is_gang = command->may_wait && !job->reserved && batches > 1 &&
+                                     launch->group_count <= command->event.queue->device->pe_count;
+    if (!job->reserved)
+        job->pe_count = (unsigned)(job->is_gang ? batches : smaller_of(batches, job->pe_count));
+    unsigned at_once = job->reserved ? (unsigned)smaller_of(batches, job->pe_count) : 1;
+    return REQUIRE(array_driver->provide(root_of(command)->array, at_once), CL_OUT_OF_RESOURCES,
+                   "no memory or threads for %u PE%s", at_once, at_once == 1 ? "" : "s");
 }
 
 static void submit(cl_event event) {
     struct pe_command *command = (struct pe_command *)event;
-    const struct array_launch *launch = &command->launch;
-    if (!command->job.reserved)
-        command->job.pe_count = (unsigned)smaller_of(
-            divide_rounding_up(launch->group_count, launch->group_granule), command->job.pe_count);
     cl_device_id root = root_of(command);
     scheduler_submit(root->scheduler, &command->job);
     carry_out_decisions(root);
@@ -73,9 +95,13 @@ void pe_command_yielded(struct array_launch *launch, unsigned pe) {
 void pe_command_finished(struct array_launch *launch) {
     struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     cl_device_id root = root_of(command);
-    if (launch->failed)
+    if (launch->failed) {
         context_report(command->event.context, CL_OUT_OF_RESOURCES,
-                       "a kernel failed: its PEs lack memory or threads");
+                       "a kernel failed: its PEs lack memory");
+        command->event.queue->has_lost_work = true;
+        if (command->event.whole)
+            command->event.whole->queue->has_lost_work = true;
+    }
     command->event.times[TIME_STARTED] = launch->start_time;
     command->event.times[TIME_ENDED] = launch->end_time;
     graph_release_held(&command->event);

@@ -10,6 +10,7 @@ struct pe_command {
     struct job job;
     struct array_launch launch;
     struct tally_layout tallies;
+    bool may_wait; /* a work-group may wait for another, of this launch or not */
 };
 
 /* What a launch asks of the scheduler. */
@@ -19,9 +20,13 @@ struct pe_demand {
 };
 
 /* Like command_create, for a struct that starts with a pe_command. The caller then describes
- * the work in `launch`, whose calls must end in the two functions below. */
+ * the work in `launch`, whose calls must end in the last two functions below. */
 void *pe_command_create(const struct request *request, struct command_size size, void **extra,
                         struct pe_demand demand);
+
+/* Once the work is described: sizes the job, and makes sure that it can run. It may refuse the
+ * call. */
+bool pe_command_provide(struct pe_command *command);
 
 void pe_command_yielded(struct array_launch *launch, unsigned pe);
 void pe_command_finished(struct array_launch *launch);

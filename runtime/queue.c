@@ -87,9 +87,16 @@ cl_int clFlush(cl_command_queue command_queue) {
     return call_status();
 }
 
+bool check_no_work_lost(cl_command_queue queue) {
+    return REQUIRE(!queue->has_lost_work || !atomic_exchange(&queue->has_lost_work, false),
+                   CL_OUT_OF_RESOURCES, "a kernel in the queue failed, as its PEs lacked memory");
+}
+
 cl_int clFinish(cl_command_queue command_queue) {
     begin_call(__func__);
-    if (check_queue(command_queue))
+    if (check_queue(command_queue)) {
         graph_wait_for_queue(command_queue);
+        check_no_work_lost(command_queue);
+    }
     return call_status();
 }

@@ -12,6 +12,7 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties properties;
     atomic_uint_fast64_t number; /* the observer's */
+    atomic_bool has_lost_work;   /* a launch ran out of memory, and no call has said so yet */
 
     _Atomic(cl_event)
         inbox; /* commands on their way to `unfinished`, latest first; NULL if closed */
@@ -31,6 +32,9 @@ extern const struct object_type queue_type;
 /* Checks nothing. NULL and a refusal if memory runs out. */
 cl_command_queue queue_create(cl_context context, cl_device_id device,
                               cl_command_queue_properties properties);
+
+/* For calls that have waited for the queue's commands. It refuses one call for each loss. */
+bool check_no_work_lost(cl_command_queue queue);
 
 static inline bool check_queue(cl_command_queue queue) {
     return check_handle(queue, &queue_type, "command_queue");

@@ -1,33 +1,16 @@
 /* Which job gets which PEs, and when: a state machine with no threads and no clock.
  *
- * Tell it what happened (a job is ready, a PE was yielded, a job finished), then call
- * scheduler_decide until it has nothing to say. The same calls always get the same answers.
+ * Tell it what happened (a job is ready, a PE was yielded, a job finished, a tick), then
+ * call scheduler_decide until it has nothing to say. The same calls always get the same answers.
  * The caller keeps calls on one scheduler apart. docs/scheduling.md gives the rules. */
 #ifndef MANYCL_SCHEDULER_SCHEDULER_H
 #define MANYCL_SCHEDULER_SCHEDULER_H
 
-#include "common/list.h"
 #include "common/policies.h"
-#include "scheduler/pe_set.h"
+#include "scheduler/job.h"
 
 /* How often later jobs may start on PEs that the first job of a line waits for. */
 enum { SCHEDULER_PASS_LIMIT = 16 };
-
-/* The caller owns a job, and keeps it and its `allowed` set from submission until it finishes.
- * A job is pinned by reserving as many PEs as it is allowed. */
-struct job {
-    const struct pe_set *allowed;
-    unsigned pe_count; /* exactly this many if reserved, else the most that it can use; not 0 */
-    bool reserved;
-
-    /* The scheduler's own. */
-    bool is_waiting, has_started;
-    pe_id first_pe;
-    unsigned held, recalled, passes;
-    uint64_t ticket;
-    struct link peers; /* the ring of its line, or the list of running elastic jobs */
-    struct link heads; /* the list of lines, while it is the first of one */
-};
 
 enum decision_kind {
     DECISION_GRANT,  /* start the job on these PEs, or add them to an elastic job */
@@ -61,6 +44,12 @@ void scheduler_yield(struct scheduler *scheduler, unsigned pe);
 
 /* Frees the job's PEs, if it has any, and forgets it. */
 void scheduler_finish(struct scheduler *scheduler, struct job *job);
+
+/* A job that is held back for an older reservation may be what the running jobs wait for. Only the
+ * passing of time can show that, so tick at a steady rate for as long as ticks are wanted, which
+ * changes with each scheduler_decide. Where no job waits for another, they may be left out. */
+bool scheduler_wants_ticks(const struct scheduler *scheduler);
+void scheduler_tick(struct scheduler *scheduler);
 
 /* Gives the next thing to do, and takes it as done. */
 bool scheduler_decide(struct scheduler *scheduler, struct decision *decision);

@@ -29,6 +29,7 @@ struct kernel_summary {
     bool reads_place_in_row;    /* it asks for the local id or group id of dimension 0 */
     unsigned highest_dimension; /* that it asks about */
     bool has_loop, has_divergent_loop;
+    bool may_wait;      /* a loop watches global memory, so it may wait for another work-group */
     bool has_walk;      /* each work-item goes through its own stretch of memory */
     bool has_lone_walk; /* and one element at a time */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */

@@ -100,6 +100,27 @@ static void note_features(struct surveyor *surveyor, const struct ir_node *node)
     }
 }
 
+static bool polls_global_memory(const struct ir_node *node) {
+    return node &&
+           (node->opcode == IR_ATOMIC || (node->opcode == IR_LOAD && node->access.is_volatile)) &&
+           node->access.space == SPACE_GLOBAL;
+}
+
+/* An atomic whose result is dropped, as in a histogram, learns nothing from other work-groups. */
+static bool watches_memory(const struct ir_list *list, bool in_loop) {
+    for (const struct ir_node *node = list->first; node; node = node->next) {
+        bool watches = node->opcode == IR_FENCE;
+        for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
+            watches |= polls_global_memory(node->operands[i]);
+        if ((in_loop && watches) ||
+            (ir_has(node, IR_NESTS) &&
+             (watches_memory(&node->body, in_loop || node->opcode == IR_LOOP) ||
+              watches_memory(&node->otherwise, in_loop))))
+            return true;
+    }
+    return false;
+}
+
 static void survey_region(struct surveyor *surveyor, const struct ir_list *list,
                           struct weight weight);
 
@@ -160,5 +181,6 @@ void summarise_kernel(const struct ir_kernel *kernel, struct kernel_summary *sum
     struct surveyor surveyor = {estimate_shapes(kernel, false), summary,
                                 TABLE(kernel, object_count, bool), 0};
     survey_region(&surveyor, &kernel->body, (struct weight){1, 1, false});
+    summary->may_wait = watches_memory(&kernel->body, false);
     find_hazard(kernel, &surveyor.shapes, summary);
 }

@@ -239,15 +239,17 @@ cl_int clEnqueuePipelinedKernelMANYCL(cl_command_queue queue, cl_kernel kernel, 
         .transfers = transfers,
         .transfer_count = num_transfers};
     bool is_depth_first = order == CL_PIPELINE_DEPTH_FIRST_MANYCL;
+    bool needs_gang;
     if (!begin_request(__func__, &request) ||
         !REQUIRE(num_chunks > 0, CL_INVALID_VALUE, "num_chunks is 0") ||
         !REQUIRE(is_depth_first || order == CL_PIPELINE_BREADTH_FIRST_MANYCL, CL_INVALID_VALUE,
                  "order is %u", order) ||
         !check_transfers(queue, num_transfers, transfers) ||
-        !ndrange_settle(&request, kernel, pipeline.range, &pipeline.whole))
+        !ndrange_settle(&request, kernel, pipeline.range, &pipeline.whole, &needs_gang))
         return call_status();
     pipeline.chunk_count =
-        smaller_of(num_chunks, pipeline.whole.group_count[cut_dimension(&pipeline)]);
+        needs_gang ? 1
+                   : smaller_of(num_chunks, pipeline.whole.group_count[cut_dimension(&pipeline)]);
     pipeline.chunks = allocate(pipeline.chunk_count, sizeof *pipeline.chunks);
     if (!pipeline.chunks)
         return call_status();

@@ -134,7 +134,7 @@ cl_int clEnqueuePlacedKernelMANYCL(cl_command_queue command_queue, cl_kernel ker
     struct settled_launch launch = {.kernel = kernel};
     struct spread_properties asked;
     if (!begin_request(__func__, &request) ||
-        !ndrange_settle(&request, kernel, range, &launch.whole) ||
+        !ndrange_settle(&request, kernel, range, &launch.whole, NULL) ||
         !read_spread_properties(properties, kernel, false, &asked) ||
         !analyse_launch(&launch, command_queue->device))
         return call_status();

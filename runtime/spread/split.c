@@ -85,7 +85,7 @@ static bool gather_members(struct splitter *splitter, const cl_device_id *device
 static bool settle_on(struct splitter *splitter, unsigned member) {
     struct settled_launch *launch = &splitter->split.launch;
     struct request trial = {.type = CL_COMMAND_NDRANGE_KERNEL, .queue = splitter->queues[member]};
-    if (!ndrange_settle(&trial, launch->kernel, splitter->range, &launch->whole))
+    if (!ndrange_settle(&trial, launch->kernel, splitter->range, &launch->whole, NULL))
         return false;
     for (unsigned d = 0; d < 3; d++)
         splitter->local_size[d] = launch->whole.local_size[d];

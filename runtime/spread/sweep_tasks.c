@@ -105,9 +105,11 @@ static cl_uint choose_batch_size(const struct sweep *sweep, const struct profile
 bool plan_task_parallel(struct sweep *sweep, const struct request *request, const char **obstacle) {
     cl_device_id device = request->queue->device;
     sweep->one_set.kernel = sweep->kernel;
-    if (!ndrange_settle(request, sweep->kernel, sweep->range, &sweep->one_set.whole))
+    bool needs_gang;
+    if (!ndrange_settle(request, sweep->kernel, sweep->range, &sweep->one_set.whole, &needs_gang))
         return false;
-    *obstacle = find_kernel_obstacle(sweep);
+    *obstacle =
+        needs_gang ? "its work-groups may wait for each other" : find_kernel_obstacle(sweep);
     if (*obstacle)
         return true;
     if (!analyse_launch(&sweep->one_set, device))

@@ -9,7 +9,7 @@ function(api_test name program argument)
     ENVIRONMENT "MANYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
 endfunction()
 
-foreach(program handles buffers images events kernels reservations)
+foreach(program handles buffers images events kernels reservations waiting lifetimes)
   api_test(${program} ${program} "" MANYCL_LOG=1)
 endforeach()
 api_test(devices devices "" MANYCL_LOG=1 MANYCL_PES=16,48)

@@ -190,7 +190,7 @@ static void the_topology_lists_the_allowed_cpus(void) {
 
 int main(void) {
     array = driver->start(PE_COUNT, LOCAL_MEMORY_SIZE);
-    CHECK(array);
+    CHECK(array && driver->provide(array, 1));
     reserved_groups_all_make_progress();
     a_lack_of_scratch_fails_only_that_launch();
     every_group_runs_once_on_few_threads();

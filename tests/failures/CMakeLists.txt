@@ -37,7 +37,8 @@ failure_test(recording manycl_command record -o recording.json $<TARGET_FILE:tes
 # What hwloc holds when it is cut short is lost, once in a process.
 failure_test(topology test_failures topology SETTINGS LSAN_OPTIONS=detect_leaks=0)
 
-foreach(case stranded given_back)
+foreach(case stranded one_thread_serves_all loss_is_reported given_back)
   add_test(NAME failures/threads/${case} COMMAND test_failures_threads ${case})
-  set_tests_properties(failures/threads/${case} PROPERTIES TIMEOUT 60)
+  set_tests_properties(failures/threads/${case} PROPERTIES TIMEOUT 60
+                       ENVIRONMENT MANYCL_TIER=tcc)
 endforeach()

@@ -1,16 +1,19 @@
 /* Seeded random workloads on a simulated array. No PE is held twice, reservations are exact,
- * dependencies hold, and everything finishes although other jobs never stop arriving. */
+ * dependencies hold, and everything finishes although other jobs never stop arriving, and
+ * although some wait for others. */
 #include "common/hash.h"
 #include "scheduler/scheduler.h"
 #include "tests/check.h"
 
-enum { TASK_COUNT = 60, RIVAL_COUNT = 4, SET_COUNT = 4, STEP_LIMIT = 200000 };
+enum { TASK_COUNT = 60, RIVAL_COUNT = 4, SET_COUNT = 12, STEP_LIMIT = 200000 };
 
 struct task {
     struct job job;
     unsigned asked, groups_left, groups_running, held;
-    bool reserved, is_submitted, is_done;
+    bool reserved, is_gang, is_submitted, is_done;
     struct task *after;
+    struct task *awaited;  /* its work-groups do not end before that has */
+    struct task *consumer; /* that must be running before it is submitted */
 };
 
 struct simulated_pe {
@@ -53,11 +56,29 @@ static void invent_task(struct task *task, bool is_rival) {
                           .asked = is_rival ? 1 + (asked - 1) / 4 : asked,
                           .reserved = random_below(2)};
     task->groups_left = 1 + random_below(3 * task->asked);
+    task->is_gang = !task->reserved && random_below(4) == 0;
+}
+
+/* The first task waits for a chain of producers, each of which fits beside it. */
+static void invent_consumer(void) {
+    struct task *consumer = world.tasks;
+    unsigned last = 1 + random_below(TASK_COUNT / 2);
+    for (struct task *task = consumer; task <= consumer + last; task++) {
+        unsigned room = task == consumer ? world.pe_count - 1 : world.pe_count - consumer->asked;
+        *task = (struct task){.job.allowed = world.sets,
+                              .asked = 1 + random_below(room),
+                              .groups_left = 1,
+                              .reserved = task == consumer || random_below(4)};
+        task->after = task > consumer + 1 ? task - 1 : NULL;
+        task->consumer = task > consumer ? consumer : NULL;
+    }
+    consumer->awaited = consumer + last;
 }
 
 static void submit(struct task *task) {
     task->job.pe_count = task->asked;
     task->job.reserved = task->reserved;
+    task->job.is_gang = task->is_gang;
     task->is_submitted = true;
     scheduler_submit(world.scheduler, &task->job);
 }
@@ -99,7 +120,7 @@ static void take_decisions(void) {
             take_grant(task, &decision);
         for (unsigned i = 0; decision.kind == DECISION_RECALL && i < decision.count; i++) {
             struct simulated_pe *pe = &world.pes[decision.pes[i]];
-            CHECK(pe->owner == task && !task->reserved && !pe->is_recalled);
+            CHECK(pe->owner == task && !task->reserved && !task->is_gang && !pe->is_recalled);
             pe->is_recalled = true;
         }
     }
@@ -117,6 +138,8 @@ static void step_pe(unsigned id) {
     struct simulated_pe *pe = &world.pes[id];
     struct task *task = pe->owner;
     if (!task)
+        return;
+    if (task->awaited && !task->awaited->is_done)
         return;
     if (pe->busy_steps > 0) {
         if (--pe->busy_steps > 0)
@@ -142,7 +165,7 @@ static unsigned admit_tasks(void) {
         if (is_rival && task->is_done)
             invent_task(task, true);
         if (!task->is_submitted && (!task->after || task->after->is_done) &&
-            (is_rival || random_below(8) == 0))
+            (!task->consumer || task->consumer->held > 0) && (is_rival || random_below(8) == 0))
             submit(task);
         unfinished += !is_rival && !task->is_done;
     }
@@ -163,8 +186,16 @@ static uint64_t simulate(uint64_t seed, unsigned pe_count, enum scheduler_policy
         if (i > 0 && i < TASK_COUNT && random_below(2))
             world.tasks[i].after = &world.tasks[random_below(i)];
     }
+    /* Without ticks it is as in the timing model, where no job waits for another. */
+    bool has_ticks = policy == SCHEDULE_RESERVE && pe_count > 1 && random_below(3);
+    if (has_ticks)
+        invent_consumer();
+    unsigned tick_steps = 1 + random_below(6);
     for (unsigned step = 0; admit_tasks() > 0; step++) {
         CHECK(step < STEP_LIMIT);
+        take_decisions();
+        if (has_ticks && step % tick_steps == 0 && scheduler_wants_ticks(world.scheduler))
+            scheduler_tick(world.scheduler);
         take_decisions();
         for (unsigned id = 0; id < pe_count; id++) {
             step_pe(id);
