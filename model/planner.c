@@ -2,6 +2,7 @@
 #include "model/planner.h"
 
 #include "common/settings.h"
+#include "model/needs.h"
 #include "model/search.h"
 
 #include <stdlib.h>
@@ -69,8 +70,9 @@ struct sizing {
     picoseconds deadline;
     struct plan *plan;
     enum replay_status status;
-    unsigned fewest_pes; /* known to be enough, or 0 */
-    uint64_t its_effort; /* that found so */
+    unsigned fewest_pes;      /* known to be enough, or 0 */
+    uint64_t its_effort;      /* that found so */
+    unsigned too_few_to_wait; /* on these or fewer, the program might hang */
 };
 
 static void plan_at(struct sizing *sizing, unsigned pe_count, uint64_t effort,
@@ -101,7 +103,7 @@ static bool is_enough(struct sizing *sizing, unsigned pe_count, uint64_t shares)
 }
 
 static void bisect_sizes(struct sizing *sizing, unsigned most_pes) {
-    unsigned too_few = 0;
+    unsigned too_few = sizing->too_few_to_wait;
     while (sizing->status == REPLAY_DONE && too_few < most_pes &&
            sizing->fewest_pes != too_few + 1) {
         unsigned pe_count = sizing->fewest_pes
@@ -115,7 +117,7 @@ static void bisect_sizes(struct sizing *sizing, unsigned most_pes) {
 /* One more PE can make a schedule longer, so bisection may have passed over a smaller answer. */
 static void sweep_smaller_sizes(struct sizing *sizing) {
     uint64_t limit = sizing->plan->effort_spent + sizing->request->effort / 4;
-    for (unsigned pe_count = sizing->fewest_pes; pe_count-- > 1;)
+    for (unsigned pe_count = sizing->fewest_pes; pe_count-- > sizing->too_few_to_wait + 1;)
         if (sizing->status == REPLAY_DONE && sizing->plan->effort_spent < limit)
             is_enough(sizing, pe_count, SWEEP_SHARES);
 }
@@ -125,6 +127,13 @@ enum replay_status plan_for_deadline(const struct plan_request *request, picosec
     struct sizing sizing = {request, deadline, plan,
                             .its_effort = request->effort / BISECTION_SHARES};
     plan->trial_count = plan->effort_spent = 0;
+    struct needs needs;
+    if (!needs_find(&needs, request->run, request->profiles))
+        return REPLAY_OUT_OF_MEMORY;
+    for (unsigned device = 0; device < request->run->device_count; device++)
+        if (needs.fewest_pes[device] > sizing.too_few_to_wait)
+            sizing.too_few_to_wait = needs.fewest_pes[device] - 1;
+    needs_free(&needs);
     bisect_sizes(&sizing, most_pes);
     sweep_smaller_sizes(&sizing);
     /* The same effort repeats the same trials, and goes on past the first that was good enough. */

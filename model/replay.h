@@ -9,12 +9,16 @@
 #include "model/run.h"
 #include "scheduler/scheduler.h"
 
+#include <limits.h>
+
 #define NO_COMMAND SIZE_MAX
+#define AS_RECORDED UINT_MAX
 
 struct replay_options {
     enum scheduler_policy policy;
     /* PEs for each kernel name, 0 for elastic, in place of all the recorded reservations. NULL
-     * keeps those. A count is cut down to what the launch's device has. */
+     * keeps those, and AS_RECORDED keeps one kernel's. A count is cut down to what the launch's
+     * device has. */
     const unsigned *reservations;
     bool wants_spans;
 };

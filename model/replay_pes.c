@@ -166,14 +166,17 @@ static struct job job_for(const struct replay *replay, size_t command) {
     const struct run_launch *launch = launch_of(replay, command);
     const struct prepared_command *prepared = &replay->prepared[command];
     const unsigned *reservations = replay->options->reservations;
+    bool is_as_recorded = !reservations || reservations[launch->kernel] == AS_RECORDED;
     bool may_reserve = replay->options->policy != SCHEDULE_EXCLUSIVE;
-    if (may_reserve && !reservations && prepared->pinned_pes)
+    if (may_reserve && is_as_recorded && prepared->pinned_pes)
         return (struct job){prepared->pinned_pes, prepared->pinned_count, .reserved = true};
-    unsigned count = reservations ? reservations[launch->kernel] : launch->reserved_count;
+    unsigned count = is_as_recorded ? launch->reserved_count : reservations[launch->kernel];
     bool is_reserved = may_reserve && count > 0;
     uint64_t wanted = is_reserved ? count : prepared->group_count;
+    bool is_gang = !is_reserved && launch->waiting == WAITING_POSSIBLE && wanted > 1 &&
+                   wanted <= prepared->pe_count;
     return (struct job){prepared->pes, (unsigned)smaller_of(wanted, prepared->pe_count),
-                        .reserved = is_reserved};
+                        .reserved = is_reserved, .is_gang = is_gang};
 }
 
 void submit_launch(struct replay *replay, size_t command) {

@@ -28,11 +28,15 @@ struct run_stretch {
     const struct memory_traffic *traffic;      /* of one work-group, for each buffer */
 };
 
+/* Whether a work-group may wait for another, of any launch. */
+enum waiting { WAITING_IMPOSSIBLE, WAITING_POSSIBLE, WAITING_UNKNOWN };
+
 struct run_launch {
     size_t kernel;                   /* an index into the run's kernel names */
     const struct pe_set *pes;        /* those of its sub-device, or NULL for the whole device */
     unsigned reserved_count;         /* 0 for an elastic launch */
     const struct pe_set *pinned_pes; /* or NULL */
+    enum waiting waiting;
     uint64_t group_size,
         local_memory_size; /* what a work-group needs, to check against a profile */
     size_t buffer_count, stretch_count;

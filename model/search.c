@@ -6,6 +6,7 @@
 #include "model/search.h"
 
 #include "common/hash.h"
+#include "model/needs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,19 +45,29 @@ struct search {
     struct kernel_load *loads; /* heaviest first */
     unsigned *choice;          /* by kernel */
     picoseconds time;          /* of `choice` */
+    struct needs needs;
+    unsigned *safe_choice; /* what is played for `choice` */
     struct remembered_trial *memory;
 };
 
-picoseconds time_to_beat(const struct plan_request *request, const struct replay_result *result) {
-    if (request->kernel == WHOLE_RUN)
+picoseconds end_of_kernel(const struct run *run, const struct replay_result *result,
+                          size_t kernel) {
+    if (kernel == WHOLE_RUN)
         return result->makespan;
     picoseconds end = 0;
-    for (size_t i = 0; i < request->run->command_count; i++) {
-        const struct run_command *command = &request->run->commands[i];
-        if (command->kind == RUN_LAUNCH && command->launch.kernel == request->kernel)
+    for (size_t i = 0; i < run->command_count; i++)
+        if (run->commands[i].kind == RUN_LAUNCH && run->commands[i].launch.kernel == kernel)
             end = larger_of(end, result->timings[i].end);
-    }
     return end;
+}
+
+picoseconds time_to_beat(const struct plan_request *request, const struct replay_result *result) {
+    picoseconds time = end_of_kernel(request->run, result, request->kernel);
+    for (size_t i = 0; i < request->earlier_end_count; i++) {
+        struct earlier_end end = request->earlier_ends[i];
+        time = larger_of(time, time_sum(end_of_kernel(request->run, result, end.kernel), end.lead));
+    }
+    return time;
 }
 
 /* Trials */
@@ -73,10 +84,21 @@ static bool is_over(const struct search *search) {
     return is_satisfied(search) || search->plan->effort_spent >= search->effort_limit;
 }
 
+static void make_choice_safe(struct search *search) {
+    const struct needs *needs = &search->needs;
+    for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
+        search->safe_choice[kernel] =
+            needs->may_wait[kernel]
+                ? AS_RECORDED
+                : (unsigned)smaller_of(search->choice[kernel], needs->largest_reservation);
+}
+
 static picoseconds play_choice(struct search *search, struct replay_result *result) {
     const struct plan_request *request = search->request;
     struct plan *plan = search->plan;
-    struct replay_options options = {.policy = SCHEDULE_RESERVE, .reservations = search->choice};
+    make_choice_safe(search);
+    struct replay_options options = {.policy = SCHEDULE_RESERVE,
+                                     .reservations = search->safe_choice};
     enum replay_status status = replay_play(search->replay, &options, result);
     plan->trial_count++;
     plan->effort_spent += result->steps;
@@ -175,7 +197,8 @@ static void try_same_share(struct search *search, uint64_t share, size_t only) {
 static void try_plain_choices(struct search *search) {
     unsigned pe_count = search->plan->pe_count;
     if (search->hint && !is_satisfied(search)) {
-        memcpy(search->choice, search->hint, choice_size(search));
+        for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
+            search->choice[kernel] = search->hint[kernel] == AS_RECORDED ? 0 : search->hint[kernel];
         try_choice(search);
     }
     if (!is_satisfied(search))
@@ -326,6 +349,9 @@ static void run_search(struct search *search) {
         try_everything(search);
     else if (search->kernel_count > 0)
         search_locally(search);
+    memcpy(search->choice, plan->reservations, choice_size(search));
+    make_choice_safe(search);
+    memcpy(plan->reservations, search->safe_choice, choice_size(search));
     if (search->status == REPLAY_DONE && plan->time == TIME_NEVER)
         search->status = REPLAY_TOO_LONG;
 }
@@ -344,6 +370,7 @@ enum replay_status search_reservations(const struct plan_request *request, struc
         .kernel_count = kernel_count,
         .loads = calloc(kernel_count + 1, sizeof *search.loads),
         .choice = calloc(kernel_count + 1, sizeof *search.choice),
+        .safe_choice = calloc(kernel_count + 1, sizeof *search.safe_choice),
         .memory = calloc(MEMORY_SIZE, sizeof *search.memory),
     };
     plan->pe_count = 0;
@@ -352,10 +379,13 @@ enum replay_status search_reservations(const struct plan_request *request, struc
             (unsigned)larger_of(plan->pe_count, profile_pe_count(&request->profiles[device]));
     plan->time = TIME_NEVER;
     plan->is_exhaustive = false;
-    if (search.loads && search.choice && search.memory)
+    if (search.loads && search.choice && search.safe_choice && search.memory &&
+        needs_find(&search.needs, request->run, request->profiles))
         run_search(&search);
     else
         search.status = REPLAY_OUT_OF_MEMORY;
+    needs_free(&search.needs);
+    free(search.safe_choice);
     free(search.loads);
     free(search.choice);
     free(search.memory);

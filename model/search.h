@@ -10,7 +10,7 @@ enum replay_status search_reservations(const struct plan_request *request, struc
                                        const unsigned *hint, picoseconds good_enough,
                                        struct plan *plan);
 
-/* When the request's kernel, or else the whole run, ended. */
+/* The latest of the ends that count for the request. */
 picoseconds time_to_beat(const struct plan_request *request, const struct replay_result *result);
 
 #endif

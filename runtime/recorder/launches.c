@@ -85,7 +85,7 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
     if (!record_begin(&record, JOURNAL_LAUNCH, command->event.number,
-                      6 + pinned_count + 4 * signature->parameter_count, 0))
+                      7 + pinned_count + 4 * signature->parameter_count, 0))
         return;
     record_reference(&record, kernel);
     record_number(&record, command->launch.group_count);
@@ -93,6 +93,7 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
     record_number(&record, larger_of(size[0] * size[1] * size[2], 1));
     record_number(&record,
                   origin.kernel ? kernel_lay_out_local_memory(origin.kernel, signature, NULL) : 0);
+    record_number(&record, command->may_wait);
     record_number(&record, reserved_count);
     record_number(&record, pinned_count);
     for (unsigned i = 0; i < pinned_count; i++)

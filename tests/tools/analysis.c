@@ -37,6 +37,26 @@ static void task_mix_takes_seven_rounds_or_five(void) {
     snprintf(command, sizeof command,
              "manycl plan mix.json --profile plain.profile --deadline %lld", 35 * round);
     CHECK_EQUAL(figure("): ", command), 8);
+    snprintf(command, sizeof command,
+             "manycl plan mix.json --profile plain.profile --deadline %lld --deadline filter=100s",
+             35 * round);
+    CHECK_EQUAL(figure("all the deadlines: ", command), 8);
+}
+
+/* The program hangs unless 8 work-groups of `meet` and one of `signal` run at once. */
+static void plans_leave_room_for_kernels_that_wait(void) {
+    shell(0, "manycl record -o new.json --reserve meet=8,signal=4 -- test_tools_waiting_program");
+    /* As written before recordings said which kernels may wait. */
+    shell(0, "sed -E 's/\"may_wait\": ?(true|false),//g' new.json >old.json && ! grep may_wait "
+             "old.json");
+    CHECK_EQUAL(figure("): ", "manycl plan new.json --deadline 100s | tee plan"), 9);
+    CHECK_CONTAINS(shell(0, "cat plan"), "meet=8");
+    shell(0, "manycl run --pes 9 --reserve \"$(sed -n 's/^MANYCL_RESERVE=//p' plan)\" -- "
+             "test_tools_waiting_program");
+    shell(0, "manycl plan new.json --pes 10 | grep -E '=meet=8(,signal=[12])?$'");
+    CHECK_CONTAINS(shell(1, "manycl plan new.json --pes 8"), "need 9 PEs");
+    CHECK_CONTAINS(shell(0, "manycl plan old.json --deadline 100s"),
+                   "12\n\nMANYCL_RESERVE=meet=8,signal=4\n");
 }
 
 static void a_plan_gives_what_it_promises(void) {
@@ -69,13 +89,18 @@ static const struct {
     {"manycl report mix.json --pes 20", 0, "cut down to 20"},
     {"manycl report mix.json --profile mixed --pes 8", 0, "mixed, 8 PEs (2 big, 6 little)"},
     {"manycl report mix.json --profile accelerator", 0, ": resident"},
-    {"manycl report mix.json --profile tiny.profile", 0, ": in place (no room on the array)"},
-    {"manycl report mix.json --profile tiny.profile", 0, "would not fit tiny"},
+    {"manycl report mix.json --profile tiny.profile", 1, ": in place (no room on the array)"},
+    {"manycl report mix.json --profile tiny.profile", 1, "would not fit tiny"},
 
     {"manycl plan mix.json --pes 1", 0, "no reservations:      none"},
     {"manycl plan mix.json --pes 2 --json", 0, "\"exhaustive\": true"},
     {"manycl plan mix.json --pes 3 --deadline 1ns", 1, "No plan on up to 3 PEs meets"},
     {"manycl plan mix.json --deadline filter=100s --json", 0, "\"pes\": 1,"},
+    {"manycl plan mix.json --pes 3 --deadline 1ns --deadline 100s", 1, "Deadline 1ns: missed"},
+    {"manycl plan mix.json --pes 3 --deadline 100s --deadline filter=1ns", 1, "100s: met"},
+    {"manycl plan mix.json --profile tiny.profile --deadline 100s", 1, "No plan can run"},
+    {"manycl plan mix.json --profile tiny.profile --deadline 100s --json", 1,
+     "\"meets_deadline\": false"},
 
     {"manycl report", 2, "a recording is needed"},
     {"manycl plan mix.json mix.json", 2, "unexpected argument"},
@@ -101,6 +126,7 @@ int main(void) {
     shell(0, "manycl record -o mix.json -- task_mix");
     task_mix_takes_seven_rounds_or_five();
     a_plan_gives_what_it_promises();
+    plans_leave_room_for_kernels_that_wait();
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         CHECK_CONTAINS(shell(cases[i].status, cases[i].command), cases[i].output);
     return 0;

@@ -1,5 +1,6 @@
-/* manycl plan: searches for reservations, or for the fewest PEs that meet a deadline. */
+/* manycl plan: searches for reservations, or for the fewest PEs that meet deadlines. */
 #include "common/thread.h"
+#include "model/needs.h"
 #include "model/planner.h"
 #include "model/quantity.h"
 #include "tools/analysis/study.h"
@@ -10,16 +11,23 @@
 
 #define PROGRESS_INTERVAL UINT64_C(1000000000) /* nanoseconds */
 
+struct deadline {
+    const char *text;
+    size_t kernel; /* or WHOLE_RUN */
+    picoseconds time, planned_end;
+};
+
 struct planning {
     struct study study;
-    const char *deadline_text; /* or NULL */
-    picoseconds deadline;
+    struct deadline *deadlines;
+    size_t deadline_count;
+    const struct deadline *tightest; /* that the figures are for, or NULL */
     struct plan_request request;
     struct plan plan;
     uint64_t last_progress;
 };
 
-/* The deadline */
+/* Deadlines */
 
 static picoseconds read_time(const struct study *study, const struct command_line *line,
                              const char *text) {
@@ -33,18 +41,77 @@ static picoseconds read_time(const struct study *study, const struct command_lin
     return (time_of_cycles(&study->profiles[0], value / MILLICYCLES_PER_CYCLE * 2 + 1) - 1) / 2;
 }
 
-static void read_deadline(struct planning *planning, const struct command_line *line) {
-    const char *text = planning->deadline_text, *equals = strrchr(text, '=');
-    if (planning->study.pe_list_length > 1)
+static void read_deadlines(struct planning *planning, const struct command_line *line) {
+    if (planning->deadline_count > 0 && planning->study.pe_list_length > 1)
         usage_error(line, "with --deadline, --pes is one number: the most for each device");
-    if (equals)
-        planning->request.kernel =
-            study_find_kernel(&planning->study, line, text, (size_t)(equals - text));
-    planning->deadline = read_time(&planning->study, line, equals ? equals + 1 : text);
+    for (size_t i = 0; i < planning->deadline_count; i++) {
+        struct deadline *deadline = &planning->deadlines[i];
+        const char *text = deadline->text, *equals = strrchr(text, '=');
+        deadline->kernel =
+            equals ? study_find_kernel(&planning->study, line, text, (size_t)(equals - text))
+                   : WHOLE_RUN;
+        deadline->time = read_time(&planning->study, line, equals ? equals + 1 : text);
+    }
 }
 
-static bool misses_deadline(const struct planning *planning) {
-    return planning->deadline_text && planning->plan.time > planning->deadline;
+static bool is_met(const struct planning *planning, const struct deadline *deadline) {
+    return !planning->study.has_misfit && deadline->planned_end <= deadline->time;
+}
+
+static bool has_less_to_spare(const struct deadline *a, const struct deadline *b) {
+    return time_sum(a->time, b->planned_end) < time_sum(b->time, a->planned_end);
+}
+
+/* Kernels that wait */
+
+static void require_enough_pes(const struct planning *planning, unsigned most_pes) {
+    const struct study *study = &planning->study;
+    struct needs needs;
+    must_have(needs_find(&needs, study->run, study->profiles) ? &needs : NULL);
+    needs_free(&needs);
+    for (unsigned device = 0; device < study->run->device_count; device++) {
+        unsigned pe_count =
+            planning->deadline_count ? most_pes : profile_pe_count(&study->profiles[device]);
+        if (pe_count < needs.fewest_pes[device]) {
+            complain("%s has kernels that may wait for other work-groups. They need %u PEs on "
+                     "device %u, and might hang on %u.",
+                     study->path, needs.fewest_pes[device], device, pe_count);
+            exit(EXIT_FAILURE);
+        }
+    }
+}
+
+/* The count that all of a kernel's launches had, or AS_RECORDED if no one count says it. */
+static unsigned recorded_reservation(const struct run *run, size_t kernel) {
+    unsigned count = AS_RECORDED;
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind != RUN_LAUNCH || launch->kernel != kernel)
+            continue;
+        if (launch->pinned_pes || (count != AS_RECORDED && count != launch->reserved_count))
+            return AS_RECORDED;
+        count = launch->reserved_count;
+    }
+    return count;
+}
+
+/* Puts counts in place of AS_RECORDED. */
+static void note_kept_reservations(struct planning *planning) {
+    const struct run *run = planning->study.run;
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
+        unsigned *count = &planning->plan.reservations[kernel];
+        if (*count != AS_RECORDED)
+            continue;
+        *count = recorded_reservation(run, kernel);
+        study_add_note(
+            &planning->study,
+            format_text(
+                "%s may wait for other work-groups, so the plan keeps its PEs as recorded.%s",
+                run->kernel_names[kernel],
+                *count == AS_RECORDED ? " Keep the calls that reserve them." : ""));
+        if (*count == AS_RECORDED)
+            *count = 0;
+    }
 }
 
 /* Searching */
@@ -60,23 +127,77 @@ static void show_progress(void *state, const struct plan_progress *progress) {
              study_cycles(&planning->study, progress->best));
 }
 
-static void search(struct planning *planning, unsigned most_pes) {
+/* The planner has one time to beat: the latest deadline, which the others lead. */
+static void search_for_deadlines(struct planning *planning, unsigned most_pes) {
     struct study *study = &planning->study;
-    struct plan *plan = &planning->plan;
-    planning->last_progress = time_now();
-    if (!planning->deadline_text) {
-        must_replay(study, plan_reservations(&planning->request, plan));
-        return;
+    const struct deadline *latest = planning->deadlines;
+    for (size_t i = 0; i < planning->deadline_count; i++)
+        if (planning->deadlines[i].time > latest->time)
+            latest = &planning->deadlines[i];
+    struct earlier_end *ends = must_have(calloc(planning->deadline_count, sizeof *ends));
+    struct plan_request request = planning->request;
+    request.kernel = latest->kernel;
+    request.earlier_ends = ends;
+    for (size_t i = 0; i < planning->deadline_count; i++) {
+        const struct deadline *other = &planning->deadlines[i];
+        if (other != latest)
+            ends[request.earlier_end_count++] =
+                (struct earlier_end){other->kernel, latest->time - other->time};
     }
-    must_replay(study, plan_for_deadline(&planning->request, planning->deadline, most_pes, plan));
+    must_replay(study, plan_for_deadline(&request, latest->time, most_pes, &planning->plan));
+    free(ends);
     for (unsigned device = 0; device < study->run->device_count; device++)
-        profile_resize(&study->profiles[device], plan->pe_count);
+        profile_resize(&study->profiles[device], planning->plan.pe_count);
 }
 
-static void note_recorded_reservations(struct study *study) {
+/* Finds when each deadline's end comes, and restates the plan's times for the tightest. */
+static void judge_deadlines(struct planning *planning) {
+    const struct study *study = &planning->study;
+    const struct run *run = study->run;
+    struct plan *plan = &planning->plan;
+    struct replay *replay = must_have(replay_create(run, study->profiles));
+    struct replay_result result;
+    struct replay_options options = {.reservations = plan->reservations};
+    must_replay(study, replay_play(replay, &options, &result));
+    const struct deadline *tightest = planning->deadlines;
+    for (size_t i = 0; i < planning->deadline_count; i++) {
+        struct deadline *deadline = &planning->deadlines[i];
+        deadline->planned_end = end_of_kernel(run, &result, deadline->kernel);
+        if (has_less_to_spare(deadline, tightest))
+            tightest = deadline;
+    }
+    planning->tightest = tightest;
+    plan->time = tightest->planned_end;
+
+    unsigned *needed = must_have(calloc(run->kernel_count + 1, sizeof *needed));
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++)
+        needed[kernel] = plan->reservations[kernel] == AS_RECORDED ? AS_RECORDED : 0;
+    options.reservations = needed;
+    replay_play(replay, &options, &result);
+    plan->elastic_time = end_of_kernel(run, &result, tightest->kernel);
+    options.policy = SCHEDULE_EXCLUSIVE;
+    must_replay(study, replay_play(replay, &options, &result));
+    plan->exclusive_time = end_of_kernel(run, &result, tightest->kernel);
+    free(needed);
+    replay_destroy(replay);
+}
+
+static void search(struct planning *planning, unsigned most_pes) {
+    planning->last_progress = time_now();
+    if (planning->deadline_count == 0) {
+        must_replay(&planning->study, plan_reservations(&planning->request, &planning->plan));
+        return;
+    }
+    search_for_deadlines(planning, most_pes);
+    judge_deadlines(planning);
+}
+
+static void note_replaced_reservations(struct planning *planning) {
+    struct study *study = &planning->study;
     for (size_t i = 0; i < study->run->command_count; i++) {
         const struct run_command *command = &study->run->commands[i];
-        if (command->kind == RUN_LAUNCH && command->launch.reserved_count > 0) {
+        if (command->kind == RUN_LAUNCH && command->launch.reserved_count > 0 &&
+            planning->plan.reservations[command->launch.kernel] != AS_RECORDED) {
             study_add_note(study, format_text("The plan replaces the recorded reservations. A "
                                               "program's own calls override MANYCL_RESERVE, so if "
                                               "it makes any, put the counts there."));
@@ -117,17 +238,37 @@ static void print_gain(const struct planning *planning, const char *what, picose
     printf(", from %s\n", describe_time(&planning->study, other).text);
 }
 
+static void print_verdict(const struct planning *planning) {
+    const struct study *study = &planning->study;
+    char goal[96] = "all the deadlines";
+    if (planning->deadline_count == 1)
+        snprintf(goal, sizeof goal, "the deadline of %s",
+                 describe_time(study, planning->tightest->time).text);
+    if (study->has_misfit)
+        puts("\nNo plan can run, as a kernel does not fit the profile. If it did, the best would "
+             "be:");
+    else if (planning->tightest && !is_met(planning, planning->tightest))
+        printf("\nNo plan on up to %u PEs meets %s. The nearest is:\n", planning->plan.pe_count,
+               goal);
+    else if (planning->tightest)
+        printf("\nFewest PEs that meet %s: %u\n", goal, planning->plan.pe_count);
+}
+
+static void print_deadlines(const struct planning *planning) {
+    for (size_t i = 0; planning->deadline_count > 1 && i < planning->deadline_count; i++) {
+        const struct deadline *deadline = &planning->deadlines[i];
+        printf("Deadline %s: %s, with the end at %s\n", deadline->text,
+               is_met(planning, deadline) ? "met" : "missed",
+               describe_time(&planning->study, deadline->planned_end).text);
+    }
+}
+
 static void print_as_text(const struct planning *planning, const char *reservations) {
     const struct study *study = &planning->study;
     const struct plan *plan = &planning->plan;
-    size_t kernel = planning->request.kernel;
+    size_t kernel = planning->tightest ? planning->tightest->kernel : WHOLE_RUN;
     print_heading(study);
-    if (misses_deadline(planning))
-        printf("\nNo plan on up to %u PEs meets the deadline of %s. The nearest is:\n",
-               plan->pe_count, describe_time(study, planning->deadline).text);
-    else if (planning->deadline_text)
-        printf("\nFewest PEs that meet the deadline of %s: %u\n",
-               describe_time(study, planning->deadline).text, plan->pe_count);
+    print_verdict(planning);
     printf("\nMANYCL_RESERVE=%s\n\n", reservations);
     if (!*reservations)
         puts("No reservation was found to help.");
@@ -136,21 +277,39 @@ static void print_as_text(const struct planning *planning, const char *reservati
            describe_time(study, plan->time).text);
     print_gain(planning, "one kernel at a time:", plan->exclusive_time);
     print_gain(planning, "no reservations:", plan->elastic_time);
+    print_deadlines(planning);
     printf("Plans tried: %" PRIu64 "%s\n", plan->trial_count,
            plan->is_exhaustive ? ", which includes every choice on these PEs" : "");
     print_notes(study);
 }
 
+static json_t *deadlines_as_json(const struct planning *planning) {
+    const struct study *study = &planning->study;
+    json_t *list = json_array();
+    for (size_t i = 0; i < planning->deadline_count; i++) {
+        const struct deadline *deadline = &planning->deadlines[i];
+        json_t *entry = json_object();
+        if (deadline->kernel != WHOLE_RUN)
+            must_set(entry, "kernel", json_string(study->run->kernel_names[deadline->kernel]));
+        must_set(entry, "deadline_cycles", cycles_as_json(study, deadline->time));
+        must_set(entry, "end_cycles", cycles_as_json(study, deadline->planned_end));
+        must_set(entry, "is_met", json_boolean(is_met(planning, deadline)));
+        must_append(list, entry);
+    }
+    return list;
+}
+
 static void print_as_json(const struct planning *planning, const char *reservations) {
     const struct study *study = &planning->study;
     const struct plan *plan = &planning->plan;
-    size_t kernel = planning->request.kernel;
+    size_t kernel = planning->tightest ? planning->tightest->kernel : WHOLE_RUN;
     json_t *whole = study_as_json(study);
     must_set(whole, "pes", json_integer(plan->pe_count));
     must_set(whole, "reserve", json_string(reservations));
-    if (planning->deadline_text) {
-        must_set(whole, "deadline_cycles", cycles_as_json(study, planning->deadline));
-        must_set(whole, "meets_deadline", json_boolean(!misses_deadline(planning)));
+    if (planning->tightest) {
+        must_set(whole, "deadline_cycles", cycles_as_json(study, planning->tightest->time));
+        must_set(whole, "meets_deadline", json_boolean(is_met(planning, planning->tightest)));
+        must_set(whole, "deadlines", deadlines_as_json(planning));
     }
     if (kernel != WHOLE_RUN)
         must_set(whole, "kernel", json_string(study->run->kernel_names[kernel]));
@@ -165,35 +324,49 @@ static void print_as_json(const struct planning *planning, const char *reservati
     print_json(whole);
 }
 
+static void add_deadline(struct planning *planning, const char *text) {
+    planning->deadlines = must_have(
+        reallocarray(planning->deadlines, planning->deadline_count + 1, sizeof(struct deadline)));
+    planning->deadlines[planning->deadline_count++] = (struct deadline){.text = text};
+}
+
 static int make_plan(struct command_line *line) {
     static struct planning planning;
     struct study *study = &planning.study;
     while (*line->next) {
         const char *deadline = take_value(line, "--deadline");
         if (deadline)
-            planning.deadline_text = deadline;
+            add_deadline(&planning, deadline);
         else
             study_take_word(study, line);
     }
     /* With a deadline, --pes is only a limit, and each size comes from the profile as given. */
     unsigned most_pes = study->pe_list_length ? study->pe_counts[0] : MAX_PES;
-    if (planning.deadline_text && study->pe_list_length == 1)
+    if (planning.deadline_count > 0 && study->pe_list_length == 1)
         study->pe_list_length = 0;
     study_open(study, line);
-    planning.request = (struct plan_request){study->run,        study->profiles, WHOLE_RUN,
-                                             PLAN_USUAL_EFFORT, show_progress,   &planning};
-    if (planning.deadline_text)
-        read_deadline(&planning, line);
+    planning.request = (struct plan_request){study->run,
+                                             study->profiles,
+                                             WHOLE_RUN,
+                                             PLAN_USUAL_EFFORT,
+                                             .show_progress = show_progress,
+                                             .progress_state = &planning};
+    read_deadlines(&planning, line);
+    require_enough_pes(&planning, most_pes);
     planning.plan.reservations = must_have(calloc(study->run->kernel_count + 1, sizeof(unsigned)));
     search(&planning, most_pes);
-    note_recorded_reservations(study);
+    note_replaced_reservations(&planning);
+    note_kept_reservations(&planning);
 
     char *reservations = format_reservations(&planning);
     (study->wants_json ? print_as_json : print_as_text)(&planning, reservations);
     free(reservations);
     free(planning.plan.reservations);
+    bool has_failed =
+        study->has_misfit || (planning.tightest && !is_met(&planning, planning.tightest));
+    free(planning.deadlines);
     study_close(study);
-    return misses_deadline(&planning) ? EXIT_FAILURE : EXIT_SUCCESS;
+    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct subcommand plan_subcommand = {
@@ -203,9 +376,10 @@ const struct subcommand plan_subcommand = {
     "  --pes N[,N...]             PEs, from 1 to 4096, for each device\n"
     "  --profile PROFILE,...      a file, or uniform, mixed or accelerator, for each device\n"
     "  --deadline [KERNEL=]TIME   finds the fewest PEs, up to --pes, on which the run or the\n"
-    "                             kernel's last launch ends in time: cycles, or such as 2.5ms\n"
+    "                             kernel's last launch ends in time: cycles, or such as 2.5ms.\n"
+    "                             It may be repeated, and all must be met\n"
     "  --json                     prints JSON in place of text\n\n"
-    "What is not given is as it was in the recorded run. The exit status is 1 if the\n"
-    "deadline cannot be met.\n",
+    "What is not given is as it was in the recorded run. The exit status is 1 if a\n"
+    "deadline cannot be met, or the kernels do not fit the array.\n",
     make_plan,
 };

@@ -206,6 +206,7 @@ static int make_report(struct command_line *line) {
     find_placements(&report);
     (study->wants_json ? print_report_as_json : print_report_as_text)(&report);
     bool has_failed = request.page && !write_report_as_html(&report, request.page);
+    has_failed |= study->has_misfit;
 
     replay_destroy(replay);
     free(reservations);
@@ -223,6 +224,7 @@ const struct subcommand report_subcommand = {
     "  --policy POLICY          reserve, or exclusive for one kernel at a time\n"
     "  --json                   prints JSON in place of text\n"
     "  --html FILE              also writes a web page with a timeline and the speed-up\n\n"
-    "What is not given is as it was in the recorded run.\n",
+    "What is not given is as it was in the recorded run. The exit status is 1 if a\n"
+    "kernel does not fit the profile.\n",
     make_report,
 };

@@ -84,7 +84,7 @@ static void note_kernels_that_do_not_fit(struct study *study) {
         bool is_too_wide = launch->group_size > profile->largest_group;
         if (!is_too_wide && launch->local_memory_size <= profile->local_memory_size)
             continue;
-        is_noted[launch->kernel] = true;
+        is_noted[launch->kernel] = study->has_misfit = true;
         study_add_note(
             study, format_text("%s would not fit %s: its work-groups have %" PRIu64
                                " %s, and the limit is %" PRIu64 ". It is replayed as if it did.",
@@ -189,9 +189,10 @@ json_t *study_as_json(const struct study *study) {
                                        (int)profile_pe_count(&study->profiles[device])));
     for (size_t i = 0; i < study->note_count; i++)
         must_append(notes, json_string(study->notes[i]));
-    return must_have(json_pack(
-        "{ss ss sI so so}", "time", "modelled", "program", study->recording.program, "clock_hz",
-        (json_int_t)study->profiles[0].classes[0].clock, "devices", devices, "notes", notes));
+    return must_have(json_pack("{ss sb ss sI so so}", "time", "modelled", "kernels_fit",
+                               !study->has_misfit, "program", study->recording.program, "clock_hz",
+                               (json_int_t)study->profiles[0].classes[0].clock, "devices", devices,
+                               "notes", notes));
 }
 
 void print_json(json_t *value) {

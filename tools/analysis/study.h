@@ -19,6 +19,7 @@ struct study {
     struct recording recording;
     const struct run *run;
     struct profile profiles[MAX_DEVICES];
+    bool has_misfit; /* a kernel cannot run on its profile, so the command must fail */
     /* Sentences that qualify the figures. */
     size_t note_count;
     char **notes;

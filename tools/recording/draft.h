@@ -31,6 +31,7 @@ struct draft_command {
     uint64_t root;
     uint64_t route, bytes;
     uint64_t kernel, pes, reserved_count, is_pinned, pinned, group_size, local_memory_size;
+    uint64_t may_wait;
     uint64_t buffers, groups; /* an array of buffers, and a text */
 };
 

@@ -303,6 +303,11 @@ static void read_launch(struct reader *reader, json_t *entry, struct run_command
     unpack(reader, entry, "{s:I, s?I, s?o, s?o, s:o, s:s}", "kernel", &kernel, "reserved",
            &reserved, "pes", &pes, "pinned", &pinned, "buffers", &buffers, "groups", &groups);
     unpack(reader, entry, "{s:I, s:I}", "group_size", &group_size, "local_memory", &local_memory);
+    int may_wait = -1;
+    unpack(reader, entry, "{s?b}", "may_wait", &may_wait);
+    launch->waiting = may_wait < 0 ? WAITING_UNKNOWN
+                      : may_wait   ? WAITING_POSSIBLE
+                                   : WAITING_IMPOSSIBLE;
     launch->group_size = below(reader, group_size, KERNEL_MAX_GROUP_SIZE + 1, "work-group size");
     launch->local_memory_size = below(reader, local_memory, UINT64_MAX, "size");
     launch->kernel = below(reader, kernel, run->kernel_count, "kernel");

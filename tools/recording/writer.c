@@ -109,6 +109,7 @@ static json_t *with_launch(json_t *entry, const struct draft *draft,
         entry = with_number(entry, "reserved", launch->reserved_count);
     if (launch->is_pinned)
         entry = with_number(entry, "pinned", launch->pinned);
+    entry = with(entry, "may_wait", json_boolean(launch->may_wait));
     entry = with_number(entry, "group_size", launch->group_size);
     entry = with_number(entry, "local_memory", launch->local_memory_size);
     entry = with(entry, "buffers", buffers(draft, &draft->buffer_arrays.entries[launch->buffers]));
