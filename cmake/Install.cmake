@@ -12,7 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/tools/manycl.1 DESTINATION ${CMAKE_INSTALL_M
 install(DIRECTORY profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/manycl)
 
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/manycl)
-install(FILES README.md DESTINATION ${documents})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${documents})
 install(DIRECTORY docs samples DESTINATION ${documents} PATTERN CMakeLists.txt EXCLUDE)
 if(is_top_level)
   get_directory_property(samples DIRECTORY samples DEFINITION samples)

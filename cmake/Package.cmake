@@ -1,7 +1,8 @@
 # The Debian package that `cpack` makes.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME manycl)
-set(CPACK_PACKAGE_CONTACT "ManyCL maintainers")
+set(CPACK_PACKAGE_CONTACT "The ManyCL authors <authors@manycl.invalid>"
+    CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION
     "ManyCL runs OpenCL 1.2 programs on an array of processing elements (PEs), one
 thread each, and can reserve PEs for each kernel. It has its own compiler.")
@@ -16,4 +17,9 @@ if(MANYCL_PACKS_RELOCATIONS)
 endif()
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc, opencl-c-headers")
+set(control ${PROJECT_BINARY_DIR}/debian)
+file(WRITE ${control}/conffiles "/etc/OpenCL/vendors/manycl.icd\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/conffiles ${control}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)
