@@ -15,3 +15,8 @@ target_link_libraries(manycl-bench PRIVATE bench_support m)
 # For scripts/check-model.
 add_executable(many_launches model/many_launches.c)
 target_link_libraries(many_launches PRIVATE bench_support)
+
+# For scripts/compare-programs. OpenCV looks up every call in it, and so needs the loader behind it.
+add_library(meter MODULE programs/meter.c programs/same_device.c)
+target_include_directories(meter SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_link_libraries(meter PRIVATE ${OPENCL_LOADER} Threads::Threads ${CMAKE_DL_LIBS})
