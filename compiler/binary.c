@@ -20,7 +20,8 @@ enum {
     HAS_ARGUMENT_INFO = 2,
     FLUSHES_DENORMALS = 4,
     IS_DEBUGGED = 8,
-    ALL_FLAGS = 15
+    HAS_32_BIT_POINTERS = 16, /* its macros were expanded for them */
+    ALL_FLAGS = 31
 };
 
 /* The CRC-32 of zlib and Ethernet. */
@@ -68,7 +69,8 @@ void program_save(const struct program *program, unsigned char *binary) {
                    (unit->options.single_precision_constants ? SINGLE_PRECISION_CONSTANTS : 0) |
                        (unit->options.has_argument_info ? HAS_ARGUMENT_INFO : 0) |
                        (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0) |
-                       (unit->options.is_debugged ? IS_DEBUGGED : 0));
+                       (unit->options.is_debugged ? IS_DEBUGGED : 0) |
+                       (unit->options.pointer_size == 4 ? HAS_32_BIT_POINTERS : 0));
         put_number(&next, unit->saved_size);
         next = mempcpy(next, unit->saved_tokens, unit->saved_size);
     }
@@ -83,17 +85,17 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120) || flags > ALL_FLAGS ||
         size > (size_t)(end - *cursor))
         return false;
-    *unit =
-        (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
-                             flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED},
-                            *cursor,
-                            size};
+    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
+                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS,
+                                 flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8},
+                                *cursor,
+                                size};
     *cursor += size;
     return true;
 }
 
 const char *read_binary(struct arena *arena, const unsigned char *binary, size_t size,
-                        struct saved_program *saved) {
+                        unsigned pointer_size, struct saved_program *saved) {
     static const char damaged[] = "the binary is damaged";
     if (size < HEADER_SIZE + NUMBER_SIZE || memcmp(binary, magic, sizeof magic) != 0)
         return "this is not a ManyCL binary";
@@ -108,8 +110,11 @@ const char *read_binary(struct arena *arena, const unsigned char *binary, size_t
     if (kind > PROGRAM_EXECUTABLE || count > size / UNIT_HEADER_SIZE)
         return damaged;
     *saved = (struct saved_program){kind, arena_array(arena, count, sizeof *saved->units), count};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!take_unit(&next, end, &saved->units[i]))
             return damaged;
+        if (saved->units[i].options.pointer_size != pointer_size)
+            return "the binary is for a device with another pointer size";
+    }
     return next == end ? NULL : damaged;
 }

@@ -19,6 +19,6 @@ struct saved_program {
 
 /* Returns NULL, or what is wrong with the binary. */
 const char *read_binary(struct arena *arena, const unsigned char *binary, size_t size,
-                        struct saved_program *saved);
+                        unsigned pointer_size, struct saved_program *saved);
 
 #endif

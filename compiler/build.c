@@ -20,6 +20,7 @@ struct build {
     const char *options;
     const unsigned char *binary;
     size_t binary_size;
+    unsigned pointer_size;
 
     void (*recipe)(struct build *build);
     enum build_status status;
@@ -97,6 +98,7 @@ static void make_from_source(struct build *build) {
     const struct build_request *request = build->request;
     struct build_options options =
         read_options(build, request->options, STAGE_COMPILE, request->device_version);
+    options.language.pointer_size = request->pointer_size;
     options.preprocessor.headers = request->headers;
     options.preprocessor.header_count = request->header_count;
     begin_program(build, build->kind, 1);
@@ -125,7 +127,8 @@ static void make_from_binary(struct build *build) {
     build->failure = BUILD_BAD_BINARY;
     build->diagnostics.hides_warnings = true;
     struct saved_program saved;
-    const char *problem = read_binary(&build->scratch, build->binary, build->binary_size, &saved);
+    const char *problem = read_binary(&build->scratch, build->binary, build->binary_size,
+                                      build->pointer_size, &saved);
     if (problem)
         fail(&build->diagnostics, nowhere, "%s", problem);
     begin_program(build, saved.kind, saved.unit_count);
@@ -211,6 +214,8 @@ struct build_result program_build_loaded(struct program *loaded, const char *opt
                      make_from_loaded);
 }
 
-struct build_result program_load(const unsigned char *binary, size_t size) {
-    return run_build(&(struct build){.binary = binary, .binary_size = size}, make_from_binary);
+struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size) {
+    return run_build(
+        &(struct build){.binary = binary, .binary_size = size, .pointer_size = pointer_size},
+        make_from_binary);
 }

@@ -1,7 +1,8 @@
 /* Building OpenCL C: source in, checked programs and their kernels' signatures out.
  *
- * A program is immutable and reference-counted, and does not depend on the device. Any thread may
- * call any function here. Machine code is made later, at a kernel's launch: see launch.h. */
+ * A program is immutable and reference-counted, and serves any device of its pointer size. Any
+ * thread may call any function here. Machine code is made later, at a kernel's launch: see
+ * launch.h. */
 #ifndef MANYCL_COMPILER_PROGRAM_H
 #define MANYCL_COMPILER_PROGRAM_H
 
@@ -34,6 +35,7 @@ struct build_request {
     const struct build_header *headers;
     size_t header_count;
     unsigned device_version; /* 110 or 120 */
+    unsigned pointer_size;   /* 4 or 8 */
 };
 
 /* The extensions that change the language, for the device's extension list. */
@@ -57,7 +59,7 @@ void program_forget_builds(void);
 /* The portable binary form. program_save writes program_binary_size bytes. */
 size_t program_binary_size(const struct program *program);
 void program_save(const struct program *program, unsigned char *binary);
-struct build_result program_load(const unsigned char *binary, size_t size);
+struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size);
 
 void program_retain(struct program *program);
 void program_release(struct program *program);

@@ -122,7 +122,7 @@ static cl_int load_binary(struct device_build *build, const unsigned char *binar
     if (!REQUIRE(binary && length, CL_INVALID_VALUE, "entry %u of binaries is null or empty",
                  index))
         return CL_INVALID_VALUE;
-    struct build_result result = program_load(binary, length);
+    struct build_result result = program_load(binary, length, sizeof(void *));
     build->code = result.program;
     if (!result.program)
         refuse(result.status == BUILD_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY,

@@ -146,6 +146,7 @@ static struct build_result build_text(const struct tool_calls *calls, const stru
         .headers = &(struct build_header){name, text, length},
         .header_count = 1,
         .device_version = calls->settings_get()->cl_version,
+        .pointer_size = sizeof(void *),
     };
     struct build_result result = calls->program_build(&request);
     free(source);

@@ -62,7 +62,8 @@ static void try_tiers(const struct tool_calls *calls, bool optimises) {
     struct build_result built = calls->program_build(
         &(struct build_request){.source = source,
                                 .length = strlen(source),
-                                .device_version = calls->settings_get()->cl_version});
+                                .device_version = calls->settings_get()->cl_version,
+                                .pointer_size = sizeof(void *)});
     try_tier(calls, built.program, false);
     if (optimises)
         try_tier(calls, built.program, true);

@@ -11,7 +11,7 @@
 
 enum { BUILTIN_MAX_PARAMETERS = 6 };
 
-/* size_t and its kin are 64 bits wide, and an enum is an int. */
+/* size_t is a uint or a ulong, as the pointer size says, and an enum is an int. */
 enum element_kind {
     ELEMENT_VOID,
     ELEMENT_BOOL,
@@ -51,6 +51,7 @@ struct builtin_type {
 struct builtin_scope {
     unsigned language_version; /* 100, 110 or 120 */
     bool in_library;           /* a built-in's own source, which also sees the __ helpers */
+    unsigned pointer_size;     /* 4 or 8 */
 };
 
 enum rounding { ROUND_DEFAULT, ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN };
@@ -59,6 +60,7 @@ enum rounding { ROUND_DEFAULT, ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOW
 struct builtin_choice {
     enum element_kind element;       /* of the specification's gentype */
     enum element_kind named_element; /* the target of a conversion */
+    enum element_kind size_element;  /* what size_t is */
     unsigned width, source_width;    /* only a shuffle has the second */
     enum address_space space;        /* of the first pointer */
     enum rounding rounding;

@@ -16,6 +16,7 @@ enum slot_rule {
     WIDER,
     TRUTH, /* the type of a comparison */
     NAMED,
+    POINTER_SIZED,
     SOURCE_WIDTH,
     COORDINATES,
 };
@@ -78,6 +79,7 @@ static enum element_kind slot_element(unsigned rule, const struct builtin_choice
     case UNSIGNED_TWIN: return chosen->unsigned_twin;
     case WIDER: return chosen->wider;
     case TRUTH: return choice->width == 1 ? ELEMENT_INT : chosen->signed_twin;
+    case POINTER_SIZED: return choice->size_element;
     case NAMED: return choice->named_element;
     default: return (enum element_kind)rule;
     }
@@ -309,8 +311,10 @@ const char *builtin_resolve(struct arena *arena, const struct builtin *builtin, 
     for (const struct builtin *row = builtin; row->name && !strcmp(row->name, builtin->name);
          row++) {
         struct builtin_choice choice;
-        if (builtin_matches(row, name, scope, &choice))
-            add_row(&resolution, row, choice);
+        if (!builtin_matches(row, name, scope, &choice))
+            continue;
+        choice.size_element = scope.pointer_size == 8 ? ELEMENT_ULONG : ELEMENT_UINT;
+        add_row(&resolution, row, choice);
     }
     if (resolution.candidate_count == 0)
         return no_overload(arena, name, &resolution);

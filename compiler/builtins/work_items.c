@@ -1,25 +1,32 @@
 /* Work-item queries, barriers and fences (sections 6.12.1, 6.12.8 and 6.12.9). */
 #include "compiler/builtins/table.h"
 
+static struct ir_node *query(const struct primitive *call, unsigned dimension) {
+    struct ir_node *answer =
+        ir_query(call->builder, (enum ir_query_kind)call->operation, dimension);
+    return ir_convert(call->builder, IR_CONVERT_UNSIGNED,
+                      builtin_elements[call->overload->result.element].type, answer);
+}
+
 /* A dimension that does not exist has size 1, and its ids and offset are 0. */
 static struct ir_node *emit_dimension_query(const struct primitive *call) {
     struct ir_builder *builder = call->builder;
     enum ir_query_kind kind = (enum ir_query_kind)call->operation;
     struct ir_node *dimension = call->arguments[0];
     if (ir_is_constant(dimension) && dimension->bits < 3)
-        return ir_query(builder, kind, (unsigned)dimension->bits);
+        return query(call, (unsigned)dimension->bits);
     bool is_size = kind == IR_GLOBAL_SIZE || kind == IR_LOCAL_SIZE || kind == IR_GROUP_COUNT;
-    struct ir_node *result = ir_constant(builder, IR_I64, is_size);
+    struct ir_node *result =
+        ir_constant(builder, builtin_elements[call->overload->result.element].type, is_size);
     for (unsigned i = 3; i-- > 0;) {
         struct ir_node *is_this = ir_immediate(builder, IR_EQUAL, dimension, i);
-        result = ir_ternary(builder, IR_SELECT, is_this, ir_query(builder, kind, i), result);
+        result = ir_ternary(builder, IR_SELECT, is_this, query(call, i), result);
     }
     return result;
 }
 
 static struct ir_node *emit_uint_query(const struct primitive *call) {
-    struct ir_node *answer = ir_query(call->builder, (enum ir_query_kind)call->operation, 0);
-    return ir_convert(call->builder, IR_CONVERT_UNSIGNED, IR_I32, answer);
+    return query(call, 0);
 }
 
 /* A barrier or fence orders all memory. Only checked mode holds a kernel to its flags. */

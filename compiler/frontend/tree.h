@@ -96,7 +96,7 @@ struct initializer {
 
 /* At `offset` in a constant variable is the address of another, plus what its bytes there say. */
 struct relocation {
-    uint64_t offset;
+    uint64_t offset, size;
     size_t target; /* among the unit's constants */
 };
 

@@ -6,7 +6,7 @@
 
 static const struct {
     const char *name;
-    unsigned size;
+    unsigned size;  /* that of a handle is the same for every pointer size */
     unsigned since; /* the language version that has it */
 } elements[ELEMENT_OTHER] = {
     [ELEMENT_VOID] = {"void", 1, 100},
@@ -24,12 +24,12 @@ static const struct {
     [ELEMENT_DOUBLE] = {"double", 8, 100},
     [ELEMENT_SAMPLER] = {"sampler_t", 4, 100},
     [ELEMENT_EVENT] = {"event_t", 8, 100},
-    [ELEMENT_IMAGE_1D] = {"image1d_t", POINTER_SIZE, 120},
-    [ELEMENT_IMAGE_1D_ARRAY] = {"image1d_array_t", POINTER_SIZE, 120},
-    [ELEMENT_IMAGE_1D_BUFFER] = {"image1d_buffer_t", POINTER_SIZE, 120},
-    [ELEMENT_IMAGE_2D] = {"image2d_t", POINTER_SIZE, 100},
-    [ELEMENT_IMAGE_2D_ARRAY] = {"image2d_array_t", POINTER_SIZE, 120},
-    [ELEMENT_IMAGE_3D] = {"image3d_t", POINTER_SIZE, 100},
+    [ELEMENT_IMAGE_1D] = {"image1d_t", 8, 120},
+    [ELEMENT_IMAGE_1D_ARRAY] = {"image1d_array_t", 8, 120},
+    [ELEMENT_IMAGE_1D_BUFFER] = {"image1d_buffer_t", 8, 120},
+    [ELEMENT_IMAGE_2D] = {"image2d_t", 8, 100},
+    [ELEMENT_IMAGE_2D_ARRAY] = {"image2d_array_t", 8, 120},
+    [ELEMENT_IMAGE_3D] = {"image3d_t", 8, 100},
 };
 
 enum { WIDTH_COUNT = 6 };
@@ -56,13 +56,15 @@ static const struct type basic_types[ELEMENT_OTHER][WIDTH_COUNT] = {
 #define POINTER_SIZED(name, text)                                                                  \
     { .element = ELEMENT_##name, .width = 1, .is_pointer_sized = true, .alias = (text) }
 
-static const struct type named_integers[] = {
-    POINTER_SIZED(ULONG, "size_t"),
-    POINTER_SIZED(LONG, "ptrdiff_t"),
-    POINTER_SIZED(LONG, "intptr_t"),
-    POINTER_SIZED(ULONG, "uintptr_t"),
-    {.element = ELEMENT_UINT, .width = 1, .alias = "cl_mem_fence_flags"},
+/* With pointers of 4 bytes, and of 8. */
+static const struct type pointer_sized[][2] = {
+    {POINTER_SIZED(UINT, "size_t"), POINTER_SIZED(ULONG, "size_t")},
+    {POINTER_SIZED(INT, "ptrdiff_t"), POINTER_SIZED(LONG, "ptrdiff_t")},
+    {POINTER_SIZED(INT, "intptr_t"), POINTER_SIZED(LONG, "intptr_t")},
+    {POINTER_SIZED(UINT, "uintptr_t"), POINTER_SIZED(ULONG, "uintptr_t")},
 };
+static const struct type fence_flags = {
+    .element = ELEMENT_UINT, .width = 1, .alias = "cl_mem_fence_flags"};
 
 static size_t width_index(uint64_t width) {
     size_t index = 0;
@@ -83,20 +85,20 @@ bool is_vector_width(uint64_t width) {
     return width > 1 && width_index(width) < WIDTH_COUNT;
 }
 
-const struct type *find_builtin_type(const char *name, unsigned language_version) {
+const struct type *find_builtin_type(const char *name, struct builtin_scope scope) {
     for (size_t element = 0; element < COUNT_OF(elements); element++) {
         const char *base = elements[element].name;
-        if (*base != *name || language_version < elements[element].since ||
+        if (*base != *name || scope.language_version < elements[element].since ||
             strncmp(base, name, strlen(base)) != 0)
             continue;
         for (size_t i = 0; i < WIDTH_COUNT && basic_types[element][i].width; i++)
             if (!strcmp(name + strlen(base), width_suffixes[i]))
                 return &basic_types[element][i];
     }
-    for (size_t i = 0; i < COUNT_OF(named_integers); i++)
-        if (!strcmp(name, named_integers[i].alias))
-            return &named_integers[i];
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(pointer_sized); i++)
+        if (!strcmp(name, pointer_sized[i]->alias))
+            return &pointer_sized[i][scope.pointer_size == 8];
+    return strcmp(name, fence_flags.alias) ? NULL : &fence_flags;
 }
 
 struct type *copy_type(struct arena *arena, const struct type *type) {
@@ -114,8 +116,10 @@ static struct type *derived_type(struct arena *arena, enum type_kind kind,
                                            .target = target});
 }
 
-const struct type *pointer_type(struct arena *arena, const struct type *target) {
-    return derived_type(arena, TYPE_POINTER, target);
+const struct type *pointer_type(struct arena *arena, const struct type *target, unsigned size) {
+    struct type *type = derived_type(arena, TYPE_POINTER, target);
+    type->pointer_size = (uint8_t)size;
+    return type;
 }
 
 const struct type *array_type(struct arena *arena, const struct type *element, uint64_t count) {
@@ -164,8 +168,10 @@ bool is_complete(const struct type *type) {
     return !is_void(type) && !type->is_unsized && type->kind != TYPE_FUNCTION;
 }
 
-unsigned element_size(enum element_kind element) {
-    return element == ELEMENT_OTHER ? POINTER_SIZE : elements[element].size;
+unsigned element_size(const struct type *type) {
+    if (is_pointer(type))
+        return type->pointer_size;
+    return type->element == ELEMENT_OTHER ? 1 : elements[type->element].size;
 }
 
 uint64_t size_of_type(const struct type *type) {
@@ -174,7 +180,7 @@ uint64_t size_of_type(const struct type *type) {
         return round_up(type->count * size_of_type(type->target), alignment_of_type(type->target));
     if (type->kind == TYPE_RECORD)
         return type->record->size;
-    return (uint64_t)element_size(type->element) * padded_width(type);
+    return (uint64_t)element_size(type) * padded_width(type);
 }
 
 uint64_t alignment_of_type(const struct type *type) {

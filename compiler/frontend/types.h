@@ -5,7 +5,7 @@
 #include "compiler/builtins/builtins.h"
 #include "compiler/frontend/diagnostics.h"
 
-enum { MAX_VECTOR_WIDTH = 16, POINTER_SIZE = 8 };
+enum { MAX_VECTOR_WIDTH = 16 };
 
 enum type_kind {
     TYPE_BASIC, /* `width` of `element`: void, a scalar, a vector or an opaque handle */
@@ -49,6 +49,7 @@ struct type {
     bool is_unsigned_enum;        /* none of its values is negative, though it may be an int */
     bool is_gnu_vector;           /* made by vector_size, so a cast to it keeps the bits */
     bool is_unsized;              /* an array declared with [] */
+    uint8_t pointer_size;         /* of a pointer: 4 or 8 */
     unsigned depth;               /* of the types within it */
     uint64_t alignment;           /* from an attribute; 0 for the natural one */
     const char *alias;            /* the typedef or enum that named it, or NULL */
@@ -64,9 +65,9 @@ const struct type *scalar_of(enum element_kind element);
 bool is_vector_width(uint64_t width);
 
 /* The type that a word such as uint4, size_t or image2d_t names, or NULL. */
-const struct type *find_builtin_type(const char *name, unsigned language_version);
+const struct type *find_builtin_type(const char *name, struct builtin_scope scope);
 
-const struct type *pointer_type(struct arena *arena, const struct type *target);
+const struct type *pointer_type(struct arena *arena, const struct type *target, unsigned size);
 const struct type *array_type(struct arena *arena, const struct type *element, uint64_t count);
 struct type *copy_type(struct arena *arena, const struct type *type);
 
@@ -83,7 +84,8 @@ bool is_complete(const struct type *type);
 uint64_t size_of_type(const struct type *type);
 uint64_t alignment_of_type(const struct type *type);
 unsigned type_depth(const struct type *type);
-unsigned element_size(enum element_kind element);
+/* Of a scalar or pointer, or of one component of a vector. */
+unsigned element_size(const struct type *type);
 /* How many loads it takes to read all of it. */
 uint64_t scalar_count(const struct type *type);
 bool depends_on_device(const struct type *type);

@@ -1,7 +1,7 @@
 add_library(frontend_support STATIC support.c)
 target_link_libraries(frontend_support PUBLIC manycl_compiler)
 
-foreach(name binaries cache host includes linking options signatures)
+foreach(name binaries cache host includes linking options pointer_sizes signatures)
   add_executable(test_frontend_${name} ${name}.c)
   target_link_libraries(test_frontend_${name} PRIVATE frontend_support)
   add_test(NAME frontend/${name} COMMAND test_frontend_${name}

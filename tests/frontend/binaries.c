@@ -47,7 +47,7 @@ static void check_same_meaning(struct program *loaded, const struct program *ori
 static void test_round_trip(struct program *saved, const struct program *original) {
     size_t size, size_again;
     unsigned char *binary = save(saved, &size);
-    struct program *loaded = take_program(program_load(binary, size));
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
     CHECK_EQUAL(program_kind(loaded), program_kind(saved));
     unsigned char *again = save(loaded, &size_again);
     CHECK(size_again == size && !memcmp(again, binary, size));
@@ -60,19 +60,19 @@ static void test_round_trip(struct program *saved, const struct program *origina
 static void test_first_version(const struct program *original) {
     size_t size;
     unsigned char *binary = (unsigned char *)contents_of("version-1.bin", &size);
-    check_same_meaning(take_program(program_load(binary, size)), original);
+    check_same_meaning(take_program(program_load(binary, size, sizeof(void *))), original);
     for (size_t i = 0; i < size; i++) {
-        check_refused(program_load(binary, i), BUILD_BAD_BINARY, "binary");
+        check_refused(program_load(binary, i, sizeof(void *)), BUILD_BAD_BINARY, "binary");
         binary[i] ^= 1 << i % 8;
-        check_refused(program_load(binary, size), BUILD_BAD_BINARY, "binary");
+        check_refused(program_load(binary, size, sizeof(void *)), BUILD_BAD_BINARY, "binary");
         binary[i] ^= 1 << i % 8;
     }
-    check_refused(program_load(binary, size + 1), BUILD_BAD_BINARY, "damaged");
+    check_refused(program_load(binary, size + 1, sizeof(void *)), BUILD_BAD_BINARY, "damaged");
     free(binary);
 }
 
 static void check_layout(unsigned char *binary, size_t size) {
-    struct program *object = take_program(program_load(binary, size));
+    struct program *object = take_program(program_load(binary, size, sizeof(void *)));
     CHECK_EQUAL(take_first_constant(take_program(program_link(&object, 1, NULL))), 5685);
     program_release(object);
     free(binary);

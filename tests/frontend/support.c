@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 struct build_request request_for(const char *source, const char *options) {
-    return (struct build_request){
-        .source = source, .length = strlen(source), .options = options, .device_version = 120};
+    return (struct build_request){.source = source,
+                                  .length = strlen(source),
+                                  .options = options,
+                                  .device_version = 120,
+                                  .pointer_size = sizeof(void *)};
 }
 
 struct build_result try_build(const char *source, const char *options) {

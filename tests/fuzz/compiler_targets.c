@@ -149,7 +149,7 @@ static unsigned char *save(const struct program *program, size_t *size) {
 static void check_reloads(const struct program *program) {
     size_t size;
     unsigned char *binary = save(program, &size);
-    struct program *loaded = check_result(program_load(binary, size));
+    struct program *loaded = check_result(program_load(binary, size, sizeof(void *)));
     CHECK(loaded != NULL && program_kernel_count(loaded) == program_kernel_count(program));
     program_release(loaded);
     free(binary);
@@ -162,7 +162,8 @@ static bool run_source(const char *input, size_t size) {
     static const char text[] = "#pragma once\n#define TWICE(x) x; x\ntypedef int included;";
     struct build_header header = {"header.h", text, sizeof text - 1};
     struct build_request request = {
-        input, size, option < COUNT_OF(options) ? options[option] : NULL, &header, 1, 120};
+        input, size,          option < COUNT_OF(options) ? options[option] : NULL, &header, 1,
+        120,   sizeof(void *)};
     struct program *program = check_result(program_build(&request));
     if (program && (choice >> 40) % 8 == 0)
         check_reloads(program);
@@ -190,8 +191,11 @@ const struct fuzz_target source_target = {"source", run_source, list_kernels};
 static bool run_options(const char *input, size_t size) {
     static const char source[] = "#ifndef N\n#define N(x) x\n#endif\n"
                                  "kernel void k(global float *p) { *p = N(1.0) + *__FILE__; }";
-    struct program *object = check_result(program_compile(&(struct build_request){
-        .source = source, .length = sizeof source - 1, .device_version = 120}));
+    struct program *object =
+        check_result(program_compile(&(struct build_request){.source = source,
+                                                             .length = sizeof source - 1,
+                                                             .device_version = 120,
+                                                             .pointer_size = sizeof(void *)}));
     CHECK(object != NULL);
     uint64_t choice = hash_bytes(0, input, size);
     bool links = generate_kernels(check_result(program_link(&object, 1, input)), choice);
@@ -240,7 +244,7 @@ static bool run_binary(const char *input, size_t size) {
     if (size >= FIRST_TOKENS_AT && binary[UNIT_COUNT_AT] == 1)
         put_number(binary + FIRST_SIZE_AT, (uint32_t)(size - FIRST_TOKENS_AT));
     put_number(binary + size, crc32_of(binary, size));
-    struct program *loaded = check_result(program_load(binary, size + NUMBER_SIZE));
+    struct program *loaded = check_result(program_load(binary, size + NUMBER_SIZE, sizeof(void *)));
     free(binary);
     if (!loaded)
         return false;

@@ -45,7 +45,7 @@ static char *generate(const char *names, const char *options, enum dialect diale
     unsigned char *binary = malloc(size);
     CHECK(binary != NULL);
     program_save(built, binary);
-    struct program *loaded = take_program(program_load(binary, size));
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
     struct generation generation = {.program = loaded,
                                     .is_compact = true,
                                     .instrumentation = instrumentation,

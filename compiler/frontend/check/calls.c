@@ -126,7 +126,7 @@ static const struct type *from_builtin_type(struct checker *checker, struct buil
         return qualified_type(checker->arena, inner, (struct qualifiers){.access = type.access});
     struct qualifiers qualifiers = {
         .space = type.space, .is_const = type.is_const, .is_volatile = type.is_volatile};
-    return pointer_type(checker->arena, qualified_type(checker->arena, inner, qualifiers));
+    return pointer_to(checker, qualified_type(checker->arena, inner, qualifiers));
 }
 
 static struct function *library_function(struct checker *checker, const struct call *call,
@@ -197,9 +197,8 @@ static struct expression *call_printf(struct checker *checker, const struct call
 }
 
 static const struct type *reinterpreted_type(const struct checker *checker, const char *name) {
-    const struct type *type = strncmp(name, "as_", 3)
-                                  ? NULL
-                                  : find_builtin_type(name + 3, checker->scope.language_version);
+    const struct type *type =
+        strncmp(name, "as_", 3) ? NULL : find_builtin_type(name + 3, checker->scope);
     return type && is_arithmetic(type) && type->element != ELEMENT_BOOL ? type : NULL;
 }
 

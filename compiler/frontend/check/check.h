@@ -16,6 +16,18 @@ struct checker {
     unsigned nesting;
 };
 
+static inline const struct type *pointer_to(struct checker *checker, const struct type *target) {
+    return pointer_type(checker->arena, target, checker->scope.pointer_size);
+}
+
+static inline const struct type *size_type(const struct checker *checker) {
+    return scalar_of(checker->scope.pointer_size == 8 ? ELEMENT_ULONG : ELEMENT_UINT);
+}
+
+static inline const struct type *ptrdiff_type(const struct checker *checker) {
+    return scalar_of(checker->scope.pointer_size == 8 ? ELEMENT_LONG : ELEMENT_INT);
+}
+
 /* nodes.c: making nodes and variables, with no checks of the language's rules. */
 struct expression *new_expression(struct checker *checker, enum expression_kind kind,
                                   const struct type *type, struct location at,

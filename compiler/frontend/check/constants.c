@@ -14,7 +14,8 @@ static bool fold(struct checker *checker, const struct expression *value,
         *scalars = (struct folded_scalar){.bits = value->bits};
         return true;
     }
-    return value->is_constant && fold_expression(checker->compilation->scratch, value, scalars);
+    return value->is_constant && fold_expression(checker->compilation->scratch, value,
+                                                 checker->scope.pointer_size, scalars);
 }
 
 bool fold_integer(struct checker *checker, struct expression *expression, int64_t *value) {
@@ -22,7 +23,7 @@ bool fold_integer(struct checker *checker, struct expression *expression, int64_
     if (!is_scalar_integer(expression->type) || is_place(expression) ||
         !fold(checker, expression, &scalar) || scalar.is_address)
         return false;
-    bool is_long = element_size(expression->type->element) == 8;
+    bool is_long = element_size(expression->type) == 8;
     *value = (int64_t)scalar.bits;
     if (!is_long)
         *value = is_signed(expression->type) ? (int32_t)*value : (int64_t)(uint32_t)*value;
@@ -66,9 +67,9 @@ static bool write_part(struct checker *checker, struct variable *variable, unsig
     struct folded_scalar scalars[MAX_VECTOR_WIDTH];
     if (is_aggregate(part->type) || !fold(checker, part->value, scalars))
         return false;
-    size_t size = element_size(part->type->element);
+    size_t size = element_size(part->type);
     for (size_t i = 0; i < part->type->width; i++) {
-        struct relocation relocation = {part->offset + i * size, scalars[i].target};
+        struct relocation relocation = {part->offset + i * size, size, scalars[i].target};
         memcpy(bytes + relocation.offset, &scalars[i].bits, size);
         if (!scalars[i].is_address)
             continue;

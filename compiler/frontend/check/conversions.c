@@ -86,7 +86,7 @@ static bool fits_vector(const struct checker *checker, const struct expression *
     if (is_floating(scalar->type) != is_floating(vector))
         return is_floating(vector);
     return scalar->is_constant || checker->scope.in_library ||
-           element_size(scalar->type->element) <= element_size(vector->element);
+           element_size(scalar->type) <= element_size(vector);
 }
 
 const struct type *common_type(struct checker *checker, const struct expression *left,
@@ -205,7 +205,7 @@ struct expression *check_reinterpretation(struct checker *checker, struct expres
                                           const struct type *type, struct location at) {
     struct expression *value = check_value(checker, expression);
     if (is_pointer(value->type))
-        value = convert_value(checker, value, scalar_of(ELEMENT_ULONG));
+        value = convert_value(checker, value, size_type(checker));
     if (!is_arithmetic(value->type) || value->type->element == ELEMENT_BOOL ||
         size_of_type(value->type) != size_of_type(type))
         fail(checker->diagnostics, at, "cannot reinterpret '%s' as '%s'",

@@ -59,7 +59,7 @@ static struct expression *widen_bool(struct checker *checker, struct expression 
 static const struct type *mask_type(const struct type *type) {
     static const uint8_t by_size[] = {
         [1] = ELEMENT_CHAR, [2] = ELEMENT_SHORT, [4] = ELEMENT_INT, [8] = ELEMENT_LONG};
-    return basic_type(by_size[element_size(type->element)], type->width);
+    return basic_type(by_size[element_size(type)], type->width);
 }
 
 static struct expression *compare_with_zero(struct checker *checker, const struct token *symbol,
@@ -151,7 +151,7 @@ static struct expression *check_difference(struct checker *checker, const struct
     if (symbol->kind != TOKEN_MINUS || !types_equal(left->type, right->type))
         fail_operands(checker, symbol, left, right);
     check_steppable(checker, symbol, left->type);
-    const struct type *type = scalar_of(ELEMENT_LONG);
+    const struct type *type = ptrdiff_type(checker);
     struct expression *bytes = check_arithmetic(checker, symbol, convert_value(checker, left, type),
                                                 convert_value(checker, right, type));
     uint64_t size = larger_of(size_of_type(left->type->target), 1);
@@ -170,9 +170,11 @@ static struct expression *check_pointer_sum(struct checker *checker, const struc
     if (!is_scalar_integer(count->type) || (symbol->kind == TOKEN_MINUS && pointer != left))
         fail_operands(checker, symbol, left, right);
     check_steppable(checker, symbol, pointer->type);
+    /* Offsets in the IR have 64 bits, where a 32-bit (size_t)-1 must still step back. */
+    if (symbol->kind == TOKEN_MINUS || checker->scope.pointer_size == 4)
+        count = convert_value(checker, count, ptrdiff_type(checker));
     if (symbol->kind == TOKEN_MINUS)
-        count =
-            check_unary(checker, symbol, convert_value(checker, count, scalar_of(ELEMENT_LONG)));
+        count = check_unary(checker, symbol, count);
     return new_operation(checker, EXPRESSION_OFFSET, symbol, pointer->type, pointer, count);
 }
 
@@ -189,7 +191,7 @@ static void check_comparable_pointers(struct checker *checker, const struct toke
 
 static struct expression *check_comparison(struct checker *checker, const struct token *symbol,
                                            struct expression *left, struct expression *right) {
-    const struct type *type = scalar_of(ELEMENT_ULONG);
+    const struct type *type = size_type(checker);
     if (is_pointer(left->type) || is_pointer(right->type))
         check_comparable_pointers(checker, symbol, left, right);
     else
@@ -326,7 +328,7 @@ static const struct type *chosen_pointer_type(struct checker *checker, struct ex
     struct qualifiers both = {.is_const = a->qualifiers.is_const || b->qualifiers.is_const,
                               .is_volatile =
                                   a->qualifiers.is_volatile || b->qualifiers.is_volatile};
-    return pointer_type(checker->arena, qualified_type(checker->arena, is_void(b) ? b : a, both));
+    return pointer_to(checker, qualified_type(checker->arena, is_void(b) ? b : a, both));
 }
 
 static const struct type *chosen_type(struct checker *checker, struct expression *first,

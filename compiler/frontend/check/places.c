@@ -166,8 +166,8 @@ struct expression *address_of(struct checker *checker, struct expression *place,
     struct variable *variable = variable_of(place);
     if (variable)
         variable->is_address_taken = true;
-    return new_expression(checker, EXPRESSION_ADDRESS, pointer_type(checker->arena, target),
-                          place->at, place, NULL);
+    return new_expression(checker, EXPRESSION_ADDRESS, pointer_to(checker, target), place->at,
+                          place, NULL);
 }
 
 struct expression *check_address(struct checker *checker, struct expression *place,

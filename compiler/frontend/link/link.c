@@ -88,6 +88,9 @@ static struct link begin_link(struct linker *linker, struct unit *const *units, 
         most_names += units[i]->function_count + units[i]->constant_count;
     link.exports = arena_array(linker->scratch, most_names, sizeof *link.exports);
     for (size_t i = 0; i < count; i++) {
+        if (units[i]->options.pointer_size != units[0]->options.pointer_size)
+            fail(linker->diagnostics, (struct location){0},
+                 "the programs were compiled for different pointer sizes");
         link.units[i].unit = units[i];
         enter_definitions(&link, &link.units[i]);
     }
@@ -137,10 +140,10 @@ static unsigned char *build_constant_data(const struct link *link) {
         memcpy(bytes, variable->bytes, size_of_type(variable->type));
         for (size_t j = 0; j < variable->relocation_count; j++) {
             const struct relocation *relocation = &variable->relocations[j];
-            uint64_t address;
-            memcpy(&address, bytes + relocation->offset, sizeof address);
+            uint64_t address = 0;
+            memcpy(&address, bytes + relocation->offset, relocation->size);
             address += (uintptr_t)data + placed->unit->constants[relocation->target]->offset;
-            memcpy(bytes + relocation->offset, &address, sizeof address);
+            memcpy(bytes + relocation->offset, &address, relocation->size);
         }
     }
     return data;

@@ -171,7 +171,7 @@ static void write_printed(struct lowering *lowering, struct place argument, cons
                  type->width);
     write_number(lowering, argument, ELEMENT_UCHAR, offsetof(struct printf_argument, is_pointer),
                  is_pointer(type));
-    const struct type *word = type;
+    const struct type *word = wide_pointer(lowering);
     if (!is_pointer(type))
         word = scalar_of(is_floating(type) ? ELEMENT_DOUBLE : ELEMENT_LONG);
     for (unsigned i = 0; i < value.width; i++)
@@ -186,7 +186,7 @@ struct value lower_printf(struct lowering *lowering, const struct expression *ca
     const struct type *bytes = array_type(lowering->arena, scalar_of(ELEMENT_UCHAR), size);
     struct place request = new_object(lowering, "printf", bytes, sizeof(uint64_t));
 
-    write_field(lowering, request, call->list[0]->type, offsetof(struct printf_request, format),
+    write_field(lowering, request, wide_pointer(lowering), offsetof(struct printf_request, format),
                 lower_scalar(lowering, call->list[0]));
     write_number(lowering, request, ELEMENT_UINT, offsetof(struct printf_request, argument_count),
                  call->count - 1);

@@ -50,7 +50,7 @@ static struct value select_values(struct lowering *lowering, const struct expres
         struct ir_node *holds = condition.parts[0];
         if (condition.width > 1) {
             const struct type *type = choice->left->type;
-            uint64_t top_bit = 1ULL << (8 * element_size(type->element) - 1);
+            uint64_t top_bit = 1ULL << (8 * element_size(type) - 1);
             holds =
                 is_signed(type)
                     ? ir_immediate(builder, IR_LESS, condition.parts[i], 0)
@@ -229,16 +229,17 @@ struct value lower_value(struct lowering *lowering, const struct expression *exp
     return value;
 }
 
-/* Takes a constant, or an address with constants added to it. */
-static bool decode(const struct ir_node *node, struct folded_scalar *scalar) {
+/* Takes a constant, or an address with constants added to it. If only the low 32 bits are wanted,
+ * conversions between integers change nothing. */
+static bool decode(const struct ir_node *node, bool is_32_bit, struct folded_scalar *scalar) {
     *scalar = (struct folded_scalar){0};
-    while (node->opcode == IR_REINTERPRET || node->opcode == IR_OFFSET ||
-           (node->opcode == IR_ADD && node->type == IR_I64)) {
-        if (node->opcode != IR_REINTERPRET && !ir_is_constant(node->operands[1]))
-            return false;
-        if (node->opcode != IR_REINTERPRET)
+    for (; !ir_is_float(node->type); node = node->operands[0]) {
+        bool converts = node->opcode == IR_CONVERT || node->opcode == IR_CONVERT_UNSIGNED;
+        if ((node->opcode == IR_OFFSET || node->opcode == IR_ADD) &&
+            ir_is_constant(node->operands[1]))
             scalar->bits += node->operands[1]->bits;
-        node = node->operands[0];
+        else if (node->opcode != IR_REINTERPRET && !(converts && is_32_bit))
+            break;
     }
     scalar->is_address = node->opcode == IR_ADDRESS;
     if (scalar->is_address)
@@ -249,13 +250,14 @@ static bool decode(const struct ir_node *node, struct folded_scalar *scalar) {
 }
 
 bool fold_expression(struct arena *arena, const struct expression *expression,
-                     struct folded_scalar *scalars) {
+                     unsigned pointer_size, struct folded_scalar *scalars) {
     struct ir_kernel kernel = {.arena = arena};
     struct lowering lowering = {.builder = {.kernel = &kernel, .list = &kernel.body},
                                 .arena = arena};
     struct value value = lower_value(&lowering, expression);
+    bool is_32_bit = pointer_size == 4 && element_size(expression->type) == 4;
     for (unsigned i = 0; i < value.width; i++)
-        if (!decode(value.parts[i], &scalars[i]))
+        if (!decode(value.parts[i], is_32_bit, &scalars[i]))
             return false;
     return value.width != 0;
 }

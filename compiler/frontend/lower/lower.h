@@ -22,7 +22,7 @@ struct folded_scalar {
 /* Gives each component of an expression that is marked constant. Fails for what only the final
  * addresses could decide, such as a product of two of them. */
 bool fold_expression(struct arena *arena, const struct expression *expression,
-                     struct folded_scalar *scalars);
+                     unsigned pointer_size, struct folded_scalar *scalars);
 
 /* Any other private variable becomes one IR variable for each component. */
 static inline bool lives_in_memory(const struct variable *variable) {

@@ -57,6 +57,11 @@ static inline struct value scalar_value(struct lowering *lowering, struct ir_nod
     return value;
 }
 
+/* A pointer as the host's functions read it, whatever the device's pointer size. */
+static inline const struct type *wide_pointer(struct lowering *lowering) {
+    return pointer_type(lowering->arena, scalar_of(ELEMENT_VOID), sizeof(uint64_t));
+}
+
 /* Sends new nodes to `list`, and returns where they went before. */
 static inline struct ir_list *build_in(struct lowering *lowering, struct ir_list *list) {
     struct ir_list *before = lowering->builder.list;

@@ -69,7 +69,7 @@ static struct ir_access access_to(const struct lowering *lowering, const struct 
                                   uint64_t component) {
     const struct type *type = place->type;
     struct ir_access access = {.space = place->space,
-                               .size = (uint8_t)element_size(type->element),
+                               .size = (uint8_t)element_size(type),
                                .is_volatile = type->qualifiers.is_volatile,
                                .part_count = 1,
                                .is_raw = place->is_raw};
@@ -86,15 +86,19 @@ static struct ir_access access_to(const struct lowering *lowering, const struct 
     return access;
 }
 
+static bool is_stored_as_uint(const struct type *type) {
+    return type->element == ELEMENT_BOOL || type->pointer_size == 4;
+}
+
 static struct ir_node *load_component(struct lowering *lowering, const struct place *place,
                                       uint64_t component) {
     struct ir_builder *builder = &lowering->builder;
     struct ir_access access = access_to(lowering, place, component);
     struct ir_node *address = address_within(lowering, place, component * access.size);
-    enum ir_type type = ir_type_of(place->type);
-    if (type == IR_BOOL)
-        return ir_immediate(builder, IR_NOT_EQUAL, ir_load(builder, IR_I32, access, address), 0);
-    struct ir_node *loaded = ir_load(builder, type, access, address);
+    if (is_stored_as_uint(place->type))
+        return convert_scalar(builder, ir_load(builder, IR_I32, access, address),
+                              scalar_of(ELEMENT_UINT), place->type);
+    struct ir_node *loaded = ir_load(builder, ir_type_of(place->type), access, address);
     return is_signed(place->type) ? narrow(builder, place->type, loaded) : loaded;
 }
 
@@ -102,8 +106,8 @@ static void store_component(struct lowering *lowering, const struct place *place
                             uint64_t component, struct ir_node *node) {
     struct ir_builder *builder = &lowering->builder;
     struct ir_access access = access_to(lowering, place, component);
-    if (node->type == IR_BOOL)
-        node = convert_scalar(builder, node, place->type, scalar_of(ELEMENT_INT));
+    if (is_stored_as_uint(place->type))
+        node = convert_scalar(builder, node, place->type, scalar_of(ELEMENT_UINT));
     ir_store(builder, access, address_within(lowering, place, component * access.size), node);
 }
 
@@ -148,7 +152,7 @@ static const struct type *word_type(const struct type *type, uint64_t widest) {
     static const uint8_t by_size[] = {
         [1] = ELEMENT_UCHAR, [2] = ELEMENT_USHORT, [4] = ELEMENT_UINT, [8] = ELEMENT_ULONG};
     const struct type *inner = innermost_type(type);
-    uint64_t size = inner->record ? inner->record->alignment : element_size(inner->element);
+    uint64_t size = inner->record ? inner->record->alignment : element_size(inner);
     return scalar_of(by_size[smaller_of(size, widest)]);
 }
 

@@ -1,6 +1,10 @@
 /* The IR for operators and conversions on one component. */
 #include "compiler/frontend/lower/lowering.h"
 
+static enum ir_type integer_type_of(const struct type *type) {
+    return element_size(type) == 8 ? IR_I64 : IR_I32;
+}
+
 enum ir_type ir_type_of(const struct type *type) {
     if (is_pointer(type) || is_image(type))
         return IR_POINTER;
@@ -8,7 +12,7 @@ enum ir_type ir_type_of(const struct type *type) {
     case ELEMENT_BOOL: return IR_BOOL;
     case ELEMENT_FLOAT: return IR_F32;
     case ELEMENT_DOUBLE: return IR_F64;
-    default: return element_size(type->element) == 8 ? IR_I64 : IR_I32;
+    default: return integer_type_of(type);
     }
 }
 
@@ -40,18 +44,22 @@ static struct ir_node *convert_number(struct ir_builder *builder, struct ir_node
     return ir_convert(builder, is_unsigned ? IR_CONVERT_UNSIGNED : IR_CONVERT, type, node);
 }
 
+/* A pointer has 64 bits in the IR, whatever its size in memory. */
 struct ir_node *convert_scalar(struct ir_builder *builder, struct ir_node *node,
                                const struct type *from, const struct type *to) {
     enum ir_type type = ir_type_of(to);
     if (node->type == type && (type != IR_I32 || from->element == to->element))
         return node;
     if (node->type == IR_POINTER)
-        node = ir_convert(builder, IR_REINTERPRET, IR_I64, node);
+        node = ir_convert(builder, IR_CONVERT, integer_type_of(from),
+                          ir_convert(builder, IR_REINTERPRET, IR_I64, node));
     if (type == IR_BOOL)
         return ir_immediate(builder, IR_NOT_EQUAL, node, 0);
-    if (type == IR_POINTER)
+    if (type == IR_POINTER) {
+        node = convert_number(builder, node, from, integer_type_of(to), true);
         return ir_convert(builder, IR_REINTERPRET, type,
-                          convert_number(builder, node, from, IR_I64, true));
+                          ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, node));
+    }
     bool is_to_unsigned = to->element == ELEMENT_UINT || to->element == ELEMENT_ULONG;
     return narrow(builder, to, convert_number(builder, node, from, type, is_to_unsigned));
 }
@@ -83,7 +91,7 @@ struct ir_node *apply_binary(struct ir_builder *builder, enum token_kind operati
         [TOKEN_SHIFT_LEFT] = {IR_SHIFT_LEFT, IR_SHIFT_LEFT, false},
         [TOKEN_SHIFT_RIGHT] = {IR_SHIFT_RIGHT, IR_SHIFT_RIGHT_UNSIGNED, true},
     };
-    unsigned bits = 8 * element_size(type->element);
+    unsigned bits = 8 * element_size(type);
     if ((operation == TOKEN_SHIFT_LEFT || operation == TOKEN_SHIFT_RIGHT) && bits < 32)
         b = ir_immediate(builder, IR_AND, b, bits - 1);
     enum ir_opcode opcode =
@@ -110,10 +118,6 @@ struct ir_node *step_pointer(struct ir_builder *builder, struct ir_node *pointer
     return ir_binary(builder, IR_OFFSET, pointer, ir_immediate(builder, IR_MULTIPLY, count, size));
 }
 
-static enum ir_type integer_type_of(const struct type *type) {
-    return element_size(type->element) == 8 ? IR_I64 : IR_I32;
-}
-
 /* A component's bits as an integer. The one that pads a vector of three is zero. */
 static struct ir_node *bits_of(struct ir_builder *builder, struct value value,
                                const struct type *type, unsigned index) {
@@ -125,7 +129,7 @@ static struct ir_node *bits_of(struct ir_builder *builder, struct value value,
 static struct ir_node *join_components(struct ir_builder *builder, struct value value,
                                        const struct type *from, const struct type *to,
                                        unsigned index) {
-    unsigned bits = 8 * element_size(from->element), count = 8 * element_size(to->element) / bits;
+    unsigned bits = 8 * element_size(from), count = 8 * element_size(to) / bits;
     struct ir_node *whole = ir_constant(builder, integer_type_of(to), 0);
     for (unsigned i = 0; i < count; i++) {
         struct ir_node *piece = bits_of(builder, value, from, index * count + i);
@@ -141,7 +145,7 @@ static struct ir_node *join_components(struct ir_builder *builder, struct value 
 static struct ir_node *split_component(struct ir_builder *builder, struct value value,
                                        const struct type *from, const struct type *to,
                                        unsigned index) {
-    unsigned size = element_size(to->element), count = element_size(from->element) / size;
+    unsigned size = element_size(to), count = element_size(from) / size;
     struct ir_node *whole = bits_of(builder, value, from, index / count);
     whole = ir_immediate(builder, IR_SHIFT_RIGHT_UNSIGNED, whole, 8ULL * size * (index % count));
     return ir_convert(builder, IR_CONVERT, integer_type_of(to), whole);
@@ -151,7 +155,7 @@ static struct ir_node *split_component(struct ir_builder *builder, struct value 
 struct value reinterpret(struct lowering *lowering, struct value value, const struct type *from,
                          const struct type *to) {
     struct ir_builder *builder = &lowering->builder;
-    bool joins = element_size(to->element) > element_size(from->element);
+    bool joins = element_size(to) > element_size(from);
     struct value result = new_value(lowering, to->width);
     for (unsigned i = 0; i < result.width; i++) {
         struct ir_node *bits = joins ? join_components(builder, value, from, to, i)

@@ -115,13 +115,13 @@ static void parse_vector_size(struct parser *parser, struct attributes *attribut
 }
 
 static void parse_mode(struct parser *parser, struct attributes *attributes) {
-    enum { ELEMENT_WORD = POINTER_SIZE == 8 ? ELEMENT_LONG : ELEMENT_INT };
-    static const struct {
+    enum element_kind machine_word = ptrdiff_type(&parser->checker)->element;
+    const struct {
         const char *name;
         unsigned element;
     } modes[] = {{"QI", ELEMENT_CHAR},   {"HI", ELEMENT_SHORT},  {"SI", ELEMENT_INT},
                  {"DI", ELEMENT_LONG},   {"SF", ELEMENT_FLOAT},  {"DF", ELEMENT_DOUBLE},
-                 {"byte", ELEMENT_CHAR}, {"word", ELEMENT_WORD}, {"pointer", ELEMENT_WORD}};
+                 {"byte", ELEMENT_CHAR}, {"word", machine_word}, {"pointer", machine_word}};
     expect_token(parser, TOKEN_OPEN_PAREN);
     const struct token *word = expect_token(parser, TOKEN_IDENTIFIER);
     expect_token(parser, TOKEN_CLOSE_PAREN);

@@ -47,7 +47,7 @@ static struct member parse_parameter(struct parser *parser) {
     struct declarator declarator = parse_declarator(parser, &specifiers);
     const struct type *type = declarator.type;
     if (type->kind == TYPE_ARRAY)
-        type = pointer_type(checker->arena, type->target);
+        type = pointer_to(checker, type->target);
     if (type->kind == TYPE_FUNCTION)
         fail(checker->diagnostics, declarator.at, "OpenCL C does not have function pointers");
     if (specifiers.storage)
@@ -115,8 +115,7 @@ static void parse_pointers(struct parser *parser, struct declarator *declarator)
         do
             parse_attributes(parser, &declarator->attributes);
         while (accept_qualifier(parser, &qualifiers));
-        declarator->type =
-            qualified_type(checker->arena, pointer_type(checker->arena, target), qualifiers);
+        declarator->type = qualified_type(checker->arena, pointer_to(checker, target), qualifiers);
         declarator->type =
             apply_type_attributes(parser, declarator->type, &declarator->attributes, at);
         check_depth(parser, declarator->type);

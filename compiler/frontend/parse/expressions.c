@@ -247,7 +247,7 @@ static struct expression *parse_measure(struct parser *parser) {
         return new_constant(checker, scalar_of(ELEMENT_INT), padded_width(type), word->at);
     uint64_t alignment = operand ? alignment_of_operand(operand) : alignment_of_type(type);
     uint64_t bytes = word->kind == TOKEN_SIZEOF ? size_of_type(type) : alignment;
-    return new_constant(checker, scalar_of(ELEMENT_ULONG), bytes, word->at);
+    return new_constant(checker, size_type(checker), bytes, word->at);
 }
 
 static struct expression *parse_operand(struct parser *parser) {

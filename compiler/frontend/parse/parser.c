@@ -139,14 +139,14 @@ void parse_with_recovery(struct parser *parser, void (*parse)(struct parser *par
 void parse_unit(struct compilation *compilation, struct name_table *names,
                 const struct token *tokens, bool is_library) {
     struct unit *unit = compilation->unit;
-    struct parser parser = {
-        .checker = {.compilation = compilation,
-                    .arena = &unit->arena,
-                    .diagnostics = compilation->diagnostics,
-                    .scope = {is_library ? 120 : unit->options.version, is_library}},
-        .names = names,
-        .first = tokens,
-        .token = tokens};
+    struct parser parser = {.checker = {.compilation = compilation,
+                                        .arena = &unit->arena,
+                                        .diagnostics = compilation->diagnostics,
+                                        .scope = {is_library ? 120 : unit->options.version,
+                                                  is_library, unit->options.pointer_size}},
+                            .names = names,
+                            .first = tokens,
+                            .token = tokens};
     while (!peek(&parser, TOKEN_END))
         if (!accept_token(&parser, TOKEN_SEMICOLON))
             parse_with_recovery(&parser, parse_declaration);

@@ -12,7 +12,7 @@ const struct type *named_type(struct parser *parser, struct name *name) {
     if (name->symbol)
         return name->symbol->kind == SYMBOL_TYPE ? name->symbol->type : NULL;
     if (!name->is_type_known) {
-        name->builtin_type = find_builtin_type(name->text, parser->checker.scope.language_version);
+        name->builtin_type = find_builtin_type(name->text, parser->checker.scope);
         name->is_type_known = true;
     }
     return name->builtin_type;

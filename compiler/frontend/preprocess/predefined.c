@@ -144,20 +144,19 @@ static const char *find_configured(const struct preprocessor *preprocessor, cons
     static const struct preprocessor_options for_library = {.device_version = 120};
     const struct preprocessor_options *options =
         preprocessor->options ? preprocessor->options : &for_library;
+    const struct language_options *language = &preprocessor->compilation->unit->options;
     struct arena *arena = preprocessor->arena;
     if (!strcmp(name, "__OPENCL_VERSION__"))
         return arena_format(arena, " %u", options->device_version);
     if (!strcmp(name, "__OPENCL_C_VERSION__"))
-        return arena_format(arena, " %u",
-                            preprocessor->options ? preprocessor->compilation->unit->options.version
-                                                  : 120);
+        return arena_format(arena, " %u", preprocessor->options ? language->version : 120);
     if (!strcmp(name, "__FAST_RELAXED_MATH__"))
         return options->fast_relaxed_math ? " 1" : NULL;
     if (!strcmp(name, "__FINITE_MATH_ONLY__"))
         return options->fast_relaxed_math || options->finite_math_only ? " 1" : " 0";
     if (!strncmp(name, "cl_", 3))
         return is_supported_extension(name) ? " 1" : NULL;
-    return find_type_macro(arena, name);
+    return find_type_macro(arena, name, language->pointer_size);
 }
 
 static struct macro *macro_from_text(struct preprocessor *preprocessor, const char *definition) {

@@ -99,7 +99,7 @@ struct macro *find_macro(struct preprocessor *preprocessor, struct name *name);
 bool is_supported_extension(const char *name);
 
 /* type_macros.c: what follows the name in its #define, or NULL. */
-const char *find_type_macro(struct arena *arena, const char *name);
+const char *find_type_macro(struct arena *arena, const char *name, unsigned pointer_size);
 
 /* condition.c: reads the rest of the line. */
 bool evaluate_condition(struct preprocessor *preprocessor, struct location at);

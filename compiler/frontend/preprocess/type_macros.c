@@ -1,47 +1,26 @@
 /* The macros that describe integer types and pointers, such as __INT_MAX__ and __SIZE_TYPE__. */
 #include "compiler/frontend/preprocess/preprocessor.h"
-#include "compiler/frontend/types.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* Each row gives __STEM_TYPE__, __STEM_MAX__, __STEM_WIDTH__, __STEM_C_SUFFIX__, __SIZEOF_STEM__
- * and
- * __SIZEOF_STEM_T__. A stem that starts with INT has an unsigned twin that starts with UINT. */
+ * and __SIZEOF_STEM_T__. A stem that starts with INT has an unsigned twin that starts with UINT. */
 static const struct {
     const char *stem;
-    unsigned size;
+    unsigned size; /* 0 for that of a pointer */
     bool is_unsigned;
 } integers[] = {
-    {"SCHAR", 1, false},
-    {"SHRT", 2, false},
-    {"SHORT", 2, false},
-    {"INT", 4, false},
-    {"LONG", 8, false},
-    {"LONG_LONG", 8, false},
-    {"LLONG", 8, false},
-    {"INT8", 1, false},
-    {"INT16", 2, false},
-    {"INT32", 4, false},
-    {"INT64", 8, false},
-    {"INT_LEAST8", 1, false},
-    {"INT_LEAST16", 2, false},
-    {"INT_LEAST32", 4, false},
-    {"INT_LEAST64", 8, false},
-    {"INT_FAST8", 1, false},
-    {"INT_FAST16", 2, false},
-    {"INT_FAST32", 4, false},
-    {"INT_FAST64", 8, false},
-    {"INTMAX", 8, false},
-    {"CHAR16", 2, true},
-    {"CHAR32", 4, true},
-    {"WCHAR", 4, false},
-    {"WINT", 4, false},
-    {"SIG_ATOMIC", 4, false},
-    {"INTPTR", POINTER_SIZE, false},
-    {"PTRDIFF", POINTER_SIZE, false},
-    {"POINTER", POINTER_SIZE, true},
-    {"SIZE", POINTER_SIZE, true},
+    {"SCHAR", 1, false},       {"SHRT", 2, false},        {"SHORT", 2, false},
+    {"INT", 4, false},         {"LONG", 8, false},        {"LONG_LONG", 8, false},
+    {"LLONG", 8, false},       {"INT8", 1, false},        {"INT16", 2, false},
+    {"INT32", 4, false},       {"INT64", 8, false},       {"INT_LEAST8", 1, false},
+    {"INT_LEAST16", 2, false}, {"INT_LEAST32", 4, false}, {"INT_LEAST64", 8, false},
+    {"INT_FAST8", 1, false},   {"INT_FAST16", 2, false},  {"INT_FAST32", 4, false},
+    {"INT_FAST64", 8, false},  {"INTMAX", 8, false},      {"CHAR16", 2, true},
+    {"CHAR32", 4, true},       {"WCHAR", 4, false},       {"WINT", 4, false},
+    {"SIG_ATOMIC", 4, false},  {"INTPTR", 0, false},      {"PTRDIFF", 0, false},
+    {"POINTER", 0, true},      {"SIZE", 0, true},
 };
 
 static bool skip_prefix(const char **text, const char *prefix) {
@@ -67,9 +46,9 @@ static const char *describe_integer(struct arena *arena, const char *property, u
     return NULL;
 }
 
-const char *find_type_macro(struct arena *arena, const char *name) {
+const char *find_type_macro(struct arena *arena, const char *name, unsigned pointer_size) {
     if (!strcmp(name, "__LP64__") || !strcmp(name, "_LP64"))
-        return POINTER_SIZE == 8 ? " 1" : NULL;
+        return pointer_size == 8 ? " 1" : NULL;
     if (!skip_prefix(&name, "__"))
         return NULL;
     bool is_size = skip_prefix(&name, "SIZEOF_"), is_twin = !strncmp(name, "UINT", 4);
@@ -77,11 +56,12 @@ const char *find_type_macro(struct arena *arena, const char *name) {
         const char *rest = name + is_twin;
         if (!skip_prefix(&rest, integers[i].stem))
             continue;
+        unsigned size = integers[i].size ? integers[i].size : pointer_size;
         if (is_size && (!strcmp(rest, "__") || !strcmp(rest, "_T__")))
-            return arena_format(arena, " %u", integers[i].size);
-        const char *definition = is_size ? NULL
-                                         : describe_integer(arena, rest, integers[i].size,
-                                                            is_twin || integers[i].is_unsigned);
+            return arena_format(arena, " %u", size);
+        const char *definition =
+            is_size ? NULL
+                    : describe_integer(arena, rest, size, is_twin || integers[i].is_unsigned);
         if (definition)
             return definition;
     }
