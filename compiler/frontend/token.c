@@ -1,11 +1,7 @@
 /* The name table, and facts about tokens. */
 #include "compiler/frontend/token.h"
 
-#include "common/hash.h"
-
 #include <string.h>
-
-enum { FIRST_BUCKET_COUNT = 64 };
 
 static const char *const kind_texts[TOKEN_KIND_COUNT] = {
     [TOKEN_END] = "the end of the input",
@@ -23,53 +19,15 @@ static const struct {
 #include "compiler/frontend/tokens.def"
 };
 
-static void insert(struct name_table *table, struct name *name) {
-    struct name **bucket = &table->buckets[name->hash & (table->bucket_count - 1)];
-    name->next = *bucket;
-    *bucket = name;
-}
-
-static void grow(struct name_table *table) {
-    struct name **old = table->buckets;
-    size_t old_count = table->bucket_count;
-    table->bucket_count = larger_of(4 * old_count, FIRST_BUCKET_COUNT);
-    table->buckets = arena_array(table->arena, table->bucket_count, sizeof *table->buckets);
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct name *name = old[i], *next; name; name = next) {
-            next = name->next;
-            insert(table, name);
-        }
-    }
-}
-
-static uint32_t hash_spelling(const char *start, size_t length) {
-    return (uint32_t)(hash_bytes(0, start, length) >> 32);
-}
-
-struct name *find_name(const struct name_table *table, const char *start, size_t length) {
-    if (!table->count)
-        return NULL;
-    uint32_t hash = hash_spelling(start, length);
-    struct name *name = table->buckets[hash & (table->bucket_count - 1)];
-    while (name &&
-           (name->hash != hash || name->length != length || memcmp(name->text, start, length) != 0))
-        name = name->next;
-    return name;
-}
-
 struct name *intern(struct name_table *table, const char *start, size_t length) {
-    struct name *name = find_name(table, start, length);
-    if (name)
-        return name;
-    if (table->count == table->bucket_count)
-        grow(table);
-    name = ARENA_NEW(table->arena, struct name);
-    name->text = arena_copy_string(table->text_arena, start, length);
-    name->length = (uint32_t)length;
-    name->hash = hash_spelling(start, length);
-    insert(table, name);
-    name->number = (uint32_t)table->count++;
-    return name;
+    size_t number = dictionary_add(&table->numbers, table->arena, start, length);
+    if (number == table->count) {
+        struct name *name = ARENA_NEW(table->arena, struct name);
+        name->text = arena_copy_string(table->text_arena, start, length);
+        name->length = (uint32_t)length;
+        ARENA_PUSH(table->arena, table->names, table->count, name);
+    }
+    return table->names[number];
 }
 
 struct name *intern_string(struct name_table *table, const char *string) {

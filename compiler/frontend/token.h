@@ -2,6 +2,7 @@
 #ifndef MANYCL_COMPILER_FRONTEND_TOKEN_H
 #define MANYCL_COMPILER_FRONTEND_TOKEN_H
 
+#include "common/dictionary.h"
 #include "compiler/frontend/diagnostics.h"
 
 enum token_kind {
@@ -15,6 +16,7 @@ enum token_kind {
     TOKEN_STRINGIFIED, /* likewise: # and a parameter */
 #define PUNCTUATOR(name, text) TOKEN_##name,
 #define KEYWORD(name, text) TOKEN_##name,
+#include "common/dictionary.h"
 #include "compiler/frontend/tokens.def"
     TOKEN_KIND_COUNT
 };
@@ -22,9 +24,7 @@ enum token_kind {
 /* A spelling, and what it means at the point that the build has reached. */
 struct name {
     const char *text; /* NUL-terminated; within one table, equal spellings have one address */
-    uint32_t length, hash;
-    uint32_t number;         /* from 0, by order of arrival in its table */
-    struct name *next;       /* in its bucket */
+    uint32_t length;
     enum token_kind keyword; /* TOKEN_END until name_keyword is asked */
     bool is_macro_known;     /* the predefined macros have been searched, or overridden */
     bool is_type_known;      /* the built-in types have been searched */
@@ -41,8 +41,9 @@ struct name {
 struct name_table {
     struct arena *arena;      /* for the table and its names */
     struct arena *text_arena; /* for the spellings, which the tree goes on using */
-    struct name **buckets;
-    size_t bucket_count, count;
+    struct dictionary numbers;
+    struct name **names; /* by number */
+    size_t count;
 };
 
 /* What pragmas ask of the structs and unions that are defined at some point. */
@@ -70,8 +71,6 @@ struct token {
 
 struct name *intern(struct name_table *table, const char *start, size_t length);
 struct name *intern_string(struct name_table *table, const char *string);
-/* NULL unless the spelling has been interned. */
-struct name *find_name(const struct name_table *table, const char *start, size_t length);
 
 /* TOKEN_IDENTIFIER if the name is not a keyword. */
 enum token_kind name_keyword(struct name *name);

@@ -2,7 +2,7 @@
 #ifndef MANYCL_TOOLS_RECORDING_TIMELINE_H
 #define MANYCL_TOOLS_RECORDING_TIMELINE_H
 
-#include "tools/recording/dictionary.h"
+#include "common/dictionary.h"
 
 /* The name of a slice that was merged from commands of different names. */
 #define SEVERAL_NAMES SIZE_MAX

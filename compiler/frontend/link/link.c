@@ -13,7 +13,7 @@ struct link {
     struct linker *linker;
     struct linked_unit *units;
     size_t unit_count;
-    struct name_table names;
+    struct dictionary names;
     struct export *exports; /* by the number of the name */
     struct placed_constant **constants;
     size_t constant_count;
@@ -21,7 +21,7 @@ struct link {
 };
 
 static struct export *export_named(struct link *link, const char *text) {
-    return &link->exports[intern_string(&link->names, text)->number];
+    return &link->exports[dictionary_add(&link->names, link->linker->scratch, text, strlen(text))];
 }
 
 static void report_duplicate(struct link *link, const char *name, struct location at) {
@@ -81,7 +81,6 @@ static struct link begin_link(struct linker *linker, struct unit *const *units, 
     struct link link = {.linker = linker,
                         .units = arena_array(linker->arena, count, sizeof *link.units),
                         .unit_count = count,
-                        .names = {.arena = linker->scratch, .text_arena = linker->scratch},
                         .data_alignment = KERNEL_MEMORY_ALIGNMENT};
     size_t most_names = 0;
     for (size_t i = 0; i < count; i++)

@@ -68,7 +68,7 @@ void lex_string(struct preprocessor *preprocessor, struct lexer *lexer, const ch
 static bool find_on_disk(struct preprocessor *preprocessor, const char *path,
                          struct build_header *found) {
     struct compilation *compilation = preprocessor->compilation;
-    size_t index = intern_string(&preprocessor->paths, path)->number;
+    size_t index = dictionary_add(&preprocessor->paths, preprocessor->arena, path, strlen(path));
     if (index == compilation->probe_count)
         ARENA_PUSH(preprocessor->arena, compilation->probes, compilation->probe_count,
                    probe_file(preprocessor->arena, path));
@@ -138,6 +138,6 @@ void include_file(struct preprocessor *preprocessor, const char *delimited_name,
     if (!find_delimited(preprocessor, delimited_name, at, &file))
         fail(preprocessor->diagnostics, at, "cannot find the file '%.*s'",
              (int)strlen(delimited_name) - 2, delimited_name + 1);
-    if (!find_name(&preprocessor->once_only, file.text, file.length))
+    if (!dictionary_has(&preprocessor->once_only, file.text, file.length))
         open_source(preprocessor, &file, at);
 }

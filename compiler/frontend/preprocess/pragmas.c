@@ -249,7 +249,8 @@ static void run_extension(struct pragma *pragma) {
 static void run_once(struct pragma *pragma) {
     struct open_file *file = pragma->preprocessor->file;
     if (!file->is_once_only)
-        intern(&pragma->preprocessor->once_only, file->source->text, file->source->length);
+        dictionary_add(&pragma->preprocessor->once_only, pragma->preprocessor->arena,
+                       file->source->text, file->source->length);
     file->is_once_only = true;
 }
 

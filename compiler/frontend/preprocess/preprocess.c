@@ -54,15 +54,12 @@ const struct token *preprocess_source(struct compilation *compilation, struct na
                                       const struct build_header *source,
                                       const struct preprocessor_options *options) {
     struct contraction outermost = {.is_on = options != NULL};
-    struct name_table empty = {.arena = compilation->scratch, .text_arena = compilation->scratch};
     struct preprocessor preprocessor = {.compilation = compilation,
                                         .arena = compilation->scratch,
                                         .diagnostics = compilation->diagnostics,
                                         .names = names,
                                         .options = options,
-                                        .contraction = &outermost,
-                                        .paths = empty,
-                                        .once_only = empty};
+                                        .contraction = &outermost};
     struct location nowhere = {0};
     open_source(&preprocessor, source, nowhere);
     if (options && options->definitions) {

@@ -62,8 +62,8 @@ struct preprocessor {
     struct record_layout layout;
     struct saved_setting *saved_packings, *saved_contractions;
     size_t open_calls;           /* of macros, whose arguments are being read */
-    struct name_table paths;     /* numbered as the compilation's probes are */
-    struct name_table once_only; /* whole files with #pragma once, as many paths can lead to one */
+    struct dictionary paths;     /* numbered as the compilation's probes are */
+    struct dictionary once_only; /* whole files with #pragma once, as many paths can lead to one */
     size_t brace_depth, nesting, expanded_count, source_size, include_count;
     unsigned counter;
 };

@@ -1,5 +1,5 @@
 /* A hash table with linear probing, never more than half full. */
-#include "tools/recording/dictionary.h"
+#include "common/dictionary.h"
 
 #include "common/hash.h"
 
@@ -37,4 +37,9 @@ size_t dictionary_add(struct dictionary *dictionary, struct arena *arena, const 
         *slot = dictionary->count;
     }
     return *slot - 1;
+}
+
+bool dictionary_has(const struct dictionary *dictionary, const void *key, size_t size) {
+    struct dictionary_entry entry = {key, size, hash_bytes(0, key, size), 0};
+    return dictionary->count && *find_slot(dictionary, &entry);
 }

@@ -1,6 +1,6 @@
 /* Numbers distinct strings of bytes, from 0, in the order that they are first seen. */
-#ifndef MANYCL_TOOLS_RECORDING_DICTIONARY_H
-#define MANYCL_TOOLS_RECORDING_DICTIONARY_H
+#ifndef MANYCL_COMMON_DICTIONARY_H
+#define MANYCL_COMMON_DICTIONARY_H
 
 #include "common/arena.h"
 
@@ -22,5 +22,6 @@ struct dictionary {
 /* Returns the key's number. A struct as a key must have no padding. */
 size_t dictionary_add(struct dictionary *dictionary, struct arena *arena, const void *key,
                       size_t size);
+bool dictionary_has(const struct dictionary *dictionary, const void *key, size_t size);
 
 #endif
