@@ -24,6 +24,8 @@ static void print_access(struct text *output, const struct ir_node *node) {
         text_format(output, " kind=%u", access->atomic);
     if (access->per_lane)
         text_format(output, " stride=%" PRId32, access->stride);
+    if (access->has_pack_step)
+        text_format(output, " row_step=%d", access->pack_step);
     if (access->field_count)
         text_format(output, " field=%u/%u", access->field, access->field_count);
 }

@@ -1,4 +1,5 @@
-/* Runs one case file in the standard configurations, or in those given after it. */
+/* Runs one case file in the standard configurations and checks its expectations, or else runs it
+ * in the configurations given after it. */
 #include "tests/check.h"
 #include "tests/kernels/harness/case.h"
 #include "tests/kernels/harness/device.h"
@@ -16,6 +17,7 @@ int main(int count, char **arguments) {
     bool passed =
         count > 2 ? case_check(kernel_case, given, (size_t)count - 2)
                   : case_check(kernel_case, standard_configurations, STANDARD_CONFIGURATION_COUNT);
+    passed &= count > 2 || case_meets_expectations(kernel_case);
     free(given);
     case_destroy(kernel_case);
     free(source);

@@ -11,14 +11,18 @@
  *     arg_in: 1 buffer int[4] 1 2 3 4       or: repeat 1 2, random SEED, NULL
  *     arg_in: 2 local float[64]
  *     arg_out: 1 buffer int[4] 2 4 6 8      or: repeat 1 2, any; then perhaps: tolerance 2 ulp
+ *     expect_report: store, contiguous      text that `manycl build --report` must print
+ *     expect_ir: 2 times = multiply         likewise for `--emit ir`; exactly so often, perhaps 0
  *
- * An output of `any` has no expected values, but must still be the same in every configuration. */
+ * An output of `any` has no expected values, but must still be the same in every configuration.
+ * Expectations may be repeated, and " ... " in one stands for any text, over any number of lines.
+ * They are about the test's kernel and local size, on the portable instruction set. */
 #ifndef MANYCL_TESTS_KERNELS_HARNESS_CASE_H
 #define MANYCL_TESTS_KERNELS_HARNESS_CASE_H
 
 #include "tests/kernels/harness/numbers.h"
 
-enum { CASE_MAX_ARGUMENTS = 32, CASE_MAX_LAUNCHES = 32 };
+enum { CASE_MAX_ARGUMENTS = 32, CASE_MAX_LAUNCHES = 32, CASE_MAX_EXPECTATIONS = 8 };
 
 enum argument_kind {
     ARGUMENT_NONE,
@@ -39,11 +43,21 @@ struct case_argument {
     long double tolerance;
 };
 
+enum { CASE_AT_LEAST_ONCE = -1 };
+
+struct case_expectation {
+    bool is_ir;
+    long count;
+    const char *pattern;
+};
+
 struct case_launch {
     const char *name, *kernel_name;
     unsigned dimensions;
     size_t global_size[3], local_size[3], global_offset[3];
     struct case_argument arguments[CASE_MAX_ARGUMENTS];
+    struct case_expectation expectations[CASE_MAX_EXPECTATIONS];
+    size_t expectation_count;
 };
 
 struct kernel_case {
@@ -80,5 +94,8 @@ extern const struct configuration standard_configurations[STANDARD_CONFIGURATION
  * caller must not have used OpenCL. Returns whether all was well, and prints what was not. */
 bool case_check(const struct kernel_case *kernel_case, const struct configuration *configurations,
                 size_t count);
+
+/* Likewise for expect_report and expect_ir. It uses OpenCL in this process, so it comes last. */
+bool case_meets_expectations(const struct kernel_case *kernel_case);
 
 #endif

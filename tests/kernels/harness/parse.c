@@ -110,6 +110,17 @@ static const char *rest_of_line(const char *cursor) {
     return cursor + strspn(cursor, blanks);
 }
 
+static void parse_expectation(char *cursor, struct case_launch *launch, bool is_ir) {
+    require(launch->expectation_count < CASE_MAX_EXPECTATIONS, "fewer expectations", cursor);
+    char *rest = cursor;
+    long double count;
+    bool is_counted = accept_number(&rest, &count) && count >= 0 && accept(&rest, "times ");
+    const char *pattern = rest_of_line(is_counted ? rest : cursor);
+    require(*pattern, "text", cursor);
+    launch->expectations[launch->expectation_count++] =
+        (struct case_expectation){is_ir, is_counted ? (long)count : CASE_AT_LEAST_ONCE, pattern};
+}
+
 static void parse_entry(char *line, struct kernel_case *kernel_case, struct case_launch *launch) {
     bool in_test = kernel_case->launch_count > 0;
     if (accept(&line, "name:"))
@@ -126,6 +137,10 @@ static void parse_entry(char *line, struct kernel_case *kernel_case, struct case
         parse_sizes(line, launch->local_size);
     else if (accept(&line, "global_offset:"))
         parse_sizes(line, launch->global_offset);
+    else if (accept(&line, "expect_report:"))
+        parse_expectation(line, launch, false);
+    else if (accept(&line, "expect_ir:"))
+        parse_expectation(line, launch, true);
     else if (in_test && accept(&line, "arg_in:"))
         parse_argument(line, kernel_case, launch, false);
     else if (in_test && accept(&line, "arg_out:"))
@@ -154,7 +169,10 @@ struct kernel_case *case_parse(const char *source) {
     struct case_launch *launch = &defaults;
     for (char *rest = kernel_case->header; rest;) {
         char *line = strsep(&rest, "\n");
-        line[strcspn(line, "#")] = '\0';
+        size_t length = strcspn(line, "#");
+        while (length && strchr(blanks, line[length - 1]))
+            length--;
+        line[length] = '\0';
         if (accept(&line, "[test]")) {
             require(kernel_case->launch_count < CASE_MAX_LAUNCHES, "fewer tests", line);
             launch = &kernel_case->launches[kernel_case->launch_count++];
