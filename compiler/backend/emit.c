@@ -7,13 +7,17 @@
 #include "compiler/ir/limits.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_INLINED_ACCESSES = 96, TINY_LOOP = 24 };
 
-/* GCC copies file names into its assembly, in places without escaping them. */
-static unsigned harmless_character(char character) {
-    unsigned code = (unsigned char)character;
-    return code < ' ' || code == '"' || code == '\\' ? '?' : code;
+/* GCC copies file names into its assembly, in places without escaping them, and Clang takes no
+ * numeric escape in one. A bare question mark could start a trigraph. */
+static void add_name_character(struct text *text, char character) {
+    if ((unsigned char)character < ' ' || strchr("\"\\?", character))
+        text_add(text, "\\?");
+    else
+        text_append(text, &character, 1);
 }
 
 /* The loops around the kernel have no position, and are given to a file of their own. */
@@ -24,7 +28,7 @@ static void mark_line(struct emitter *emitter) {
         emitter->marked_file = file;
         text_add(&emitter->body, " \"");
         for (; *file; file++)
-            text_format(&emitter->body, "\\%03o", harmless_character(*file));
+            add_name_character(&emitter->body, *file);
         text_add(&emitter->body, "\"");
     }
     text_add(&emitter->body, "\n");

@@ -59,16 +59,17 @@ static char *generate(const char *names, const char *options, enum dialect diale
     return generation.state;
 }
 
-/* Checks that each file name is all octal escapes, of harmless characters, and cuts it out. */
+/* Checks that each file name has only harmless characters, and cuts it out. */
 static size_t cut_file_names(char *text) {
     size_t count = 0;
     for (char *line = strstr(text, "\n#line "); line; line = strstr(line + 1, "\n#line ")) {
         char *start = line + 1 + strcspn(line + 1, "\"\n"), *end = start + 1;
         if (*start != '"')
             continue;
-        while (*end == '\\') {
-            long code = strtol(end + 1, &end, 8);
-            CHECK(code >= ' ' && code != '"' && code != '\\');
+        for (; *end != '"'; end++) {
+            CHECK((unsigned char)*end >= ' ' && *end != '?');
+            if (*end == '\\')
+                CHECK(*++end == '?');
         }
         CHECK(strncmp(end, "\"\n", 2) == 0);
         memmove(start, end + 1, strlen(end + 1) + 1);
