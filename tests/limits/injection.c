@@ -19,7 +19,8 @@ static const char plain[] = "-w -DFILE=\\\"plain\\\" -DTEXT=\\\"plain\\\"";
 /* Symbols of the host and of the generated code, and a string that tries to end itself. */
 #define BREAKOUT "\\\"\\\\\\\";}\\\\nint\\ escaped(){/*\\\\\\\\\\\""
 static const char hostile[] =
-    "-w -DA=manycl_entry -DB=system -DC=errno -DD=u32 -DE=environ -DF=launch -DG=alias -DH=scratch "
+    "-w -DA=manycl_entry -DB=system -DC=errno -DD=u32 -DE=environ -DF=launch -DG=annotate "
+    "-DH=scratch "
     "-DI=manycl_imports -DJ=frame -DK=v1 -DL=stopped -DFILE=" BREAKOUT " -DTEXT=" BREAKOUT;
 
 static const struct geometry *give_geometry(struct generation *generation) {
@@ -107,8 +108,8 @@ static void test_ways_out_are_refused(void) {
         {KERNEL("*p = getpid();"), "getpid"},
         {"int getpid(void);" KERNEL("*p = getpid();"), "never defined"},
         {"extern constant int opterr;" KERNEL("*p = opterr;"), "never defined"},
-        {"int f(void) __attribute__((alias(\"getpid\")));" KERNEL("*p = f();"), "never defined"},
-        {"int f(void) __attribute__((weakref(\"getpid\")));" KERNEL("*p = f();"), "never defined"},
+        {"int f(void) __attribute__((alias(\"getpid\")));" KERNEL("*p = f();"), "not supported"},
+        {"int f(void) __attribute__((weakref(\"getpid\")));" KERNEL("*p = f();"), "not supported"},
         {"int f(void) __asm__(\"getpid\");" KERNEL("*p = f();"), "error"},
         {"__asm__(\"nop\");" KERNEL(""), "error"},
         {KERNEL("__asm__ volatile(\"nop\");"), "error"},
