@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index, first_argument)                                                  \
@@ -28,6 +29,13 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
 
 static inline bool is_power_of_two(uint64_t value) {
     return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* Moves `*text` past the prefix, if it starts with it. */
+static inline bool skip_prefix(const char **text, const char *prefix) {
+    bool matches = !strncmp(*text, prefix, strlen(prefix));
+    *text += matches ? strlen(prefix) : 0;
+    return matches;
 }
 
 #endif

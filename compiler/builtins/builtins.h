@@ -37,6 +37,22 @@ enum element_kind {
     ELEMENT_OTHER, /* a struct, or a pointer as the target of a pointer: no overload takes it */
 };
 
+struct element_info {
+    const char *name;
+    unsigned bits;  /* in memory; a handle has the same for every pointer size */
+    bool is_signed; /* of an integer */
+    enum ir_type type;
+    enum element_kind signed_twin, unsigned_twin; /* the integers of the same size */
+    enum element_kind wider;                      /* the integer of twice the size */
+    unsigned dimensions, coordinates;             /* of an image */
+};
+
+extern const struct element_info builtin_elements[ELEMENT_OTHER + 1];
+
+/* Truncates an I32 to a char or short and extends it again. Other elements pass unchanged. */
+struct ir_node *builtin_narrow(struct ir_builder *builder, const struct element_info *element,
+                               struct ir_node *value);
+
 /* A scalar or vector, or a pointer to one. */
 struct builtin_type {
     enum element_kind element;

@@ -3,11 +3,14 @@
 
 #define TWINS(signed_name) ELEMENT_##signed_name, ELEMENT_U##signed_name
 #define IMAGE(text, dimension_count, coordinate_count)                                             \
-    { text, .type = IR_POINTER, .dimensions = (dimension_count), .coordinates = (coordinate_count) }
+    {                                                                                              \
+        text, 64, .type = IR_POINTER, .dimensions = (dimension_count),                             \
+                  .coordinates = (coordinate_count)                                                \
+    }
 
 const struct element_info builtin_elements[ELEMENT_OTHER + 1] = {
-    [ELEMENT_VOID] = {"void", .type = IR_VOID},
-    [ELEMENT_BOOL] = {"bool", .type = IR_BOOL},
+    [ELEMENT_VOID] = {"void", 8, .type = IR_VOID},
+    [ELEMENT_BOOL] = {"bool", 8, .type = IR_BOOL},
     [ELEMENT_CHAR] = {"char", 8, true, IR_I32, TWINS(CHAR), .wider = ELEMENT_SHORT},
     [ELEMENT_UCHAR] = {"uchar", 8, false, IR_I32, TWINS(CHAR), .wider = ELEMENT_USHORT},
     [ELEMENT_SHORT] = {"short", 16, true, IR_I32, TWINS(SHORT), .wider = ELEMENT_INT},
@@ -19,15 +22,15 @@ const struct element_info builtin_elements[ELEMENT_OTHER + 1] = {
     [ELEMENT_HALF] = {"half", .bits = 16},
     [ELEMENT_FLOAT] = {"float", 32, false, IR_F32, TWINS(INT), .wider = ELEMENT_VOID},
     [ELEMENT_DOUBLE] = {"double", 64, false, IR_F64, TWINS(LONG), .wider = ELEMENT_VOID},
-    [ELEMENT_SAMPLER] = {"sampler_t", .type = IR_I32},
-    [ELEMENT_EVENT] = {"event_t", .type = IR_I64},
+    [ELEMENT_SAMPLER] = {"sampler_t", 32, .type = IR_I32},
+    [ELEMENT_EVENT] = {"event_t", 64, .type = IR_I64},
     [ELEMENT_IMAGE_1D] = IMAGE("image1d_t", 1, 1),
     [ELEMENT_IMAGE_1D_ARRAY] = IMAGE("image1d_array_t", 1, 2),
     [ELEMENT_IMAGE_1D_BUFFER] = IMAGE("image1d_buffer_t", 1, 1),
     [ELEMENT_IMAGE_2D] = IMAGE("image2d_t", 2, 2),
     [ELEMENT_IMAGE_2D_ARRAY] = IMAGE("image2d_array_t", 2, 4),
     [ELEMENT_IMAGE_3D] = IMAGE("image3d_t", 3, 4),
-    [ELEMENT_OTHER] = {"<aggregate>", .type = IR_VOID},
+    [ELEMENT_OTHER] = {"<aggregate>", 8, .type = IR_VOID},
 };
 
 uint64_t builtin_highest(const struct element_info *integer) {
@@ -92,7 +95,7 @@ struct ir_node *builtin_extremum(struct ir_builder *builder, const struct elemen
 
 struct ir_node *builtin_narrow(struct ir_builder *builder, const struct element_info *element,
                                struct ir_node *value) {
-    if (element->bits >= 32)
+    if (element->type != IR_I32 || element->bits == 32)
         return value;
     if (!element->is_signed)
         return ir_immediate(builder, IR_AND, value, builtin_highest(element));

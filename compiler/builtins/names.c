@@ -11,23 +11,15 @@ const struct builtin *const builtin_tables[] = {
     builtin_image_table,      NULL,
 };
 
-static bool accept(const char **cursor, const char *word) {
-    size_t length = strlen(word);
-    if (strncmp(*cursor, word, length) != 0)
-        return false;
-    *cursor += length;
-    return true;
-}
-
 static enum element_kind accept_element(const char **cursor) {
     for (enum element_kind element = ELEMENT_CHAR; element <= ELEMENT_DOUBLE; element++)
-        if ((NUMBERS >> element & 1) && accept(cursor, builtin_elements[element].name))
+        if ((NUMBERS >> element & 1) && skip_prefix(cursor, builtin_elements[element].name))
             return element;
     return ELEMENT_VOID;
 }
 
 static unsigned accept_width(const char **cursor) {
-    if (accept(cursor, "16"))
+    if (skip_prefix(cursor, "16"))
         return 16;
     if (**cursor >= '2' && **cursor <= '8')
         return (unsigned)(*(*cursor)++ - '0');
@@ -37,7 +29,7 @@ static unsigned accept_width(const char **cursor) {
 static enum rounding accept_rounding(const char **cursor) {
     for (enum rounding rounding = ROUND_TO_EVEN; rounding <= ROUND_DOWN; rounding++) {
         const char *rest = *cursor;
-        if (accept(&rest, "_") && accept(&rest, builtin_rounding_name(rounding))) {
+        if (skip_prefix(&rest, "_") && skip_prefix(&rest, builtin_rounding_name(rounding))) {
             *cursor = rest;
             return rounding;
         }
@@ -47,7 +39,7 @@ static enum rounding accept_rounding(const char **cursor) {
 
 bool builtin_matches(const struct builtin *row, const char *name, struct builtin_scope scope,
                      struct builtin_choice *choice) {
-    if (!accept(&name, row->name))
+    if (!skip_prefix(&name, row->name))
         return false;
     if (!scope.in_library &&
         (row->name[0] == '_' || ((row->traits & SINCE_1_2) && scope.language_version < 120)))
@@ -64,7 +56,7 @@ bool builtin_matches(const struct builtin *row, const char *name, struct builtin
             return false;
     }
     if ((row->traits & NAMES_SATURATION) && (INTEGERS >> choice->named_element & 1))
-        choice->saturates = accept(&name, "_sat");
+        choice->saturates = skip_prefix(&name, "_sat");
     if (row->traits & NAMES_ROUNDING)
         choice->rounding = accept_rounding(&name);
     return *name == '\0';

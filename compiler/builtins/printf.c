@@ -39,13 +39,6 @@ static const unsigned char *take_argument(struct printer *printer,
     return words;
 }
 
-static bool accept(struct printer *printer, const char *word) {
-    if (strncmp(printer->format, word, strlen(word)) != 0)
-        return false;
-    printer->format += strlen(word);
-    return true;
-}
-
 static int parse_digits(struct printer *printer) {
     int number = 0;
     for (; *printer->format >= '0' && *printer->format <= '9'; printer->format++)
@@ -56,7 +49,7 @@ static int parse_digits(struct printer *printer) {
 
 /* A field width or precision: digits, or a star that takes an argument. */
 static bool parse_amount(struct printer *printer, int *amount) {
-    if (accept(printer, "*")) {
+    if (skip_prefix(&printer->format, "*")) {
         struct printf_argument argument;
         const unsigned char *word = take_argument(printer, &argument);
         if (!word)
@@ -74,7 +67,7 @@ static unsigned parse_length_modifier(struct printer *printer) {
         unsigned bits;
     } modifiers[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}};
     for (size_t i = 0; i < COUNT_OF(modifiers); i++)
-        if (accept(printer, modifiers[i].text))
+        if (skip_prefix(&printer->format, modifiers[i].text))
             return modifiers[i].bits;
     return 0;
 }
@@ -86,9 +79,9 @@ static bool parse_conversion(struct printer *printer, struct conversion *convers
             conversion->flags[strlen(conversion->flags)] = *printer->format;
     if (!parse_amount(printer, &conversion->field_width))
         return false;
-    if (accept(printer, ".") && !parse_amount(printer, &conversion->precision))
+    if (skip_prefix(&printer->format, ".") && !parse_amount(printer, &conversion->precision))
         return false;
-    if (accept(printer, "v"))
+    if (skip_prefix(&printer->format, "v"))
         conversion->vector_width = (unsigned)parse_digits(printer);
     conversion->bits = parse_length_modifier(printer);
     conversion->letter = *printer->format++;
@@ -170,9 +163,9 @@ static bool print_all(struct printer *printer) {
         size_t plain = strcspn(printer->format, "%");
         text_append(&printer->text, printer->format, plain);
         printer->format += plain;
-        if (accept(printer, "%%"))
+        if (skip_prefix(&printer->format, "%%"))
             text_add(&printer->text, "%");
-        else if (accept(printer, "%") && !print_conversion(printer))
+        else if (skip_prefix(&printer->format, "%") && !print_conversion(printer))
             return false;
     } while (*printer->format);
     return true;

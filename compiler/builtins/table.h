@@ -8,18 +8,6 @@
 
 #include "compiler/builtins/builtins.h"
 
-struct element_info {
-    const char *name;
-    unsigned bits;
-    bool is_signed; /* of an integer */
-    enum ir_type type;
-    enum element_kind signed_twin, unsigned_twin; /* the integers of the same size */
-    enum element_kind wider;                      /* the integer of twice the size */
-    unsigned dimensions, coordinates;             /* of an image */
-};
-
-extern const struct element_info builtin_elements[ELEMENT_OTHER + 1];
-
 /* The least and the greatest value of an integer element. */
 int64_t builtin_lowest(const struct element_info *integer);
 uint64_t builtin_highest(const struct element_info *integer);
@@ -121,9 +109,5 @@ struct ir_node *builtin_emit_operation(const struct primitive *call);
 /* MINIMUM or MAXIMUM, in the variant that suits the element. */
 struct ir_node *builtin_extremum(struct ir_builder *builder, const struct element_info *element,
                                  enum ir_opcode opcode, struct ir_node *a, struct ir_node *b);
-
-/* Cuts an I32 to a char or short and extends it again. Wider elements pass unchanged. */
-struct ir_node *builtin_narrow(struct ir_builder *builder, const struct element_info *element,
-                               struct ir_node *value);
 
 #endif

@@ -4,34 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    unsigned size;  /* that of a handle is the same for every pointer size */
-    unsigned since; /* the language version that has it */
-} elements[ELEMENT_OTHER] = {
-    [ELEMENT_VOID] = {"void", 1, 100},
-    [ELEMENT_BOOL] = {"bool", 1, 100},
-    [ELEMENT_CHAR] = {"char", 1, 100},
-    [ELEMENT_UCHAR] = {"uchar", 1, 100},
-    [ELEMENT_SHORT] = {"short", 2, 100},
-    [ELEMENT_USHORT] = {"ushort", 2, 100},
-    [ELEMENT_INT] = {"int", 4, 100},
-    [ELEMENT_UINT] = {"uint", 4, 100},
-    [ELEMENT_LONG] = {"long", 8, 100},
-    [ELEMENT_ULONG] = {"ulong", 8, 100},
-    [ELEMENT_HALF] = {"half", 2, 100},
-    [ELEMENT_FLOAT] = {"float", 4, 100},
-    [ELEMENT_DOUBLE] = {"double", 8, 100},
-    [ELEMENT_SAMPLER] = {"sampler_t", 4, 100},
-    [ELEMENT_EVENT] = {"event_t", 8, 100},
-    [ELEMENT_IMAGE_1D] = {"image1d_t", 8, 120},
-    [ELEMENT_IMAGE_1D_ARRAY] = {"image1d_array_t", 8, 120},
-    [ELEMENT_IMAGE_1D_BUFFER] = {"image1d_buffer_t", 8, 120},
-    [ELEMENT_IMAGE_2D] = {"image2d_t", 8, 100},
-    [ELEMENT_IMAGE_2D_ARRAY] = {"image2d_array_t", 8, 120},
-    [ELEMENT_IMAGE_3D] = {"image3d_t", 8, 100},
-};
-
 enum { WIDTH_COUNT = 6 };
 static const unsigned widths[WIDTH_COUNT] = {1, 2, 3, 4, 8, 16};
 static const char *const width_suffixes[WIDTH_COUNT] = {"", "2", "3", "4", "8", "16"};
@@ -85,10 +57,15 @@ bool is_vector_width(uint64_t width) {
     return width > 1 && width_index(width) < WIDTH_COUNT;
 }
 
+static bool is_new_in_1_2(enum element_kind element) {
+    return element >= ELEMENT_IMAGE_1D && element != ELEMENT_IMAGE_2D &&
+           element != ELEMENT_IMAGE_3D;
+}
+
 const struct type *find_builtin_type(const char *name, struct builtin_scope scope) {
-    for (size_t element = 0; element < COUNT_OF(elements); element++) {
-        const char *base = elements[element].name;
-        if (*base != *name || scope.language_version < elements[element].since ||
+    for (enum element_kind element = ELEMENT_VOID; element < ELEMENT_OTHER; element++) {
+        const char *base = builtin_elements[element].name;
+        if (*base != *name || (scope.language_version < 120 && is_new_in_1_2(element)) ||
             strncmp(base, name, strlen(base)) != 0)
             continue;
         for (size_t i = 0; i < WIDTH_COUNT && basic_types[element][i].width; i++)
@@ -169,9 +146,7 @@ bool is_complete(const struct type *type) {
 }
 
 unsigned element_size(const struct type *type) {
-    if (is_pointer(type))
-        return type->pointer_size;
-    return type->element == ELEMENT_OTHER ? 1 : elements[type->element].size;
+    return is_pointer(type) ? type->pointer_size : builtin_elements[type->element].bits / 8;
 }
 
 uint64_t size_of_type(const struct type *type) {
@@ -268,7 +243,7 @@ static void spell_type(struct text *text, const struct type *type, bool with_qua
     if (type->alias) {
         text_add(text, type->alias);
     } else if (type->kind == TYPE_BASIC) {
-        text_add(text, elements[type->element].name);
+        text_add(text, builtin_elements[type->element].name);
         if (is_vector(type))
             text_format(text, "%u", type->width);
     } else if (type->kind == TYPE_RECORD) {

@@ -136,8 +136,7 @@ static inline bool is_arithmetic(const struct type *type) {
 }
 
 static inline bool is_signed(const struct type *type) {
-    return type->element == ELEMENT_CHAR || type->element == ELEMENT_SHORT ||
-           type->element == ELEMENT_INT || type->element == ELEMENT_LONG;
+    return builtin_elements[type->element].is_signed;
 }
 
 static inline bool is_scalar_integer(const struct type *type) {

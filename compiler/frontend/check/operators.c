@@ -57,9 +57,7 @@ static struct expression *widen_bool(struct checker *checker, struct expression 
 
 /* The signed integer vector that comparing two of `type` gives. */
 static const struct type *mask_type(const struct type *type) {
-    static const uint8_t by_size[] = {
-        [1] = ELEMENT_CHAR, [2] = ELEMENT_SHORT, [4] = ELEMENT_INT, [8] = ELEMENT_LONG};
-    return basic_type(by_size[element_size(type)], type->width);
+    return basic_type(builtin_elements[type->element].signed_twin, type->width);
 }
 
 static struct expression *compare_with_zero(struct checker *checker, const struct token *symbol,

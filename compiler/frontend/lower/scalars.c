@@ -17,13 +17,7 @@ enum ir_type ir_type_of(const struct type *type) {
 }
 
 struct ir_node *narrow(struct ir_builder *builder, const struct type *type, struct ir_node *node) {
-    switch (type->element) {
-    case ELEMENT_CHAR: return ir_unary(builder, IR_SIGN_EXTEND_8, node);
-    case ELEMENT_SHORT: return ir_unary(builder, IR_SIGN_EXTEND_16, node);
-    case ELEMENT_UCHAR: return ir_immediate(builder, IR_AND, node, UINT8_MAX);
-    case ELEMENT_USHORT: return ir_immediate(builder, IR_AND, node, UINT16_MAX);
-    default: return node;
-    }
+    return builtin_narrow(builder, &builtin_elements[type->element], node);
 }
 
 static struct ir_node *widen_bool(struct ir_builder *builder, struct ir_node *node,

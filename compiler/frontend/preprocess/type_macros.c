@@ -23,12 +23,6 @@ static const struct {
     {"POINTER", 0, true},      {"SIZE", 0, true},
 };
 
-static bool skip_prefix(const char **text, const char *prefix) {
-    bool matches = !strncmp(*text, prefix, strlen(prefix));
-    *text += matches ? strlen(prefix) : 0;
-    return matches;
-}
-
 static const char *describe_integer(struct arena *arena, const char *property, unsigned size,
                                     bool is_unsigned) {
     static const char *const names[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
