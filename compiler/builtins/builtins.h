@@ -42,9 +42,9 @@ struct element_info {
     unsigned bits;  /* in memory; a handle has the same for every pointer size */
     bool is_signed; /* of an integer */
     enum ir_type type;
-    enum element_kind signed_twin, unsigned_twin; /* the integers of the same size */
-    enum element_kind wider;                      /* the integer of twice the size */
-    unsigned dimensions, coordinates;             /* of an image */
+    enum element_kind signed_element, unsigned_element; /* the integers of the same size */
+    enum element_kind wider;                            /* the integer of twice the size */
+    unsigned dimensions, coordinates;                   /* of an image */
 };
 
 extern const struct element_info builtin_elements[ELEMENT_OTHER + 1];
@@ -63,7 +63,7 @@ struct builtin_type {
     enum image_access access;   /* of an image */
 };
 
-/* Who is asking. */
+/* What the calling code was compiled with. */
 struct builtin_scope {
     unsigned language_version; /* 100, 110 or 120 */
     bool in_library;           /* a built-in's own source, which also sees the __ helpers */

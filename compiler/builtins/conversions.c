@@ -73,7 +73,7 @@ static struct rounded round_double(struct ir_builder *builder, struct ir_node *e
  * of a float steps away from zero. */
 static struct ir_node *redirect(struct ir_builder *builder, struct rounded rounded,
                                 const struct element_info *to, enum rounding rounding) {
-    enum ir_type type = builtin_elements[to->signed_twin].type;
+    enum ir_type type = builtin_elements[to->signed_element].type;
     struct ir_node *bits = ir_convert(builder, IR_REINTERPRET, type, rounded.value);
     struct ir_node *is_wrong, *step;
     if (rounding == ROUND_TO_ZERO) {

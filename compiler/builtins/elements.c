@@ -1,7 +1,7 @@
 /* Facts about the element types, and the pieces that primitives of several families share. */
 #include "compiler/builtins/table.h"
 
-#define TWINS(signed_name) ELEMENT_##signed_name, ELEMENT_U##signed_name
+#define SAME_SIZE(signed_name) ELEMENT_##signed_name, ELEMENT_U##signed_name
 #define IMAGE(text, dimension_count, coordinate_count)                                             \
     {                                                                                              \
         text, 64, .type = IR_POINTER, .dimensions = (dimension_count),                             \
@@ -11,17 +11,17 @@
 const struct element_info builtin_elements[ELEMENT_OTHER + 1] = {
     [ELEMENT_VOID] = {"void", 8, .type = IR_VOID},
     [ELEMENT_BOOL] = {"bool", 8, .type = IR_BOOL},
-    [ELEMENT_CHAR] = {"char", 8, true, IR_I32, TWINS(CHAR), .wider = ELEMENT_SHORT},
-    [ELEMENT_UCHAR] = {"uchar", 8, false, IR_I32, TWINS(CHAR), .wider = ELEMENT_USHORT},
-    [ELEMENT_SHORT] = {"short", 16, true, IR_I32, TWINS(SHORT), .wider = ELEMENT_INT},
-    [ELEMENT_USHORT] = {"ushort", 16, false, IR_I32, TWINS(SHORT), .wider = ELEMENT_UINT},
-    [ELEMENT_INT] = {"int", 32, true, IR_I32, TWINS(INT), .wider = ELEMENT_LONG},
-    [ELEMENT_UINT] = {"uint", 32, false, IR_I32, TWINS(INT), .wider = ELEMENT_ULONG},
-    [ELEMENT_LONG] = {"long", 64, true, IR_I64, TWINS(LONG), .wider = ELEMENT_VOID},
-    [ELEMENT_ULONG] = {"ulong", 64, false, IR_I64, TWINS(LONG), .wider = ELEMENT_VOID},
+    [ELEMENT_CHAR] = {"char", 8, true, IR_I32, SAME_SIZE(CHAR), .wider = ELEMENT_SHORT},
+    [ELEMENT_UCHAR] = {"uchar", 8, false, IR_I32, SAME_SIZE(CHAR), .wider = ELEMENT_USHORT},
+    [ELEMENT_SHORT] = {"short", 16, true, IR_I32, SAME_SIZE(SHORT), .wider = ELEMENT_INT},
+    [ELEMENT_USHORT] = {"ushort", 16, false, IR_I32, SAME_SIZE(SHORT), .wider = ELEMENT_UINT},
+    [ELEMENT_INT] = {"int", 32, true, IR_I32, SAME_SIZE(INT), .wider = ELEMENT_LONG},
+    [ELEMENT_UINT] = {"uint", 32, false, IR_I32, SAME_SIZE(INT), .wider = ELEMENT_ULONG},
+    [ELEMENT_LONG] = {"long", 64, true, IR_I64, SAME_SIZE(LONG), .wider = ELEMENT_VOID},
+    [ELEMENT_ULONG] = {"ulong", 64, false, IR_I64, SAME_SIZE(LONG), .wider = ELEMENT_VOID},
     [ELEMENT_HALF] = {"half", .bits = 16},
-    [ELEMENT_FLOAT] = {"float", 32, false, IR_F32, TWINS(INT), .wider = ELEMENT_VOID},
-    [ELEMENT_DOUBLE] = {"double", 64, false, IR_F64, TWINS(LONG), .wider = ELEMENT_VOID},
+    [ELEMENT_FLOAT] = {"float", 32, false, IR_F32, SAME_SIZE(INT), .wider = ELEMENT_VOID},
+    [ELEMENT_DOUBLE] = {"double", 64, false, IR_F64, SAME_SIZE(LONG), .wider = ELEMENT_VOID},
     [ELEMENT_SAMPLER] = {"sampler_t", 32, .type = IR_I32},
     [ELEMENT_EVENT] = {"event_t", 64, .type = IR_I64},
     [ELEMENT_IMAGE_1D] = IMAGE("image1d_t", 1, 1),

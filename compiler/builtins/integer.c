@@ -8,7 +8,7 @@ static struct ir_node *emit_abs(const struct primitive *call) {
 
 /* Without the bits by which a char or short is extended. */
 static struct ir_node *own_bits(const struct primitive *call, struct ir_node *value) {
-    return builtin_narrow(call->builder, &builtin_elements[call->element->unsigned_twin], value);
+    return builtin_narrow(call->builder, &builtin_elements[call->element->unsigned_element], value);
 }
 
 static struct ir_node *emit_popcount(const struct primitive *call) {

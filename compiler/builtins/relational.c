@@ -32,13 +32,13 @@ static struct ir_node *emit_select(const struct primitive *call) {
     bool is_scalar = call->overload->result.width == 1;
     if (!is_scalar && !builtin_elements[call->overload->parameters[2].element].is_signed)
         condition =
-            builtin_narrow(builder, &builtin_elements[call->element->signed_twin], condition);
+            builtin_narrow(builder, &builtin_elements[call->element->signed_element], condition);
     condition = ir_immediate(builder, is_scalar ? IR_NOT_EQUAL : IR_LESS, condition, 0);
     return ir_ternary(builder, IR_SELECT, condition, call->arguments[1], call->arguments[0]);
 }
 
 #define COMPARISON(name, function, opcode)                                                         \
-    { name, REALS, COMPONENTWISE, {GEN_TRUTH, GEN, GEN}, EMIT_WITH(function, opcode) }
+    { name, REALS, COMPONENTWISE, {GEN_COMPARISON, GEN, GEN}, EMIT_WITH(function, opcode) }
 
 const struct builtin builtin_relational_table[] = {
     COMPARISON("isequal", emit_comparison, IR_EQUAL),
@@ -50,15 +50,15 @@ const struct builtin builtin_relational_table[] = {
     {"isnan",
      REALS,
      COMPONENTWISE,
-     {GEN_TRUTH, GEN},
+     {GEN_COMPARISON, GEN},
      EMIT_WITH(emit_self_comparison, IR_NOT_EQUAL)},
-    {"islessgreater", REALS, ANY_WIDTH, {GEN_TRUTH, GEN, GEN}, SOURCE},
-    {"isordered", REALS, ANY_WIDTH, {GEN_TRUTH, GEN, GEN}, SOURCE},
-    {"isunordered", REALS, ANY_WIDTH, {GEN_TRUTH, GEN, GEN}, SOURCE},
-    {"isfinite", REALS, ANY_WIDTH, {GEN_TRUTH, GEN}, SOURCE},
-    {"isinf", REALS, ANY_WIDTH, {GEN_TRUTH, GEN}, SOURCE},
-    {"isnormal", REALS, ANY_WIDTH, {GEN_TRUTH, GEN}, SOURCE},
-    {"signbit", REALS, ANY_WIDTH, {GEN_TRUTH, GEN}, SOURCE},
+    {"islessgreater", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN, GEN}, SOURCE},
+    {"isordered", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN, GEN}, SOURCE},
+    {"isunordered", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN, GEN}, SOURCE},
+    {"isfinite", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN}, SOURCE},
+    {"isinf", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN}, SOURCE},
+    {"isnormal", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN}, SOURCE},
+    {"signbit", REALS, ANY_WIDTH, {GEN_COMPARISON, GEN}, SOURCE},
     {"any", SIGNED_INTEGERS, ANY_WIDTH, {INT_1, GEN}, SOURCE},
     {"all", SIGNED_INTEGERS, ANY_WIDTH, {INT_1, GEN}, SOURCE},
     {"bitselect", NUMBERS, COMPONENTWISE, TERNARY, SOURCE},

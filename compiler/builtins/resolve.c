@@ -11,10 +11,10 @@
 /* A slot's element or width is either given outright or follows one of these rules. */
 enum slot_rule {
     CHOSEN = ELEMENT_OTHER + 1,
-    SIGNED_TWIN,
-    UNSIGNED_TWIN,
+    SIGNED_ELEMENT,
+    UNSIGNED_ELEMENT,
     WIDER,
-    TRUTH, /* the type of a comparison */
+    COMPARISON, /* the type of a comparison */
     NAMED,
     POINTER_SIZED,
     SOURCE_WIDTH,
@@ -75,10 +75,10 @@ static enum element_kind slot_element(unsigned rule, const struct builtin_choice
     const struct element_info *chosen = &builtin_elements[choice->element];
     switch (rule) {
     case CHOSEN: return choice->element;
-    case SIGNED_TWIN: return chosen->signed_twin;
-    case UNSIGNED_TWIN: return chosen->unsigned_twin;
+    case SIGNED_ELEMENT: return chosen->signed_element;
+    case UNSIGNED_ELEMENT: return chosen->unsigned_element;
     case WIDER: return chosen->wider;
-    case TRUTH: return choice->width == 1 ? ELEMENT_INT : chosen->signed_twin;
+    case COMPARISON: return choice->width == 1 ? ELEMENT_INT : chosen->signed_element;
     case POINTER_SIZED: return choice->size_element;
     case NAMED: return choice->named_element;
     default: return (enum element_kind)rule;

@@ -158,9 +158,10 @@ static void add_pixel(struct check_pixels *pixels, const int32_t place[3]) {
         pixels->addresses[pixels->count++] = pixel_at(pixels->image, place);
 }
 
-/* Starts the answer. Only an addressing mode gives a meaning to indices outside the image. */
-static void judge_indices(const struct image_request *request, const int32_t indices[3],
-                          struct check_pixels *pixels) {
+/* Initialises `pixels`. Indices outside the image are a fault unless the sampler has an addressing
+ * mode. */
+static void check_bounds(const struct image_request *request, const int32_t indices[3],
+                         struct check_pixels *pixels) {
     *pixels = (struct check_pixels){.image = request->image};
     for (unsigned i = 0; i < request->dimensions; i++) {
         pixels->place[i] = indices[i];
@@ -176,7 +177,7 @@ void image_find_sampled(const void *untyped_request, struct check_pixels *pixels
     place_of_reals(request, position, place);
     for (unsigned i = 0; i < 3; i++)
         nearest[i] = index_below(position[i]);
-    judge_indices(request, nearest, pixels);
+    check_bounds(request, nearest, pixels);
     unsigned blended = request->sampler & KERNEL_SAMPLER_FILTER_LINEAR ? request->dimensions : 0;
     for (unsigned i = 0; i < blended; i++)
         find_neighbours(request, i, position[i], indices[i]);
@@ -190,7 +191,7 @@ void image_find_sampled(const void *untyped_request, struct check_pixels *pixels
 void image_find_read(const void *untyped_request, struct check_pixels *pixels) {
     const struct image_request *request = untyped_request;
     int32_t place[3] = {0};
-    judge_indices(request, request->coordinates.integer, pixels);
+    check_bounds(request, request->coordinates.integer, pixels);
     place_of_integers(request, place);
     add_pixel(pixels, place);
 }

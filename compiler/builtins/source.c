@@ -14,8 +14,8 @@ extern const char builtin_library[];
 #define GENERIC_WORDS(WORD)                                                                        \
     WORD(gentype, add_type(text, choice.element, width))                                           \
     WORD(sgentype, add_type(text, choice.element, 1))                                              \
-    WORD(igentype, add_type(text, chosen->signed_twin, width))                                     \
-    WORD(ugentype, add_type(text, chosen->unsigned_twin, width))                                   \
+    WORD(igentype, add_type(text, chosen->signed_element, width))                                  \
+    WORD(ugentype, add_type(text, chosen->unsigned_element, width))                                \
     WORD(widetype, add_type(text, chosen->wider, width))                                           \
     WORD(paddedtype, add_type(text, choice.element, padded_width))                                 \
     WORD(sourcetype, add_type(text, choice.element, choice.source_width))                          \

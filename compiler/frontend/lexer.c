@@ -252,7 +252,8 @@ struct token lex(struct lexer *lexer) {
         lexer->next = scan(lexer->names, lexer->next, &token);
         lexer->at_line_start = false;
     }
-    /* A directive that trips over one has its own complaint, which would not name the cause. */
+    /* Reported here, since the error that a directive would give does not name the look-alike
+     * character. */
     if (token.kind == TOKEN_STRAY && lexer->in_directive && find_lookalike(token.name->text))
         warn(lexer->diagnostics, token.at, "%s", describe_stray(lexer->names->arena, &token));
     return token;

@@ -6,7 +6,7 @@
 #include "compiler/frontend/types.h"
 
 enum expression_kind {
-    /* Places, which designate an object or part of one. */
+    /* Places (lvalues), which designate an object or part of one. */
     EXPRESSION_VARIABLE,
     EXPRESSION_LITERAL,     /* a compound literal: initialises `variable` and designates it */
     EXPRESSION_DEREFERENCE, /* *left */
@@ -45,7 +45,7 @@ enum expression_kind {
 /* The fourth component of a vector of three, as .hi and .odd name it. */
 enum { NO_COMPONENT = 0xff };
 
-/* The cost of what must not be evaluated unless the source says so. */
+/* The cost of an expression that cannot be speculated, as it may fault or have an effect. */
 enum { NOT_SPECULABLE = 0xff };
 
 struct expression {
@@ -54,7 +54,7 @@ struct expression {
     uint8_t cost;      /* operations in it, up to NOT_SPECULABLE */
     bool is_constant;  /* its value, or a place's address, is known before the kernel runs */
     bool yields_old;   /* an UPDATE that is a postfix ++ or -- */
-    uint32_t depth;    /* of the recursion that it takes to visit it */
+    uint32_t depth;    /* of its tree, not counting chains */
     uint32_t count;    /* of `list` */
     const struct type *type;
     struct location at;
@@ -80,18 +80,18 @@ static inline bool is_chained(const struct expression *expression) {
     return expression->kind >= EXPRESSION_CONVERT;
 }
 
-/* Part of an object's first value. */
+/* Part of an object's initial value. */
 struct initial_part {
     uint64_t offset;
     const struct type *type;
     struct expression *value; /* NULL for zeros */
 };
 
-/* Later parts overwrite earlier ones. What is not an aggregate has just one. */
+/* Later parts overwrite earlier ones. A scalar or vector has just one part. */
 struct initializer {
     struct initial_part *parts;
     size_t count;
-    bool has_gaps; /* which are zero */
+    bool has_gaps; /* some bytes have no part, and are zero */
 };
 
 /* At `offset` in a constant variable is the address of another, plus what its bytes there say. */
@@ -163,7 +163,7 @@ struct statement {
     enum statement_kind kind;
     bool tests_last, has_continue; /* of a loop */
     bool has_labels;               /* a list with labels directly in it */
-    bool seeks_labels;             /* a list whose jumps cannot all be breaks: see lower/lists.c */
+    bool uses_guards;              /* a list whose jumps cannot all be breaks: see lower/lists.c */
     uint32_t depth;                /* of the list that it is in, or that it is */
     uint32_t first_label, end_label; /* the numbers of all the labels within it */
     uint32_t first_goto, end_goto;   /* likewise */
@@ -171,7 +171,7 @@ struct statement {
     struct statement *next, *body, *otherwise;
     struct expression *expression, *step; /* a condition is a bool; either may be NULL */
     struct variable *variable;
-    struct label *label; /* the one that it is or goes to, or the default of a switch */
+    struct label *label; /* of a label or goto, or the default of a switch */
     struct label *cases;
     struct back_jump *back_jumps;
 };
@@ -207,7 +207,7 @@ struct function {
     struct footprint footprint; /* without its calls */
     struct label **labels;      /* by number, less one */
     uint32_t label_count, goto_count, return_count;
-    bool seeks_labels; /* some list in it does */
+    bool uses_guards; /* true of some list in it */
 };
 
 enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION, SYMBOL_TYPE, SYMBOL_ENUMERATOR, SYMBOL_TAG };

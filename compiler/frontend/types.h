@@ -45,7 +45,7 @@ struct type {
     enum element_kind element;    /* ELEMENT_OTHER unless the type is basic */
     unsigned width;               /* 1 unless it is a vector */
     struct qualifiers qualifiers; /* an array has those of its elements */
-    bool is_pointer_sized;        /* size_t and its kin */
+    bool is_pointer_sized;        /* size_t, ptrdiff_t, intptr_t or uintptr_t */
     bool is_unsigned_enum;        /* none of its values is negative, though it may be an int */
     bool is_gnu_vector;           /* made by vector_size, so a cast to it keeps the bits */
     bool is_unsized;              /* an array declared with [] */
@@ -143,7 +143,7 @@ static inline bool is_scalar_integer(const struct type *type) {
     return is_integer(type) && !is_vector(type);
 }
 
-/* A vector of three takes the room of four. */
+/* A vector of three takes the space of four. */
 static inline unsigned padded_width(const struct type *type) {
     return type->width == 3 ? 4 : type->width;
 }

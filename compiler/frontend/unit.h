@@ -54,12 +54,12 @@ struct compilation {
     struct diagnostics *diagnostics;
     struct file_probe *probes; /* what the result depends on, besides source and options */
     size_t probe_count;
-    uint64_t constant_size, overwriting; /* so far, for their limits */
+    uint64_t constant_size, overwriting; /* bytes so far, for their limits */
     bool reads_clock;                    /* through __DATE__ or __TIME__ */
     struct name_table library;           /* the built-ins compiled so far */
 };
 
-/* Takes `escape` if memory runs out, now or while the unit is compiled. */
+/* Jumps to `escape` if memory runs out, now or while the unit is compiled. */
 struct unit *unit_create(jmp_buf *escape, struct language_options options);
 void unit_retain(struct unit *unit);
 void unit_release(struct unit *unit);

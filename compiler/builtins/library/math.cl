@@ -86,7 +86,7 @@ gentype sincos(gentype x, space gentype *cosine) {
     return sin(x);
 }
 
-/* The size of x less the even number at or below it, which is exact. */
+/* |x| modulo 2, which is exact. */
 gentype __modulo_two(gentype x) {
     gentype size = fabs(x);
     return size - 2 * floor(size * 0.5f);
@@ -94,8 +94,8 @@ gentype __modulo_two(gentype x) {
 
 /* Whole numbers give a zero with the sign of x. SLEEF is inexact for subnormal results. */
 gentype sinpi(gentype x) {
-    gentype turn = __modulo_two(x), sine = __sinpi(turn);
-    sine = turn < 0x1p-40f ? turn * (gentype)M_PI : turn == 1 ? 0 : sine;
+    gentype reduced = __modulo_two(x), sine = __sinpi(reduced);
+    sine = reduced < 0x1p-40f ? reduced * (gentype)M_PI : reduced == 1 ? 0 : sine;
     return __flip_sign(sine, x);
 }
 

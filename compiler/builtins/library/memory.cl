@@ -72,7 +72,7 @@ uint __group_size(void) {
     return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
-/* Each work-item copies its share at once, which coalesces into contiguous accesses. The whole is
+/* Each work-item copies its share at once, which coalesces into contiguous accesses. The copy is
  * done only when all have got this far, so waiting is a barrier. Until then a kernel may neither
  * read the target nor change the source. One side is local memory, so the count fits a uint. */
 event_t async_work_group_strided_copy(space gentype *target, const otherspace gentype *source,

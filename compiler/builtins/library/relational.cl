@@ -1,4 +1,4 @@
-/* Relational functions. The operators give the right kind of truth for scalars and vectors. */
+/* Relational functions. The operators already give 1 for scalars and -1 for vectors. */
 
 resulttype islessgreater(gentype x, gentype y) {
     return (x < y) | (x > y);

@@ -53,7 +53,7 @@ bool fold_integer(struct checker *checker, struct expression *expression, int64_
 int64_t require_integer(struct checker *checker, struct expression *expression);
 bool is_null_pointer(struct checker *checker, struct expression *value);
 /* Once its initialiser is read: gives a variable the bytes or known value that it should have. */
-void settle_variable(struct checker *checker, struct variable *variable);
+void evaluate_initializer(struct checker *checker, struct variable *variable);
 /* Once a function is read: moves its tables that never change to constant data. */
 void share_constant_tables(struct checker *checker, struct function *function);
 

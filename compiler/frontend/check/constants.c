@@ -45,7 +45,7 @@ bool is_null_pointer(struct checker *checker, struct expression *value) {
     return fold_integer(checker, value, &number) && number == 0;
 }
 
-/* Prepares for a part that does not come after all those before it. */
+/* A designator may go back over bytes already initialised. This drops the relocations there. */
 static void overwrite(struct checker *checker, struct variable *variable, uint64_t start,
                       uint64_t size) {
     uint64_t *work = &checker->compilation->overwriting;
@@ -116,7 +116,7 @@ static struct expression *known_value(struct checker *checker, struct expression
     return check_vector(checker, type, list, type->width, false, value->at);
 }
 
-void settle_variable(struct checker *checker, struct variable *variable) {
+void evaluate_initializer(struct checker *checker, struct variable *variable) {
     const struct type *type = variable->type;
     bool is_fixed = type->qualifiers.is_const || variable->space == SPACE_CONSTANT;
     if (is_fixed && !type->qualifiers.is_volatile && !is_aggregate(type) &&

@@ -123,8 +123,8 @@ static void warn_conversion(struct checker *checker, const struct expression *va
          show_type(checker, value->type), show_type(checker, type), problem);
 }
 
-static void warn_if_doubtful(struct checker *checker, struct expression *value,
-                             const struct type *type) {
+static void warn_if_incompatible(struct checker *checker, struct expression *value,
+                                 const struct type *type) {
     const struct type *from = value->type;
     if (is_pointer(from) == is_pointer(type) && !is_pointer(type))
         return;
@@ -175,7 +175,7 @@ struct expression *check_conversion(struct checker *checker, struct expression *
         return value;
     if (!can_convert(checker, value, type))
         fail_conversion(checker, value, type);
-    warn_if_doubtful(checker, value, type);
+    warn_if_incompatible(checker, value, type);
     return convert_as_cast(checker, value, type);
 }
 

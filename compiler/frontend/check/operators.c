@@ -57,7 +57,7 @@ static struct expression *widen_bool(struct checker *checker, struct expression 
 
 /* The signed integer vector that comparing two of `type` gives. */
 static const struct type *mask_type(const struct type *type) {
-    return basic_type(builtin_elements[type->element].signed_twin, type->width);
+    return basic_type(builtin_elements[type->element].signed_element, type->width);
 }
 
 static struct expression *compare_with_zero(struct checker *checker, const struct token *symbol,

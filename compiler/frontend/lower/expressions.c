@@ -1,7 +1,7 @@
 /* Lowers expressions to values. */
 #include "compiler/frontend/lower/lowering.h"
 
-/* An operand that && || or ?: might pass over is evaluated anyway if it costs no more than this. */
+/* An operand that && || or ?: might skip is evaluated anyway if it costs no more than this. */
 enum { SPECULATION_BUDGET = 16 };
 
 struct ir_node *lower_scalar(struct lowering *lowering, const struct expression *expression) {
@@ -109,7 +109,7 @@ static struct value lower_access(struct lowering *lowering, const struct express
     return scalar_value(lowering, address_of_place(lowering, &place));
 }
 
-/* What stands at the far left of a chain. */
+/* Any expression but a chained one (see tree.h): the leftmost operand of a chain. */
 static struct value lower_unchained(struct lowering *lowering,
                                     const struct expression *expression) {
     const struct type *type = expression->type;

@@ -1,13 +1,14 @@
 /* Lowers lists of statements, and the jumps to labels in them.
  *
  * Usually each label ends a BLOCK that begins with its list, and a jump to it is a break. That
- * cannot express a jump backwards or into a nested statement. A list with such a jump *seeks* its
- * labels instead. The jump stores the label's number and leaves its item of the list. While the
- * number is not 0, control passes over each item that does not hold the label and enters the one
- * that does. A LOOP round the items from a label to its last goto makes backward jumps possible.
+ * cannot express a jump backwards or into a nested statement. A list with such a jump uses guards
+ * instead, as in Erosa and Hendren's goto elimination. The jump stores the label's number in a
+ * variable, the pending label, and leaves its item of the list. While that is not 0, an IF round
+ * each item skips it unless it holds the label. A LOOP round the items from a label to its last
+ * goto makes backward jumps possible.
  *
- * Everything stays within the jump's common list, so work-items that part there meet again as
- * early as they can, which a later barrier depends on. */
+ * Everything stays within the jump's common list, so work-items that diverge there reconverge
+ * as early as they can, which a later barrier depends on. */
 #include "compiler/frontend/lower/lowering.h"
 
 /* Backward jumps nested deeper than this share the loop around them. */
@@ -17,13 +18,13 @@ enum { MOST_NESTED_LOOPS = 16 };
 struct active_list {
     struct active_list *outer;
     const struct statement *list;
-    bool seeks;
+    bool uses_guards;
 
-    /* Of one that seeks. */
+    /* Only with guards. */
     const struct statement **items;
     size_t count;
     size_t *loop_ends;                 /* by item: the end of the loop that starts there, or 0 */
-    size_t first_guarded, end_guarded; /* the items that may be reached while seeking */
+    size_t first_guarded, end_guarded; /* the items that may be reached with a label pending */
     struct ir_node *item_block;        /* round the items being lowered, if they hold a goto */
 };
 
@@ -36,25 +37,25 @@ bool can_be_entered(const struct lowering *lowering, const struct statement *sta
     return false;
 }
 
-static struct ir_node *is_seeking_between(struct lowering *lowering, uint32_t first, uint32_t end) {
+static struct ir_node *is_pending_between(struct lowering *lowering, uint32_t first, uint32_t end) {
     struct ir_builder *builder = &lowering->builder;
-    struct ir_node *sought = ir_get(builder, lowering->frame->sought);
+    struct ir_node *pending_label = ir_get(builder, lowering->frame->pending_label);
     if (end == first + 1)
-        return ir_immediate(builder, IR_EQUAL, sought, first);
+        return ir_immediate(builder, IR_EQUAL, pending_label, first);
     return ir_immediate(builder, IR_LESS_UNSIGNED,
-                        ir_immediate(builder, IR_SUBTRACT, sought, first), end - first);
+                        ir_immediate(builder, IR_SUBTRACT, pending_label, first), end - first);
 }
 
-struct ir_node *is_running(struct lowering *lowering) {
-    return is_seeking_between(lowering, 0, 1);
+struct ir_node *is_none_pending(struct lowering *lowering) {
+    return is_pending_between(lowering, 0, 1);
 }
 
-struct ir_node *is_seeking_in(struct lowering *lowering, const struct statement *statement) {
-    return is_seeking_between(lowering, statement->first_label, statement->end_label);
+struct ir_node *is_pending_in(struct lowering *lowering, const struct statement *statement) {
+    return is_pending_between(lowering, statement->first_label, statement->end_label);
 }
 
-static void seek(struct lowering *lowering, uint32_t number) {
-    ir_set(&lowering->builder, lowering->frame->sought,
+static void set_pending_label(struct lowering *lowering, uint32_t number) {
+    ir_set(&lowering->builder, lowering->frame->pending_label,
            ir_constant(&lowering->builder, IR_I32, number));
 }
 
@@ -89,8 +90,8 @@ static void plan_loops(struct lowering *lowering, struct active_list *active) {
 }
 
 static void plan_guards(struct lowering *lowering, struct active_list *active,
-                        bool starts_seeking) {
-    active->first_guarded = starts_seeking ? 0 : active->count;
+                        bool starts_pending) {
+    active->first_guarded = starts_pending ? 0 : active->count;
     for (size_t i = 0; i < active->count; i++) {
         bool is_entered = can_be_entered(lowering, active->items[i]);
         if (is_entered || has_goto(active->items[i]))
@@ -108,14 +109,14 @@ static size_t lower_guarded(struct lowering *lowering, struct active_list *activ
     struct ir_list *outer = lowering->builder.list;
     size_t end = first + 1;
     if (item->kind == STATEMENT_LABEL) {
-        enter_if(lowering, is_seeking_in(lowering, item));
-        seek(lowering, 0);
+        enter_if(lowering, is_pending_in(lowering, item));
+        set_pending_label(lowering, 0);
     } else if (can_be_entered(lowering, item)) {
-        struct ir_node *runs = is_running(lowering);
+        struct ir_node *runs = is_none_pending(lowering);
         enter_if(lowering,
-                 ir_binary(&lowering->builder, IR_OR, runs, is_seeking_in(lowering, item)));
+                 ir_binary(&lowering->builder, IR_OR, runs, is_pending_in(lowering, item)));
     } else {
-        enter_if(lowering, is_running(lowering));
+        enter_if(lowering, is_none_pending(lowering));
         while (end < limit && !can_be_entered(lowering, active->items[end]))
             end++;
     }
@@ -140,7 +141,7 @@ static void lower_guarded_range(struct lowering *lowering, struct active_list *a
         struct ir_node *loop = enter(lowering, IR_LOOP);
         active->loop_ends[first] = 0;
         lower_guarded_range(lowering, active, first, loop_end, loop_depth + 1);
-        struct ir_node *repeats = is_seeking_between(lowering, active->items[first]->first_label,
+        struct ir_node *repeats = is_pending_between(lowering, active->items[first]->first_label,
                                                      active->items[loop_end - 1]->end_label);
         ir_break_if(builder, ir_unary(builder, IR_NOT, repeats), loop);
         build_in(lowering, outer);
@@ -148,12 +149,12 @@ static void lower_guarded_range(struct lowering *lowering, struct active_list *a
     }
 }
 
-static void lower_seeking_items(struct lowering *lowering, struct active_list *active,
-                                bool starts_seeking) {
+static void lower_guarded_items(struct lowering *lowering, struct active_list *active,
+                                bool starts_pending) {
     for (const struct statement *item = active->list->body; item; item = item->next)
         ARENA_PUSH(lowering->arena, active->items, active->count, item);
     plan_loops(lowering, active);
-    plan_guards(lowering, active, starts_seeking);
+    plan_guards(lowering, active, starts_pending);
     for (size_t i = 0; i < active->count;) {
         if (i == active->first_guarded && i < active->end_guarded) {
             lower_guarded_range(lowering, active, i, active->end_guarded, 0);
@@ -164,11 +165,11 @@ static void lower_seeking_items(struct lowering *lowering, struct active_list *a
     }
 }
 
-static void seek_case(struct lowering *lowering, const struct statement *selection) {
+static void set_pending_case(struct lowering *lowering, const struct statement *selection) {
     struct ir_builder *builder = &lowering->builder;
     struct ir_list *outer = builder->list;
     if (can_be_entered(lowering, selection))
-        enter_if(lowering, is_running(lowering));
+        enter_if(lowering, is_none_pending(lowering));
     struct ir_node *value = lower_scalar(lowering, selection->expression);
     struct ir_node *number =
         ir_constant(builder, IR_I32, selection->label ? selection->label->number : 0);
@@ -176,9 +177,9 @@ static void seek_case(struct lowering *lowering, const struct statement *selecti
         number =
             ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, value, label->value),
                        ir_constant(builder, IR_I32, label->number), number);
-    ir_set(builder, lowering->frame->sought, number);
+    ir_set(builder, lowering->frame->pending_label, number);
     if (!selection->label)
-        ir_break_if(builder, is_running(lowering), lowering->frame->break_target);
+        ir_break_if(builder, is_none_pending(lowering), lowering->frame->break_target);
     build_in(lowering, outer);
 }
 
@@ -186,8 +187,8 @@ static bool ends_label_run(const struct statement *item) {
     return item->kind == STATEMENT_LABEL && (!item->next || item->next->kind != STATEMENT_LABEL);
 }
 
-/* Opens a block for each run of labels, the last outermost. Returns the lists that the runs, in
- * source order, go on in. */
+/* Opens a BLOCK for each run of adjacent labels, the last outermost. Returns, for each run in
+ * source order, the IR list that takes the statements after it. */
 static struct ir_list **open_label_blocks(struct lowering *lowering, const struct statement *list) {
     const struct statement **labels = NULL;
     size_t label_count = 0, run_count = 0;
@@ -196,15 +197,15 @@ static struct ir_list **open_label_blocks(struct lowering *lowering, const struc
             ARENA_PUSH(lowering->arena, labels, label_count, item);
         run_count += ends_label_run(item);
     }
-    struct ir_list **sequels = arena_array(lowering->arena, run_count, sizeof *sequels);
+    struct ir_list **continuations = arena_array(lowering->arena, run_count, sizeof *continuations);
     for (struct ir_node *block = NULL; label_count--;) {
         if (ends_label_run(labels[label_count])) {
-            sequels[--run_count] = lowering->builder.list;
+            continuations[--run_count] = lowering->builder.list;
             block = enter(lowering, IR_BLOCK);
         }
         lowering->frame->targets[labels[label_count]->label->number] = block;
     }
-    return sequels;
+    return continuations;
 }
 
 static void break_to_case(struct lowering *lowering, const struct statement *selection,
@@ -221,12 +222,12 @@ static void break_to_case(struct lowering *lowering, const struct statement *sel
 static void lower_items_in_blocks(struct lowering *lowering, const struct statement *list,
                                   const struct statement *selection) {
     struct ir_node *value = selection ? lower_scalar(lowering, selection->expression) : NULL;
-    struct ir_list **sequels = open_label_blocks(lowering, list);
+    struct ir_list **continuations = open_label_blocks(lowering, list);
     if (selection)
         break_to_case(lowering, selection, value);
     for (const struct statement *item = list->body; item; item = item->next) {
         if (ends_label_run(item))
-            build_in(lowering, *sequels++);
+            build_in(lowering, *continuations++);
         else
             lower_statement(lowering, item);
     }
@@ -237,23 +238,24 @@ static void lower_labelled_list(struct lowering *lowering, const struct statemen
                                 const struct statement *selection) {
     bool is_entered = can_be_entered(lowering, list);
     struct active_list *active = ARENA_NEW(lowering->arena, struct active_list);
-    *active = (struct active_list){
-        .outer = lowering->frame->list, .list = list, .seeks = list->seeks_labels || is_entered};
+    *active = (struct active_list){.outer = lowering->frame->list,
+                                   .list = list,
+                                   .uses_guards = list->uses_guards || is_entered};
     lowering->frame->list = active;
     for (const struct statement *item = list->body; item; item = item->next)
         if (item->kind == STATEMENT_DECLARATION)
             declare_early(lowering, item->variable);
-    if (active->seeks && selection)
-        seek_case(lowering, selection);
-    if (active->seeks)
-        lower_seeking_items(lowering, active, is_entered || selection);
+    if (active->uses_guards && selection)
+        set_pending_case(lowering, selection);
+    if (active->uses_guards)
+        lower_guarded_items(lowering, active, is_entered || selection);
     else
         lower_items_in_blocks(lowering, list, selection);
     lowering->frame->list = active->outer;
 }
 
 void lower_list(struct lowering *lowering, const struct statement *list) {
-    if (list->has_labels || list->seeks_labels || can_be_entered(lowering, list)) {
+    if (list->has_labels || list->uses_guards || can_be_entered(lowering, list)) {
         lower_labelled_list(lowering, list, NULL);
         return;
     }
@@ -269,8 +271,8 @@ void lower_goto(struct lowering *lowering, const struct label *label) {
     const struct active_list *common = lowering->frame->list;
     while (label->number < common->list->first_label || label->number >= common->list->end_label)
         common = common->outer;
-    if (common->seeks)
-        seek(lowering, label->number);
+    if (common->uses_guards)
+        set_pending_label(lowering, label->number);
     ir_break(&lowering->builder,
-             common->seeks ? common->item_block : lowering->frame->targets[label->number]);
+             common->uses_guards ? common->item_block : lowering->frame->targets[label->number]);
 }

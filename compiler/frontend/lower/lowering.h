@@ -11,7 +11,7 @@ struct value {
     unsigned width;
 };
 
-/* Where an object is: in IR variables, in values that never change, or else in memory. */
+/* An lvalue: in IR variables, in values that never change, or else in memory. */
 struct place {
     const struct type *type;
     const uint8_t *components; /* of a swizzle; NULL for all in order */
@@ -22,7 +22,7 @@ struct place {
     uint64_t offset;
     enum address_space space;
     uint64_t most_alignment; /* of a part of something that may be packed; 0 for no limit */
-    bool is_raw;             /* a word of a copy */
+    bool is_raw;             /* moved as untyped words, in the copy of an aggregate */
 };
 
 /* One inlined call. */
@@ -34,8 +34,8 @@ struct frame {
     struct ir_node *exit; /* NULL if the only return is the last statement */
     struct place result;  /* with no type if the result is handed over in `returned` */
     struct value returned;
-    struct ir_variable *sought; /* if the function seeks labels: the number of one, or 0 */
-    struct active_list *list;   /* the innermost that has labels */
+    struct ir_variable *pending_label; /* with guards (lists.c): the label jumped to, or 0 */
+    struct active_list *list;          /* the innermost that has labels */
 };
 
 struct lowering {
@@ -69,7 +69,7 @@ static inline struct ir_list *build_in(struct lowering *lowering, struct ir_list
     return before;
 }
 
-/* Opens a BLOCK or LOOP, and goes on inside it. */
+/* Opens a BLOCK or LOOP, and sends new nodes to its body. */
 static inline struct ir_node *enter(struct lowering *lowering, enum ir_opcode opcode) {
     struct ir_node *node = ir_statement(&lowering->builder, opcode);
     build_in(lowering, &node->body);
@@ -111,7 +111,7 @@ struct place new_object(struct lowering *lowering, const char *name, const struc
 struct place new_temporary(struct lowering *lowering, const char *name, const struct type *type);
 struct place part_of(struct lowering *lowering, struct place whole, const struct type *type,
                      uint64_t offset);
-/* Notes that the place is some multiple of `step` into a whole, and is aligned no better. */
+/* Lowers the known alignment of a place whose offset in `whole` is a multiple of `step`. */
 void limit_alignment(struct place *place, const struct type *whole, uint64_t step);
 struct ir_node *address_of_place(struct lowering *lowering, const struct place *place);
 struct value read_place(struct lowering *lowering, const struct place *place);
@@ -120,7 +120,7 @@ void write_place(struct lowering *lowering, const struct place *place, struct va
 void copy_place(struct lowering *lowering, const struct place *target, const struct place *source);
 
 /* places.c */
-/* Also takes a value, which it puts in memory. */
+/* An rvalue is first copied to a temporary. */
 struct place lower_place(struct lowering *lowering, const struct expression *expression);
 void lower_into(struct lowering *lowering, const struct place *target,
                 const struct expression *expression);
@@ -152,8 +152,8 @@ void lower_switch_body(struct lowering *lowering, const struct statement *select
 void lower_goto(struct lowering *lowering, const struct label *label);
 /* Whether a jump from outside can lead to a label within a statement. */
 bool can_be_entered(const struct lowering *lowering, const struct statement *statement);
-/* BOOLs: whether no label is being sought, and whether one within the statement is. */
-struct ir_node *is_running(struct lowering *lowering);
-struct ir_node *is_seeking_in(struct lowering *lowering, const struct statement *statement);
+/* BOOLs: whether no label is pending, and whether one within the statement is. */
+struct ir_node *is_none_pending(struct lowering *lowering);
+struct ir_node *is_pending_in(struct lowering *lowering, const struct statement *statement);
 
 #endif

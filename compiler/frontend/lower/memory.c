@@ -77,7 +77,7 @@ static struct ir_access access_to(const struct lowering *lowering, const struct 
         access.part = (uint8_t)(component - (place->components ? place->components[0] : 0));
         access.part_count = (uint8_t)type->width;
     }
-    /* vload3 and its kin are packed. */
+    /* Built-ins such as vload3 access three elements with no padding. */
     access.is_padded = !place->components && type->width == 3 && lowering->frame &&
                        !lowering->frame->definition.function->is_library;
     uint64_t natural = place->components ? access.size : size_of_type(type);

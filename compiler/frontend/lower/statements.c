@@ -2,14 +2,14 @@
 #include "compiler/frontend/lower/lowering.h"
 
 static struct ir_node *lower_branch_condition(struct lowering *lowering,
-                                              const struct statement *branch, bool may_seek) {
+                                              const struct statement *branch, bool may_be_entered) {
     struct ir_builder *builder = &lowering->builder;
-    if (!may_seek)
+    if (!may_be_entered)
         return lower_scalar(lowering, branch->expression);
     struct ir_variable *enters = ir_new_variable(builder->kernel, IR_BOOL, NULL);
     ir_declare(builder, enters);
-    ir_set(builder, enters, is_seeking_in(lowering, branch->body));
-    struct ir_list *outer = enter_if(lowering, is_running(lowering));
+    ir_set(builder, enters, is_pending_in(lowering, branch->body));
+    struct ir_list *outer = enter_if(lowering, is_none_pending(lowering));
     ir_set(builder, enters, lower_scalar(lowering, branch->expression));
     build_in(lowering, outer);
     return ir_get(builder, enters);
@@ -25,10 +25,10 @@ static void lower_if(struct lowering *lowering, const struct statement *first) {
     const struct statement *branch;
     for (branch = first; is_if(branch); branch = branch->otherwise)
         length++;
-    bool may_seek = can_be_entered(lowering, first);
+    bool may_be_entered = can_be_entered(lowering, first);
     struct ir_node *flat = length > LONGEST_NESTED_CHAIN ? enter(lowering, IR_BLOCK) : NULL;
     for (branch = first; is_if(branch); branch = branch->otherwise) {
-        struct ir_node *condition = lower_branch_condition(lowering, branch, may_seek);
+        struct ir_node *condition = lower_branch_condition(lowering, branch, may_be_entered);
         set_position(lowering, branch->at);
         struct ir_node *node = ir_if(&lowering->builder, condition);
         build_in(lowering, &node->body);
@@ -61,7 +61,7 @@ static void lower_loop(struct lowering *lowering, const struct statement *loop) 
     struct ir_node *node = frame->break_target = enter(lowering, IR_LOOP);
     if (!loop->tests_last) {
         if (can_be_entered(lowering, loop))
-            enter_if(lowering, is_running(lowering));
+            enter_if(lowering, is_none_pending(lowering));
         lower_loop_test(lowering, loop, node);
         build_in(lowering, &node->body);
     }
@@ -132,10 +132,10 @@ void lower_body(struct lowering *lowering) {
         if (variable->is_literal && variable->is_address_taken)
             declare_early(lowering, variable);
     }
-    if (function->seeks_labels) {
-        frame->sought = ir_new_variable(builder->kernel, IR_I32, "sought_label");
-        ir_declare(builder, frame->sought);
-        ir_set(builder, frame->sought, ir_constant(builder, IR_I32, 0));
+    if (function->uses_guards) {
+        frame->pending_label = ir_new_variable(builder->kernel, IR_I32, "pending_label");
+        ir_declare(builder, frame->pending_label);
+        ir_set(builder, frame->pending_label, ir_constant(builder, IR_I32, 0));
     }
     lower_list(lowering, function->body);
 }

@@ -1,4 +1,4 @@
-/* Enumerations (C99 6.7.2.2). C99 has only int. As in GNU C, values that need more get more. */
+/* Enumerations (C99 6.7.2.2). C99 has only int. As in GNU C, larger values get a wider type. */
 #include "compiler/frontend/parse/parser.h"
 
 struct range {

@@ -177,7 +177,7 @@ static struct expression *parse_vector_literal(struct parser *parser, const stru
         return parse_postfixes(parser, check_vector(checker, type, parts, count, false, at));
     const struct type *given = parts[0]->type;
     bool is_repeated = is_arithmetic(given) && !is_vector(given);
-    /* So a true here gives ones, where a cast gives a mask. */
+    /* So true becomes 1 in each component here, where a cast would give -1. */
     if (is_repeated)
         parts[0] = check_conversion(checker, parts[0], scalar_of(type->element));
     if (is_repeated || types_equal(given, type))

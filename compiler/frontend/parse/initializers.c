@@ -24,7 +24,8 @@ static void add_part(struct reader *reader, struct target target, struct express
                 reader->result.count);
 }
 
-/* A compound literal's own parts serve, which makes it fit for a constant initialiser. */
+/* A compound literal is replaced by its own parts, so that it can stand in a constant initialiser.
+ */
 static void add_value(struct reader *reader, struct target target, struct expression *value) {
     bool is_literal = value->kind == EXPRESSION_VARIABLE || value->kind == EXPRESSION_LITERAL;
     if (!is_literal || !value->variable->is_literal || !is_aggregate(target.type) ||
@@ -234,5 +235,5 @@ void parse_initializer(struct parser *parser, struct variable *variable) {
     if (whole.type->is_unsized)
         variable->type = checked_array_type(parser, whole.type->target, end, variable->at);
     variable->initializer = reader.result;
-    settle_variable(&parser->checker, variable);
+    evaluate_initializer(&parser->checker, variable);
 }

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-void require_seeking(struct parser *parser, struct statement *list) {
-    list->seeks_labels = parser->function->seeks_labels = true;
+void require_guards(struct parser *parser, struct statement *list) {
+    list->uses_guards = parser->function->uses_guards = true;
 }
 
 static struct label *new_label(struct parser *parser, struct location at, struct label **chain) {
@@ -28,7 +28,8 @@ static struct label *named_label(struct parser *parser) {
     return name->label;
 }
 
-/* Called at the later of a goto and its label, with the position of the earlier. */
+/* Called once a goto and its label have both been read, with the position of whichever came first.
+ */
 static void record_jump(struct parser *parser, struct label *label, size_t earlier,
                         bool is_backward) {
     struct open_list *common = parser->enclosure.list;
@@ -36,7 +37,7 @@ static void record_jump(struct parser *parser, struct label *label, size_t earli
         common = common->outer;
     label->origin_depth = (uint32_t)smaller_of(label->origin_depth, common->list->depth);
     if (is_backward || common != parser->enclosure.list)
-        require_seeking(parser, common->list);
+        require_guards(parser, common->list);
     /* A jump within one item, as from one branch of an if to the other, must enter it again. */
     if (is_backward || earlier >= common->item_start) {
         struct back_jump *jump = ARENA_NEW(parser->checker.arena, struct back_jump);
@@ -79,7 +80,7 @@ static struct label *parse_case_label(struct parser *parser) {
     if (is_default && selection->label)
         fail(diagnostics, word->at, "the switch already has a default");
     if (parser->enclosure.list->list != selection->body)
-        require_seeking(parser, selection->body);
+        require_guards(parser, selection->body);
     uint64_t value = is_default ? 0 : (uint64_t)parse_integer_constant(parser);
     struct label *label =
         new_label(parser, word->at, is_default ? &selection->label : &selection->cases);

@@ -143,6 +143,6 @@ void add_label(struct parser *parser);
 struct label *parse_goto_label(struct parser *parser);
 /* Once a switch is read: puts its cases in order of value, and reports duplicates. */
 void sort_cases(struct parser *parser, struct statement *selection);
-void require_seeking(struct parser *parser, struct statement *list);
+void require_guards(struct parser *parser, struct statement *list);
 
 #endif

@@ -2,7 +2,7 @@
 #include "compiler/frontend/parse/parser.h"
 
 /* A record whose members are being read. Attributes after its braces still affect the layout. */
-struct draft {
+struct record_builder {
     struct record *record;
     struct attributes *member_attributes;
     size_t count;
@@ -63,10 +63,10 @@ struct symbol *parse_tag(struct parser *parser) {
     return symbol;
 }
 
-static void add_member(struct parser *parser, struct draft *draft,
+static void add_member(struct parser *parser, struct record_builder *builder,
                        const struct declarator *declarator) {
     struct checker *checker = &parser->checker;
-    struct record *record = draft->record;
+    struct record *record = builder->record;
     const struct type *type = declarator->type;
     struct member member = {.name = declarator->name ? declarator->name->text : NULL,
                             .type = type,
@@ -81,12 +81,12 @@ static void add_member(struct parser *parser, struct draft *draft,
     if (member.name && find_member(record, member.name))
         fail(checker->diagnostics, member.at, "two members are named '%s'", member.name);
     ARENA_PUSH(checker->arena, record->members, record->member_count, member);
-    ARENA_PUSH(checker->compilation->scratch, draft->member_attributes, draft->count,
+    ARENA_PUSH(checker->compilation->scratch, builder->member_attributes, builder->count,
                declarator->attributes);
     check_limit(checker->diagnostics, member.at, LIMIT_MEMBERS, record->member_count);
 }
 
-static void parse_member_declaration(struct parser *parser, struct draft *draft) {
+static void parse_member_declaration(struct parser *parser, struct record_builder *builder) {
     struct location at = parser->token->at;
     struct specifiers specifiers = parse_specifiers(parser);
     const struct type *type = specifiers.type;
@@ -94,14 +94,15 @@ static void parse_member_declaration(struct parser *parser, struct draft *draft)
         fail(parser->checker.diagnostics, at, "a member cannot have a storage class");
     if (accept_token(parser, TOKEN_SEMICOLON)) {
         if (type->record && !type->record->tag && !type->alias)
-            add_member(parser, draft, &(struct declarator){NULL, at, type, specifiers.attributes});
+            add_member(parser, builder,
+                       &(struct declarator){NULL, at, type, specifiers.attributes});
         return;
     }
     do {
         struct declarator declarator = parse_declarator(parser, &specifiers);
         if (!declarator.name && !peek(parser, TOKEN_COLON))
             fail_expected(parser, "the name of a member");
-        add_member(parser, draft, &declarator);
+        add_member(parser, builder, &declarator);
     } while (accept_token(parser, TOKEN_COMMA));
     if (!peek(parser, TOKEN_CLOSE_BRACE))
         expect_token(parser, TOKEN_SEMICOLON);
@@ -116,25 +117,25 @@ static void summarise_member(struct record *record, const struct type *type) {
 }
 
 /* `aligned` on a member overrides `packed`, and #pragma pack overrides both. */
-static uint64_t member_alignment(const struct draft *draft, size_t index,
+static uint64_t member_alignment(const struct record_builder *builder, size_t index,
                                  const struct attributes *attributes) {
-    const struct type *type = draft->record->members[index].type, *inner = innermost_type(type);
-    const struct attributes *own = &draft->member_attributes[index];
+    const struct type *type = builder->record->members[index].type, *inner = innermost_type(type);
+    const struct attributes *own = &builder->member_attributes[index];
     uint64_t alignment = alignment_of_type(type);
     /* Without bit-fields, all that ms_struct does is undo a typedef that lowers an alignment. */
-    if ((attributes->is_ms_struct || draft->layout.is_ms_struct) && inner->kind == TYPE_BASIC &&
+    if ((attributes->is_ms_struct || builder->layout.is_ms_struct) && inner->kind == TYPE_BASIC &&
         !is_vector(inner))
         alignment = larger_of(alignment, size_of_type(inner));
     alignment = larger_of(attributes->is_packed || own->is_packed ? 1 : alignment, own->alignment);
-    return draft->layout.packing ? smaller_of(alignment, draft->layout.packing) : alignment;
+    return builder->layout.packing ? smaller_of(alignment, builder->layout.packing) : alignment;
 }
 
-static void lay_out(const struct draft *draft, const struct attributes *attributes) {
-    struct record *record = draft->record;
+static void lay_out(const struct record_builder *builder, const struct attributes *attributes) {
+    struct record *record = builder->record;
     record->alignment = larger_of(attributes->alignment, 1);
-    for (size_t i = 0; i < draft->count; i++) {
+    for (size_t i = 0; i < builder->count; i++) {
         struct member *member = &record->members[i];
-        member->alignment = member_alignment(draft, i, attributes);
+        member->alignment = member_alignment(builder, i, attributes);
         member->offset = record->is_union ? 0 : round_up(record->size, member->alignment);
         record->size = larger_of(record->size, member->offset + size_of_type(member->type));
         record->alignment = larger_of(record->alignment, member->alignment);
@@ -152,19 +153,19 @@ const struct type *parse_record(struct parser *parser) {
     struct location at = parser->token->at;
     const struct symbol *tag = parse_tag(parser);
     const struct type *type = tag->type;
-    struct draft draft = {.record = type->record, .layout = parser->token->layout};
+    struct record_builder builder = {.record = type->record, .layout = parser->token->layout};
     if (!type->record || !accept_token(parser, TOKEN_OPEN_BRACE))
         return type;
     struct attributes attributes = *tag->attributes;
-    if (draft.record->has_definition)
+    if (builder.record->has_definition)
         fail(checker->diagnostics, at, "'%s' is already defined", show_type(checker, type));
-    draft.record->has_definition = true;
+    builder.record->has_definition = true;
     while (!accept_token(parser, TOKEN_CLOSE_BRACE))
         if (!accept_token(parser, TOKEN_SEMICOLON) && !accept_static_assertion(parser))
-            parse_member_declaration(parser, &draft);
+            parse_member_declaration(parser, &builder);
     parse_tag_attributes(parser, &attributes);
-    lay_out(&draft, &attributes);
-    check_limit(checker->diagnostics, at, LIMIT_TYPE_SIZE, draft.record->size);
-    check_limit(checker->diagnostics, at, LIMIT_NESTING, draft.record->depth);
+    lay_out(&builder, &attributes);
+    check_limit(checker->diagnostics, at, LIMIT_TYPE_SIZE, builder.record->size);
+    check_limit(checker->diagnostics, at, LIMIT_NESTING, builder.record->depth);
     return type;
 }

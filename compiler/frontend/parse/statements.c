@@ -2,7 +2,7 @@
 #include "compiler/frontend/lower/lower.h"
 #include "compiler/frontend/parse/parser.h"
 
-/* Each run of labels in a list nests the IR one level deeper, unless the labels are sought. */
+/* Each run of labels in a list nests the IR one level deeper, unless the list uses guards. */
 enum { MOST_NESTED_LABELS = 128 };
 
 static struct statement *parse_statement(struct parser *parser);
@@ -39,18 +39,18 @@ void add_statement(struct parser *parser, struct statement *statement) {
     open->label_groups += is_label && !open->ends_in_label;
     open->ends_in_label = is_label;
     if (open->label_groups > MOST_NESTED_LABELS)
-        require_seeking(parser, open->list);
+        require_guards(parser, open->list);
 }
 
-/* Ladders and labels nest in the IR, though not in the source. Between these two calls the parser
- * learns how many levels they add to the statements within. */
-static uint64_t begin_hidden_levels(struct parser *parser) {
+/* Labels and chains of `else if` nest in the IR, though not in the source. These two calls go round
+ * such a construct, and add its levels to the function's nesting depth. */
+static uint64_t begin_implicit_nesting(struct parser *parser) {
     uint64_t depth_before = parser->function->footprint.depth;
     parser->function->footprint.depth = 0;
     return depth_before;
 }
 
-static void end_hidden_levels(struct parser *parser, uint64_t depth_before, uint64_t levels) {
+static void end_implicit_nesting(struct parser *parser, uint64_t depth_before, uint64_t levels) {
     struct footprint *footprint = &parser->function->footprint;
     footprint->depth = larger_of(depth_before, footprint->depth + levels);
 }
@@ -64,9 +64,9 @@ static struct statement *parse_list(struct parser *parser, struct statement *lis
                              .start = token_position(parser),
                              .item_start = token_position(parser)};
     parser->enclosure.list = &open;
-    uint64_t depth_before = begin_hidden_levels(parser);
+    uint64_t depth_before = begin_implicit_nesting(parser);
     fill(parser);
-    end_hidden_levels(parser, depth_before, smaller_of(open.label_groups, MOST_NESTED_LABELS));
+    end_implicit_nesting(parser, depth_before, smaller_of(open.label_groups, MOST_NESTED_LABELS));
     parser->enclosure.list = open.outer;
     return finish(parser, list);
 }
@@ -161,7 +161,7 @@ static struct expression *parse_condition(struct parser *parser) {
 /* A chain of `else if` is read in a loop, as it may be of any length. */
 static struct statement *parse_if(struct parser *parser) {
     struct statement *first = NULL, **link = &first;
-    uint64_t depth_before = begin_hidden_levels(parser), length = 0;
+    uint64_t depth_before = begin_implicit_nesting(parser), length = 0;
     bool has_else;
     do {
         length++;
@@ -174,7 +174,7 @@ static struct statement *parse_if(struct parser *parser) {
     } while (has_else && peek(parser, TOKEN_IF));
     if (has_else)
         *link = parse_statement(parser);
-    end_hidden_levels(parser, depth_before, length <= LONGEST_NESTED_CHAIN ? length - 1 : 1);
+    end_implicit_nesting(parser, depth_before, length <= LONGEST_NESTED_CHAIN ? length - 1 : 1);
     return finish(parser, first);
 }
 

@@ -11,10 +11,10 @@ struct argument {
 };
 
 struct token_buffer *new_buffer(struct preprocessor *preprocessor) {
-    struct token_buffer *buffer = preprocessor->spares;
+    struct token_buffer *buffer = preprocessor->free_buffers;
     if (!buffer)
         return ARENA_NEW(preprocessor->arena, struct token_buffer);
-    preprocessor->spares = buffer->next;
+    preprocessor->free_buffers = buffer->next;
     *buffer = (struct token_buffer){.tokens = buffer->tokens, .capacity = buffer->capacity};
     return buffer;
 }
@@ -22,8 +22,8 @@ struct token_buffer *new_buffer(struct preprocessor *preprocessor) {
 void recycle_buffer(struct preprocessor *preprocessor, struct token_buffer *buffer) {
     if (!buffer)
         return;
-    buffer->next = preprocessor->spares;
-    preprocessor->spares = buffer;
+    buffer->next = preprocessor->free_buffers;
+    preprocessor->free_buffers = buffer;
 }
 
 void buffer_add(struct preprocessor *preprocessor, struct token_buffer *buffer,
@@ -65,7 +65,7 @@ struct token next_unexpanded(struct preprocessor *preprocessor) {
             struct token token = top->tokens[top->position++];
             if (!token.name)
                 return token;
-            /* Later stages read each copy of a token from end to end. */
+            /* A long token counts for more, since later stages scan the text of every copy. */
             if (token.name->length > LONGEST_ORDINARY_TOKEN)
                 count_work(preprocessor, token.at, token.name->length);
             if (token.kind == TOKEN_IDENTIFIER && token.name->macro)

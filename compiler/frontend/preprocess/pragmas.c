@@ -81,7 +81,8 @@ static unsigned pop_setting(const struct pragma *pragma, struct saved_setting **
     return saved->value;
 }
 
-/* The arguments' tokens come out only after all the directives among them have run. */
+/* Directives inside a macro's arguments run before the arguments are expanded, so the pragma would
+ * apply too early. */
 static struct record_layout *layout_to_change(const struct pragma *pragma) {
     if (pragma->preprocessor->open_calls)
         fail_pragma(pragma, "cannot be among a macro's arguments; use _Pragma");
@@ -191,7 +192,8 @@ static bool read_switch(struct pragma *pragma) {
     return true;
 }
 
-/* The compiler uses no permission to reorder, and a kernel cannot see exceptions. */
+/* Only `contract` matters: the compiler never reassociates, and a kernel cannot see floating-point
+ * exceptions. */
 static void run_clang_fp(struct pragma *pragma) {
     while (pragma->next->kind != TOKEN_END) {
         const struct token *option = pragma->next++;

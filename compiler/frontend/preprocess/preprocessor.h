@@ -14,7 +14,7 @@ struct macro {
     const struct token *body;
     size_t body_length, parameter_count;
     bool takes_arguments, is_variadic, is_disabled, is_predefined;
-    /* For __LINE__ and its kin: the spelling of the one token that it stands for here. If it
+    /* For a macro such as __LINE__: the spelling of the one token that it stands for here. If it
      * takes arguments, this reads them. */
     const char *(*compute)(struct preprocessor *preprocessor, const struct token *call);
 };
@@ -23,7 +23,7 @@ struct macro {
 struct token_buffer {
     struct token *tokens;
     size_t count, capacity, position;
-    struct token_buffer *next; /* below it on the stack, or among the spares */
+    struct token_buffer *next; /* below it on the stack, or in the free list */
     struct macro *macro;       /* whose expansion it is */
     bool is_isolated;          /* its end reads as TOKEN_END instead of leading to what is below */
 };
@@ -57,7 +57,7 @@ struct preprocessor {
     struct name_table *names;
     const struct preprocessor_options *options; /* NULL in the source of a built-in */
     struct open_file *file;
-    struct token_buffer *expansion, *spares;
+    struct token_buffer *expansion, *free_buffers;
     struct contraction *contraction;
     struct record_layout layout;
     struct saved_setting *saved_packings, *saved_contractions;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Each row gives __STEM_TYPE__, __STEM_MAX__, __STEM_WIDTH__, __STEM_C_SUFFIX__, __SIZEOF_STEM__
- * and __SIZEOF_STEM_T__. A stem that starts with INT has an unsigned twin that starts with UINT. */
+ * and __SIZEOF_STEM_T__. A stem that starts with INT has an unsigned form that starts with UINT. */
 static const struct {
     const char *stem;
     unsigned size; /* 0 for that of a pointer */
@@ -45,9 +45,9 @@ const char *find_type_macro(struct arena *arena, const char *name, unsigned poin
         return pointer_size == 8 ? " 1" : NULL;
     if (!skip_prefix(&name, "__"))
         return NULL;
-    bool is_size = skip_prefix(&name, "SIZEOF_"), is_twin = !strncmp(name, "UINT", 4);
+    bool is_size = skip_prefix(&name, "SIZEOF_"), has_u_prefix = !strncmp(name, "UINT", 4);
     for (size_t i = 0; i < COUNT_OF(integers); i++) {
-        const char *rest = name + is_twin;
+        const char *rest = name + has_u_prefix;
         if (!skip_prefix(&rest, integers[i].stem))
             continue;
         unsigned size = integers[i].size ? integers[i].size : pointer_size;
@@ -55,7 +55,7 @@ const char *find_type_macro(struct arena *arena, const char *name, unsigned poin
             return arena_format(arena, " %u", size);
         const char *definition =
             is_size ? NULL
-                    : describe_integer(arena, rest, size, is_twin || integers[i].is_unsigned);
+                    : describe_integer(arena, rest, size, has_u_prefix || integers[i].is_unsigned);
         if (definition)
             return definition;
     }
