@@ -1,6 +1,6 @@
 /* How a program reaches the entry points: the dispatch table, and look-up by name. */
 #include "runtime/call.h"
-#include "runtime/platform.h"
+#include "runtime/objects/platform.h"
 #include "runtime/tool_calls.h"
 
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 #ifndef MANYCL_RUNTIME_OBSERVER_H
 #define MANYCL_RUNTIME_OBSERVER_H
 
-#include "runtime/event.h"
+#include "runtime/graph/event.h"
 
 struct kernel_binding;
 struct pe_command;

@@ -1,5 +1,5 @@
 /* Data parallelism: the Black-Scholes prices of many European options, one in each work-item. */
-#include "samples/sample.h"
+#include "samples/support/sample.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Task parallelism: an array is cut into as many ranges as there are tasks, and each task searches
  * its range on a PE of its own. */
-#include "samples/sample.h"
+#include "samples/support/sample.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A stream of matrices goes through two stages, multiply and transpose. Each stage has a queue
  * and PEs of its own, so one matrix is transposed while the next is being multiplied. */
-#include "samples/sample.h"
+#include "samples/support/sample.h"
 
 #include <math.h>
 #include <stdio.h>

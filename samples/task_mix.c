@@ -1,7 +1,7 @@
 /* Three independent kernels share the array. One at a time on 64 PEs, their 136, 72 and 72 equal
  * work-groups take 3 + 2 + 2 rounds, as each leaves most PEs idle in its last. Side by side on 32,
  * 16 and 16 PEs, they take 5. */
-#include "samples/sample.h"
+#include "samples/support/sample.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_RECORDER_BATCHES_H
 #define MANYCL_RUNTIME_RECORDER_BATCHES_H
 
-#include "runtime/pe_command.h"
+#include "runtime/commands/pe_command.h"
 
 /* For array_launch.call_entry. */
 void record_batch(struct array_launch *launch, const struct kernel_code *code,

@@ -2,9 +2,9 @@
 #include "runtime/recorder/launches.h"
 
 #include "abi/tallies.h"
-#include "runtime/kernel.h"
-#include "runtime/memory.h"
-#include "runtime/ndrange.h"
+#include "runtime/commands/ndrange.h"
+#include "runtime/objects/kernel.h"
+#include "runtime/objects/memory.h"
 #include "runtime/recorder/batches.h"
 #include "runtime/recorder/journal.h"
 

@@ -2,7 +2,7 @@
  * journal. It notes what each was told to follow, whether or not that had ended by then, so the
  * graph does not depend on the host's speed. */
 #include "compiler/launch.h"
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 #include "runtime/recorder/journal.h"
 #include "runtime/recorder/launches.h"
 

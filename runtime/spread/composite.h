@@ -15,8 +15,8 @@
 #ifndef MANYCL_RUNTIME_SPREAD_COMPOSITE_H
 #define MANYCL_RUNTIME_SPREAD_COMPOSITE_H
 
-#include "runtime/command.h"
-#include "runtime/graph.h"
+#include "runtime/commands/command.h"
+#include "runtime/graph/graph.h"
 
 struct composite {
     const struct request *request;

@@ -1,6 +1,6 @@
 #include "runtime/spread/estimate.h"
 
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define MANYCL_RUNTIME_SPREAD_ESTIMATE_H
 
 #include "compiler/analyse.h"
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 
 /* A launch that ndrange_settle has accepted. */
 struct settled_launch {

@@ -2,7 +2,7 @@
 #include "runtime/spread/forecast.h"
 
 #include "model/replay.h"
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 #include "runtime/spread/bands.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * lie a power of two apart, so many at once would compete for one place in the cache. */
 #include "runtime/spread/interleave.h"
 
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 #include "runtime/observer.h"
 
 #include <string.h>

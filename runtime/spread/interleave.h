@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_SPREAD_INTERLEAVE_H
 #define MANYCL_RUNTIME_SPREAD_INTERLEAVE_H
 
-#include "runtime/command.h"
+#include "runtime/commands/command.h"
 
 struct interleaving {
     cl_mem sets; /* `set_count` sets, one after another */

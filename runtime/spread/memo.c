@@ -1,7 +1,7 @@
 #include "runtime/spread/memo.h"
 
 #include "common/hash.h"
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,10 +4,10 @@
  *
  *     depth-first     a chunk is uploaded only when the one two before it is done
  *     breadth-first   nothing is downloaded until everything has been uploaded */
-#include "runtime/kernel.h"
-#include "runtime/ndrange.h"
+#include "runtime/commands/ndrange.h"
+#include "runtime/commands/transfer.h"
+#include "runtime/objects/kernel.h"
 #include "runtime/spread/composite.h"
-#include "runtime/transfer.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "runtime/spread/placement.h"
 
 #include "model/replay.h"
-#include "runtime/memory.h"
+#include "runtime/objects/memory.h"
 
 #include <stdlib.h>
 

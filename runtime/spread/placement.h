@@ -3,7 +3,7 @@
 #ifndef MANYCL_RUNTIME_SPREAD_PLACEMENT_H
 #define MANYCL_RUNTIME_SPREAD_PLACEMENT_H
 
-#include "runtime/ndrange.h"
+#include "runtime/commands/ndrange.h"
 #include "runtime/spread/estimate.h"
 #include "runtime/spread/properties.h"
 

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_SPREAD_PROPERTIES_H
 #define MANYCL_RUNTIME_SPREAD_PROPERTIES_H
 
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 
 struct spread_properties {
     const cl_spread_properties_manycl *list; /* may be NULL */

@@ -1,7 +1,7 @@
 /* One NDRange over several devices. Each device runs some slices of the range, as a launch that has
  * the whole range's sizes and only some of its work-groups. */
 #include "common/log.h"
-#include "runtime/reservation.h"
+#include "runtime/commands/reservation.h"
 #include "runtime/spread/composite.h"
 #include "runtime/spread/division.h"
 #include "runtime/spread/memo.h"

@@ -3,9 +3,9 @@
 #define MANYCL_RUNTIME_SPREAD_SWEEP_H
 
 #include "compiler/sweep.h"
-#include "runtime/kernel.h"
-#include "runtime/memory.h"
-#include "runtime/ndrange.h"
+#include "runtime/commands/ndrange.h"
+#include "runtime/objects/kernel.h"
+#include "runtime/objects/memory.h"
 #include "runtime/spread/composite.h"
 #include "runtime/spread/estimate.h"
 

@@ -4,10 +4,10 @@ add_test(NAME layout/dependencies
 
 # The same check on a tree with one wrong include shows that it can fail.
 set(wrong_tree ${CMAKE_CURRENT_BINARY_DIR}/wrong_tree)
-file(WRITE ${wrong_tree}/scheduler/policy.c "#include \"runtime/device.h\"\n")
+file(WRITE ${wrong_tree}/scheduler/policy.c "#include \"runtime/objects/device.h\"\n")
 add_test(NAME layout/wrong_dependency COMMAND ${CMAKE_COMMAND} -DROOT=${wrong_tree} -P ${check})
 set_tests_properties(layout/wrong_dependency PROPERTIES
-                     PASS_REGULAR_EXPRESSION "scheduler/policy.c includes runtime/device.h")
+                     PASS_REGULAR_EXPRESSION "scheduler/policy.c includes runtime/objects/device.h")
 
 add_test(NAME layout/documents COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
          -P ${CMAKE_CURRENT_SOURCE_DIR}/Documents.cmake)

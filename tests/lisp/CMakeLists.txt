@@ -1,7 +1,7 @@
 # The Common Lisp sample runs, and compiles without a warning. Both are skipped without SBCL, and
 # where its process could not load this build of the library.
 find_program(SBCL sbcl)
-set(sample ${PROJECT_SOURCE_DIR}/samples/maximum.lisp)
+set(sample ${PROJECT_SOURCE_DIR}/samples/languages/maximum.lisp)
 
 if(SBCL AND NOT MANYCL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME lisp/maximum COMMAND ${SBCL} --script ${sample} --calls 10)

@@ -1,0 +1,118 @@
+/* Describes OpenCL's objects to the checker, which knows none of them. */
+#include "runtime/checking/checking.h"
+
+#include "common/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool is_checking;
+
+static void copy_setting(void) {
+    is_checking = settings_get()->check;
+}
+
+void checking_read_setting(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, copy_setting);
+}
+
+struct launch_checks {
+    struct object object;
+    struct checked_launch *launch; /* NULL once the checker has taken it over */
+    const char *kernel_name;
+};
+
+static void destroy_checks(void *object) {
+    struct launch_checks *checks = object;
+    if (checks->launch)
+        checked_launch_destroy(checks->launch);
+    free(checks);
+}
+
+static const struct object_type checks_type = {"checks", CL_INVALID_VALUE, destroy_checks};
+
+static struct checked_argument describe_argument(const struct kernel_parameter *parameter,
+                                                 const struct argument *argument,
+                                                 const char *block) {
+    struct checked_argument described = {0};
+    cl_mem memory = argument->memory;
+    if (parameter->kind == PARAMETER_LOCAL) {
+        described.size = argument->local_size;
+        memcpy(&described.local_offset, block + parameter->offset, sizeof described.local_offset);
+    } else if (memory) {
+        described = (struct checked_argument){
+            .storage = owner_of_bytes(memory),
+            .start = memory->data,
+            .size = memory->size,
+            .is_read_only =
+                memory->flags & CL_MEM_READ_ONLY || parameter->access == ACCESS_READ_ONLY,
+            .is_write_only = memory->flags & CL_MEM_WRITE_ONLY,
+            .image = parameter->kind == PARAMETER_BUFFER ? NULL : &memory->image,
+        };
+    }
+    return described;
+}
+
+static void release_code(void *code) {
+    program_release(code);
+}
+
+static struct checked_launch *bind_launch(struct pe_command *command, cl_kernel kernel,
+                                          const struct kernel_binding *binding,
+                                          struct check_map *map) {
+    const struct kernel_signature *signature = binding->signature;
+    struct kernel_launch *launch = &command->launch.kernel;
+    struct checked_argument *arguments =
+        allocate(signature->parameter_count + 1, sizeof *arguments);
+    if (!arguments)
+        return NULL;
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        arguments[i] =
+            describe_argument(&signature->parameters[i], &kernel->arguments[i], launch->arguments);
+    struct checked_request request = {map, arguments, command->event.queue->device->root->pe_count,
+                                      release_code, binding->code};
+    struct checked_launch *checked = checked_launch_create(&request, launch);
+    free(arguments);
+    if (REQUIRE(checked, CL_OUT_OF_HOST_MEMORY, "there is no room to check this launch of %s",
+                signature->name))
+        program_retain(binding->code);
+    return checked;
+}
+
+struct launch_checks *checks_attach(struct pe_command *command, cl_kernel kernel,
+                                    const struct kernel_binding *binding, struct check_map *map) {
+    struct launch_checks *checks = object_create(&checks_type, sizeof *checks);
+    if (!checks)
+        return NULL;
+    command_hold(&command->event, checks);
+    release(checks);
+    checks->kernel_name = binding->signature->name;
+    checks->launch = bind_launch(command, kernel, binding, map);
+    return checks->launch ? checks : NULL;
+}
+
+void checks_conclude(struct launch_checks *checks, cl_event command) {
+    struct checked_launch *launch = checks->launch;
+    checks->launch = NULL;
+    if (checker_finish_launch(launch, &command->precedents))
+        return;
+    command->outcome = CL_OUT_OF_RESOURCES;
+    context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s failed its checks",
+                   checks->kernel_name);
+}
+
+static struct checked_box describe_place(struct place place) {
+    return (struct checked_box){place.memory ? owner_of_bytes(place.memory) : NULL, place.box.start,
+                                place.box.row_pitch, place.box.slice_pitch};
+}
+
+void check_transfer(cl_event command, struct place target, struct place source,
+                    struct extent extent) {
+    struct checked_transfer transfer = {describe_place(source), describe_place(target),
+                                        extent.width, extent.rows, extent.slices};
+    if (checker_finish_transfer(&transfer, &command->precedents))
+        return;
+    command->outcome = CL_OUT_OF_RESOURCES;
+    context_report(command->context, CL_OUT_OF_RESOURCES, "a transfer raced with a kernel");
+}

@@ -1,0 +1,100 @@
+/* Maps, unmaps and migrations. The host and the devices share memory, so these move no bytes:
+ * their commands only keep their place in the order. */
+#include "runtime/objects/image.h"
+
+static bool check_map_flags(cl_mem memory, cl_map_flags flags) {
+    cl_map_flags invalidate = has_version_1_2() ? CL_MAP_WRITE_INVALIDATE_REGION : 0;
+    unsigned access = (flags & CL_MAP_READ ? HOST_READS : HOST_NEITHER) |
+                      (flags & (CL_MAP_WRITE | invalidate) ? HOST_WRITES : HOST_NEITHER);
+    return REQUIRE(flags == invalidate || !(flags & ~(cl_map_flags)(CL_MAP_READ | CL_MAP_WRITE)),
+                   CL_INVALID_VALUE, "map_flags 0x%llX has unknown or conflicting bits",
+                   (unsigned long long)flags) &&
+           check_host_access(memory, access);
+}
+
+static cl_event create_holding(const struct request *request, cl_uint count,
+                               const cl_mem *objects) {
+    cl_event command =
+        command_create(request, (struct command_size){sizeof *command, count, 0}, NULL);
+    for (cl_uint i = 0; command && i < count; i++)
+        command_hold(command, objects[i]);
+    return command;
+}
+
+static bool enqueue_holding(const struct request *request, cl_uint count, const cl_mem *objects) {
+    cl_event command = create_holding(request, count, objects);
+    return command && command_enqueue(request, command) == CL_SUCCESS;
+}
+
+static void *map(const struct request *request, cl_mem memory, cl_map_flags flags, void *address) {
+    if (!check_map_flags(memory, flags) || !memory_add_mapping(memory, address))
+        return NULL;
+    if (enqueue_holding(request, 1, &memory))
+        return address;
+    memory_remove_mapping(memory, address);
+    return NULL;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                         cl_map_flags map_flags, size_t offset, size_t size, cl_uint num_events,
+                         const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
+    struct request request = {CL_COMMAND_MAP_BUFFER, queue, num_events, wait_list, event, blocking};
+    bool valid = begin_request(__func__, &request) && check_buffer(queue, buffer, "buffer") &&
+                 check_buffer_range(buffer, offset, size, "buffer");
+    return call_result(valid ? map(&request, buffer, map_flags, buffer->data + offset) : NULL,
+                       errcode_ret);
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                        cl_map_flags map_flags, const size_t *origin, const size_t *region,
+                        size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint num_events,
+                        const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
+    struct request request = {CL_COMMAND_MAP_IMAGE, queue, num_events, wait_list, event, blocking};
+    struct place place;
+    struct extent extent;
+    if (!begin_request(__func__, &request) ||
+        !find_image_region(queue, image, "image", origin, region, &place, &extent) ||
+        !REQUIRE(image_row_pitch, CL_INVALID_VALUE, "image_row_pitch is null") ||
+        !REQUIRE(image_slice_pitch || !image_has_slices(image->type), CL_INVALID_VALUE,
+                 "image_slice_pitch is null, but the image has slices"))
+        return call_result(NULL, errcode_ret);
+    *image_row_pitch = image->image.row_pitch;
+    if (image_slice_pitch)
+        *image_slice_pitch = image_has_slices(image->type) ? image->image.slice_pitch : 0;
+    return call_result(map(&request, image, map_flags, place.box.start), errcode_ret);
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapped_ptr,
+                               cl_uint num_events, const cl_event *wait_list, cl_event *event) {
+    struct request request = {
+        CL_COMMAND_UNMAP_MEM_OBJECT, queue, num_events, wait_list, event, false};
+    if (!begin_request(__func__, &request) || !check_memory(queue, memobj, "memobj"))
+        return call_status();
+    cl_event command = create_holding(&request, 1, &memobj);
+    if (!command)
+        return call_status();
+    if (REQUIRE(memory_remove_mapping(memobj, mapped_ptr), CL_INVALID_VALUE,
+                "mapped_ptr is not a mapping of memobj"))
+        return command_enqueue(&request, command);
+    command_discard(command);
+    return call_status();
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects,
+                                  const cl_mem *mem_objects, cl_mem_migration_flags flags,
+                                  cl_uint num_events, const cl_event *wait_list, cl_event *event) {
+    struct request request = {
+        CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, num_events, wait_list, event, false};
+    cl_mem_migration_flags known =
+        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    bool valid =
+        begin_request(__func__, &request) && require_version_1_2() &&
+        REQUIRE(num_mem_objects && mem_objects, CL_INVALID_VALUE, "mem_objects is null or empty") &&
+        REQUIRE(!(flags & ~known), CL_INVALID_VALUE, "flags 0x%llX has unknown bits",
+                (unsigned long long)flags);
+    for (cl_uint i = 0; valid && i < num_mem_objects; i++)
+        valid = check_memory(queue, mem_objects[i], "an entry of mem_objects");
+    if (valid)
+        enqueue_holding(&request, num_mem_objects, mem_objects);
+    return call_status();
+}

@@ -1,0 +1,305 @@
+/* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
+#include "runtime/commands/ndrange.h"
+
+#include "common/settings.h"
+#include "compiler/launch.h"
+#include "runtime/checking/checking.h"
+#include "runtime/commands/reservation.h"
+#include "runtime/graph/graph.h"
+#include "runtime/objects/c_kernel.h"
+#include "runtime/objects/memory.h"
+#include "runtime/observer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct ndrange {
+    struct pe_command command;
+    cl_kernel kernel;
+    struct kernel_variant *variant; /* NULL for a C function */
+    struct launch_checks *checks;   /* NULL unless it is checked */
+    uint64_t item_count;
+    bool prints, seemed_brief;
+};
+
+/* While it runs */
+
+static struct ndrange *ndrange_of(struct array_launch *launch) {
+    return CONTAINER_OF(launch, struct ndrange, command.launch);
+}
+
+static int print_to_stdout(void *print_state, const char *text, size_t length) {
+    (void)print_state;
+    return fwrite(text, 1, length, stdout) == length ? 0 : -1;
+}
+
+static const struct kernel_code *current_code(struct array_launch *launch) {
+    return variant_code(ndrange_of(launch)->variant);
+}
+
+static void account(struct array_launch *launch, uint64_t nanoseconds) {
+    variant_account(ndrange_of(launch)->variant, nanoseconds);
+}
+
+static void report_timeout(struct ndrange *ndrange) {
+    const char *name = ndrange->kernel->signature->name;
+    cl_event command = &ndrange->command.event;
+    checker_print("kernel %s: stopped, as it has run for longer than MANYCL_TIMEOUT allows", name);
+    context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s timed out", name);
+    command->outcome = CL_OUT_OF_RESOURCES;
+}
+
+static void finished(struct array_launch *launch) {
+    struct ndrange *ndrange = ndrange_of(launch);
+    if (ndrange->prints)
+        fflush(stdout);
+    if (ndrange->checks)
+        checks_conclude(ndrange->checks, &ndrange->command.event);
+    if (launch->timed_out)
+        report_timeout(ndrange);
+    bool was_brief = launch->busy_time < ARRAY_BRIEF_TIME;
+    if (was_brief != ndrange->seemed_brief)
+        atomic_store_explicit(&ndrange->kernel->brief_item_count, ndrange->item_count - !was_brief,
+                              memory_order_relaxed);
+    if (was_brief)
+        graph_let_host_lead(&ndrange->command.event);
+    pe_command_finished(launch);
+}
+
+static const struct kernel_code *function_code(struct array_launch *launch) {
+    return c_kernel_code(ndrange_of(launch)->kernel->c_kernel);
+}
+
+static const struct array_launch_calls compiled_calls = {current_code, account, pe_command_yielded,
+                                                         finished};
+static const struct array_launch_calls function_calls = {function_code, NULL, pe_command_yielded,
+                                                         finished};
+
+/* Checking */
+
+static bool read_global_range(struct range range, struct kernel_launch *launch,
+                              uint64_t *item_count) {
+    if (!REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION,
+                 "work_dim is %u", range.dimensions) ||
+        !REQUIRE(range.global_size, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is null"))
+        return false;
+    launch->dimensions = range.dimensions;
+    *item_count = 1;
+    for (unsigned i = 0; i < 3; i++) {
+        size_t size = i < range.dimensions ? range.global_size[i] : 1;
+        size_t offset = i < range.dimensions && range.offset ? range.offset[i] : 0;
+        if (!REQUIRE(size > 0, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size[%u] is 0", i) ||
+            !REQUIRE(offset <= SIZE_MAX - size, CL_INVALID_GLOBAL_OFFSET,
+                     "global_work_offset[%u] takes the range beyond size_t", i) ||
+            !REQUIRE(!__builtin_mul_overflow(*item_count, size, item_count),
+                     CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size has over 2^64 work-items"))
+            return false;
+        launch->global_size[i] = size;
+        launch->global_offset[i] = offset;
+    }
+    return true;
+}
+
+static bool read_local_size(struct range range, const struct kernel_signature *signature,
+                            unsigned largest_group, struct kernel_launch *launch) {
+    const size_t *required = signature->required_group_size;
+    if (!range.local_size)
+        return REQUIRE(!required[0], CL_INVALID_WORK_GROUP_SIZE,
+                       "local_work_size is null, but %s has reqd_work_group_size", signature->name);
+    uint64_t group_size = 1;
+    for (unsigned i = 0; i < 3; i++) {
+        size_t size = i < range.dimensions ? range.local_size[i] : 1;
+        if (!REQUIRE(size > 0 && launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
+                     "local_work_size[%u] is %zu, which does not divide global_work_size", i,
+                     size) ||
+            !REQUIRE(size <= largest_group, CL_INVALID_WORK_ITEM_SIZE,
+                     "local_work_size[%u] is %zu, more than %u", i, size, largest_group) ||
+            !REQUIRE(!required[0] || size == required[i], CL_INVALID_WORK_GROUP_SIZE,
+                     "local_work_size[%u] is %zu, but %s requires %zu", i, size, signature->name,
+                     required[i]))
+            return false;
+        launch->local_size[i] = size;
+        group_size *= size;
+    }
+    return REQUIRE(group_size <= largest_group, CL_INVALID_WORK_GROUP_SIZE,
+                   "local_work_size has %zu work-items, more than %u", (size_t)group_size,
+                   largest_group);
+}
+
+/* Preparing */
+
+static bool take_arguments(struct ndrange *ndrange, const struct kernel_signature *signature,
+                           char *block, uint64_t *largest_buffer) {
+    cl_kernel kernel = ndrange->kernel;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (!REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "argument %zu (%s) of %s is not set",
+                     i, signature->parameters[i].name, signature->name))
+            return false;
+        if (!argument->memory)
+            continue;
+        if (!REQUIRE(object_has_type(argument->memory, &memory_type), CL_INVALID_KERNEL_ARGS,
+                     "argument %zu of %s has been released", i, signature->name))
+            return false;
+        command_hold(&ndrange->command.event, argument->memory);
+        *largest_buffer = larger_of(*largest_buffer, argument->memory->size);
+    }
+    memcpy(block, kernel->argument_block, signature->argument_block_size);
+    ndrange->command.launch.kernel.arguments = block;
+    uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, block);
+    size_t room = device_profile(ndrange->command.event.queue->device)->local_memory_size;
+    return REQUIRE(local_size <= room, CL_OUT_OF_RESOURCES,
+                   "%s needs %zu bytes of local memory, and a PE has %zu", signature->name,
+                   (size_t)local_size, room);
+}
+
+static bool take_function(struct ndrange *ndrange, const struct launch_request *request) {
+    struct array_launch *launch = &ndrange->command.launch;
+    c_kernel_prepare(ndrange->kernel->c_kernel, request, &launch->kernel);
+    launch->calls = &function_calls;
+    launch->group_granule = 1;
+    ndrange->command.may_wait = true;
+    return true;
+}
+
+static bool take_code(struct ndrange *ndrange, const struct launch_request *request) {
+    struct array_launch *launch = &ndrange->command.launch;
+    struct launch_plan plan;
+    plan.problem[0] = '\0';
+    enum launch_status status = launch_prepare(request, &launch->kernel, &plan);
+    if (!REQUIRE(status == LAUNCH_READY,
+                 status == LAUNCH_OVER_LIMIT ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY,
+                 "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
+        return false;
+    ndrange->variant = plan.variant;
+    ndrange->command.tallies = variant_tallies(plan.variant, &launch->kernel);
+    launch->calls = &compiled_calls;
+    launch->group_granule = plan.group_granule;
+    ndrange->command.may_wait = plan.may_wait;
+    if (!is_checking)
+        return true;
+    cl_kernel kernel = ndrange->kernel;
+    const struct kernel_binding *binding =
+        kernel_binding_for(kernel, ndrange->command.event.queue->device);
+    ndrange->checks =
+        checks_attach(&ndrange->command, kernel, binding, variant_check_map(plan.variant));
+    return ndrange->checks != NULL;
+}
+
+static void select_groups(struct ndrange *ndrange, const struct range_part *part) {
+    struct array_launch *launch = &ndrange->command.launch;
+    const uint64_t *groups = launch->kernel.group_count;
+    launch->group_count = groups[0] * groups[1] * groups[2];
+    if (!part)
+        return;
+    uint64_t slices = groups[part->dimension], row = 1;
+    for (unsigned d = 0; d < part->dimension; d++)
+        row *= groups[d];
+    launch->runs = (struct group_runs){part->first * row, part->count * row, slices * row};
+    launch->group_count = launch->group_count / slices * part->count;
+    ndrange->item_count = ndrange->item_count / slices * part->count;
+}
+
+cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct range range,
+                        const struct range_part *part) {
+    if (!check_kernel(kernel) ||
+        !REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
+                 "kernel and command_queue are from different contexts"))
+        return NULL;
+    cl_device_id device = request->queue->device;
+    const struct kernel_binding *binding = kernel_binding_for(kernel, device);
+    struct pe_demand demand;
+    if (!REQUIRE(binding, CL_INVALID_PROGRAM_EXECUTABLE,
+                 "kernel was not built for the queue's device") ||
+        !find_pe_demand(kernel, device, &demand))
+        return NULL;
+
+    const struct kernel_signature *signature = binding->signature;
+    struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 2,
+                                larger_of(signature->argument_block_size, 1)};
+    void *block;
+    struct ndrange *ndrange = pe_command_create(request, size, &block, demand);
+    if (!ndrange)
+        return NULL;
+    struct array_launch *launch = &ndrange->command.launch;
+    launch->kernel.print = print_to_stdout;
+    launch->time_limit = settings_get()->time_limit;
+    ndrange->prints = signature->prints;
+    ndrange->kernel = kernel;
+    command_hold(&ndrange->command.event, kernel);
+
+    unsigned pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
+    struct launch_request wanted = {
+        .program = binding->code,
+        .kernel_index = binding->index,
+        .pe_count = range.pe_count ? range.pe_count : pe_count,
+        .largest_group = (unsigned)device_profile(device)->largest_group,
+        .separate_groups = demand.reserved_count > 0,
+        .is_partial = part != NULL,
+        .instrumentation =
+            (observer ? observer->instrumentation : 0) | (is_checking ? INSTRUMENT_CHECKS : 0),
+    };
+    if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
+        !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
+        !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
+        !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
+        command_discard(&ndrange->command.event);
+        return NULL;
+    }
+    select_groups(ndrange, part);
+    if (!pe_command_provide(&ndrange->command)) {
+        command_discard(&ndrange->command.event);
+        return NULL;
+    }
+    ndrange->seemed_brief = ndrange->item_count <=
+                            atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
+    atomic_init(&launch->brief, ndrange->seemed_brief);
+    if (observer)
+        observer->launch_made(&ndrange->command,
+                              (struct launch_origin){kernel, binding, range.placements});
+    return &ndrange->command.event;
+}
+
+bool ndrange_settle(const struct request *request, cl_kernel kernel, struct range range,
+                    struct kernel_launch *whole, bool *needs_gang) {
+    cl_event trial = ndrange_create(request, kernel, range, &(struct range_part){.count = 1});
+    if (!trial)
+        return false;
+    *whole = ((struct pe_command *)trial)->launch.kernel;
+    whole->arguments = kernel->argument_block;
+    uint64_t groups = whole->group_count[0] * whole->group_count[1] * whole->group_count[2];
+    if (needs_gang)
+        *needs_gang = ((struct pe_command *)trial)->may_wait && !kernel->c_kernel && groups > 1 &&
+                      groups <= request->queue->device->pe_count;
+    command_discard(trial);
+    return true;
+}
+
+static cl_int enqueue_ndrange(const char *call, const struct request *request, cl_kernel kernel,
+                              struct range range) {
+    cl_event command =
+        begin_request(call, request) ? ndrange_create(request, kernel, range, NULL) : NULL;
+    return command ? command_enqueue(request, command) : call_status();
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events,
+                              const cl_event *wait_list, cl_event *event) {
+    struct request request = {
+        CL_COMMAND_NDRANGE_KERNEL, queue, num_events, wait_list, event, false};
+    struct range range = {.dimensions = work_dim,
+                          .offset = global_work_offset,
+                          .global_size = global_work_size,
+                          .local_size = local_work_size};
+    return enqueue_ndrange(__func__, &request, kernel, range);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_events,
+                     const cl_event *wait_list, cl_event *event) {
+    static const size_t one = 1;
+    struct request request = {CL_COMMAND_TASK, queue, num_events, wait_list, event, false};
+    return enqueue_ndrange(
+        __func__, &request, kernel,
+        (struct range){.dimensions = 1, .global_size = &one, .local_size = &one});
+}

@@ -1,0 +1,160 @@
+#include "runtime/commands/pe_command.h"
+
+#include "runtime/graph/graph.h"
+
+#include <string.h>
+
+static cl_device_id root_of(const struct pe_command *command) {
+    return command->event.queue->device->root;
+}
+
+static void note_grant(cl_event event, const struct decision *grant) {
+    for (unsigned i = 0; i < grant->count; i++) {
+        unsigned pe = grant->pes[i];
+        event->granted[pe / PE_SET_WORD_BITS] |= UINT64_C(1) << pe % PE_SET_WORD_BITS;
+    }
+}
+
+static void carry_out_grant(cl_device_id root, struct pe_command *command,
+                            const struct decision *grant) {
+    switch (array_driver->run(root->array, &command->launch, grant->pes, grant->count)) {
+    case ARRAY_RUNNING:
+        note_grant(&command->event, grant);
+        if (command->event.whole && command->event.whole->queue->device->root == root)
+            note_grant(command->event.whole, grant);
+        graph_mark_running(&command->event);
+        break;
+    case ARRAY_NOT_NEEDED:
+        for (unsigned i = 0; i < grant->count; i++)
+            scheduler_yield(root->scheduler, grant->pes[i]);
+        break;
+    }
+}
+
+static void tick(struct array_alarm *alarm);
+
+/* Needs the graph's lock. */
+static void carry_out_decisions(cl_device_id root) {
+    struct decision decision;
+    while (scheduler_decide(root->scheduler, &decision)) {
+        if (decision.kind == DECISION_GRANT) {
+            carry_out_grant(root, CONTAINER_OF(decision.job, struct pe_command, job), &decision);
+            continue;
+        }
+        for (unsigned i = 0; i < decision.count; i++)
+            if (array_driver->recall(root->array, decision.pes[i]))
+                scheduler_yield(root->scheduler, decision.pes[i]);
+    }
+    root->wants_tick = scheduler_wants_ticks(root->scheduler);
+    if (root->wants_tick && !root->has_alarm_set) {
+        root->has_alarm_set = true;
+        root->alarm.ring = tick;
+        array_driver->set_alarm(&root->alarm);
+    }
+}
+
+static void tick(struct array_alarm *alarm) {
+    cl_device_id root = CONTAINER_OF(alarm, struct _cl_device_id, alarm);
+    graph_lock();
+    root->has_alarm_set = false;
+    if (root->wants_tick) { /* else the scheduler may be gone */
+        scheduler_tick(root->scheduler);
+        carry_out_decisions(root);
+    }
+    graph_unlock();
+}
+
+bool pe_command_provide(struct pe_command *command) {
+    struct array_launch *launch = &command->launch;
+    struct job *job = &command->job;
+    uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
+    launch->is_gang = job->is_gang = command->may_wait && !job->reserved && batches > 1 &&
+                                     launch->group_count <= command->event.queue->device->pe_count;
+    if (!job->reserved)
+        job->pe_count = (unsigned)(job->is_gang ? batches : smaller_of(batches, job->pe_count));
+    unsigned at_once = job->reserved ? (unsigned)smaller_of(batches, job->pe_count) : 1;
+    return REQUIRE(array_driver->provide(root_of(command)->array, at_once), CL_OUT_OF_RESOURCES,
+                   "no memory or threads for %u PE%s", at_once, at_once == 1 ? "" : "s");
+}
+
+static void submit(cl_event event) {
+    struct pe_command *command = (struct pe_command *)event;
+    cl_device_id root = root_of(command);
+    scheduler_submit(root->scheduler, &command->job);
+    carry_out_decisions(root);
+}
+
+void pe_command_yielded(struct array_launch *launch, unsigned pe) {
+    cl_device_id root = root_of(CONTAINER_OF(launch, struct pe_command, launch));
+    graph_lock();
+    scheduler_yield(root->scheduler, pe);
+    carry_out_decisions(root);
+    graph_unlock();
+}
+
+void pe_command_finished(struct array_launch *launch) {
+    struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
+    cl_device_id root = root_of(command);
+    if (launch->failed) {
+        context_report(command->event.context, CL_OUT_OF_RESOURCES,
+                       "a kernel failed: its PEs lack memory");
+        command->event.queue->has_lost_work = true;
+        if (command->event.whole)
+            command->event.whole->queue->has_lost_work = true;
+    }
+    command->event.times[TIME_STARTED] = launch->start_time;
+    command->event.times[TIME_ENDED] = launch->end_time;
+    graph_release_held(&command->event);
+
+    graph_lock();
+    scheduler_finish(root->scheduler, &command->job);
+    carry_out_decisions(root);
+    graph_finish(&command->event, launch->failed ? CL_OUT_OF_RESOURCES : command->event.outcome);
+    graph_unlock();
+}
+
+void *pe_command_create(const struct request *request, struct command_size size, void **extra,
+                        struct pe_demand demand) {
+    cl_device_id device = request->queue->device;
+    size_t granted_at = size.struct_size;
+    size_t pinned_at = granted_at + device->pes.word_count * sizeof(uint64_t);
+    size.struct_size = pinned_at + (demand.pinned_pes ? sizeof(struct pe_set) : 0);
+    struct pe_command *command = command_create(request, size, extra);
+    if (!command)
+        return NULL;
+    command->event.submit = submit;
+    command->event.granted = (uint64_t *)((char *)command + granted_at);
+    command->launch.reserved = command->job.reserved = demand.reserved_count > 0;
+    command->job.allowed = &device->pes;
+    command->job.pe_count = demand.reserved_count
+                                ? demand.reserved_count
+                                : smaller_of(array_driver->useful_width(), device->pe_count);
+    if (demand.pinned_pes) {
+        struct pe_set *pinned = (struct pe_set *)((char *)command + pinned_at);
+        pe_set_clear(pinned, device->root->pe_count);
+        for (unsigned i = 0; i < demand.reserved_count; i++)
+            pe_set_add(pinned, demand.pinned_pes[i]);
+        command->job.allowed = pinned;
+    }
+    return command;
+}
+
+cl_int clGetEventPEsMANYCL(cl_event event, cl_uint capacity, cl_uint *pe_ids, cl_uint *count) {
+    begin_call(__func__);
+    if (!check_handle(event, &event_type, "event") ||
+        !REQUIRE(pe_ids || count, CL_INVALID_VALUE, "both pe_ids and count are null") ||
+        !REQUIRE(event->status <= CL_COMPLETE, CL_INVALID_OPERATION, "event has not finished"))
+        return call_status();
+    cl_uint found = 0;
+    if (event->granted) {
+        cl_device_id root = event->queue->device->root;
+        struct pe_set granted = {.word_count = root->pes.word_count};
+        memcpy(granted.words, event->granted, granted.word_count * sizeof(uint64_t));
+        for (cl_uint pe = 0; pe < root->pe_count; pe++)
+            if (pe_set_has(&granted, pe) && found++ < capacity && pe_ids)
+                pe_ids[found - 1] = pe;
+    }
+    if (count)
+        *count = found;
+    return CL_SUCCESS;
+}

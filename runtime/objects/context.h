@@ -1,0 +1,28 @@
+/* Contexts. All devices share the host's memory, so a context is only a list of them. */
+#ifndef MANYCL_RUNTIME_OBJECTS_CONTEXT_H
+#define MANYCL_RUNTIME_OBJECTS_CONTEXT_H
+
+#include "runtime/objects/device.h"
+
+struct _cl_context {
+    struct object object;
+    cl_context_properties properties[5]; /* each of the two pairs at most once, and a 0 */
+    size_t property_count;
+    cl_uint device_count;
+    cl_device_id devices[];
+};
+
+extern const struct object_type context_type;
+
+static inline bool check_context(cl_context context) {
+    return check_handle(context, &context_type, "context");
+}
+
+/* Accepts the context's devices and their sub-devices. */
+bool check_context_device(cl_context context, cl_device_id device, const char *argument);
+
+/* For an error that no call returns, such as a command's: it goes to stderr under MANYCL_LOG=1, and
+ * to the context's listener on the callback thread. Locks may be held. */
+void context_report(cl_context context, cl_int code, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

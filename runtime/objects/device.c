@@ -1,0 +1,232 @@
+#include "runtime/objects/device.h"
+
+#include "common/cgroup.h"
+#include "common/fork.h"
+#include "common/log.h"
+#include "runtime/graph/graph.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+_Static_assert((int)MAX_PES <= (int)PE_SET_CAPACITY, "a PE set holds the largest array");
+
+/* Each running kernel needs a thread. More kernels at once than this gain nothing on the host. */
+enum { ELASTIC_LIMIT = 64 };
+
+enum { DEFAULT_PES = 64 };
+
+const struct array_driver *const array_driver = &emulated_array;
+
+static struct _cl_device_id roots[MAX_DEVICES];
+static unsigned root_count;
+
+/* Each root's profile as it was given, and as it is at the root's present size. */
+static struct profile given_profiles[MAX_DEVICES], sized_profiles[MAX_DEVICES];
+
+/* Guards taking a root into use against changing its size. */
+static struct lock configuration_lock;
+
+static void forget_jobs(void) {
+    for (unsigned i = 0; i < MAX_DEVICES; i++) {
+        if (roots[i].scheduler)
+            scheduler_reset(roots[i].scheduler);
+        roots[i].wants_tick = roots[i].has_alarm_set = false;
+    }
+}
+
+GUARD_AGAINST_FORK(configuration_lock, RANK_DEVICES, forget_jobs)
+
+static void destroy_sub_device(void *object) {
+    cl_device_id device = object;
+    if (device->parent)
+        device_end_use(device->parent);
+    free(device->partition);
+    free(device);
+}
+
+const struct object_type device_object_type = {"a device", CL_INVALID_DEVICE, destroy_sub_device};
+
+static void set_pe_count(cl_device_id root, unsigned count) {
+    *root->profile = given_profiles[root - roots];
+    profile_resize(root->profile, count);
+    root->pe_count = count;
+    pe_set_fill(&root->pes, count);
+}
+
+/* Returns how many there are. */
+static unsigned load_profiles(const char *list) {
+    struct profile_error error;
+    unsigned count = list ? profile_load_list(list, given_profiles, &error) : 0;
+    if (count > 0)
+        return count;
+    if (list)
+        log_warn("ignoring MANYCL_PROFILE: %s", error.message);
+    profile_default(given_profiles, DEFAULT_PES);
+    return 1;
+}
+
+/* MANYCL_PES has the last word on sizes, and the last profile serves any devices that remain. */
+static void create_roots(void) {
+    const struct settings *settings = settings_get();
+    unsigned profile_count = load_profiles(settings->profiles);
+    root_count = (unsigned)larger_of(profile_count, settings->pe_list_length);
+    for (unsigned i = 0; i < root_count; i++) {
+        if (i >= profile_count)
+            given_profiles[i] = given_profiles[i - 1];
+        object_initialize(&roots[i].object, &device_object_type);
+        roots[i].root = &roots[i];
+        roots[i].profile = &sized_profiles[i];
+        set_pe_count(&roots[i], i < settings->pe_list_length
+                                    ? settings->pe_counts[i]
+                                    : profile_pe_count(&given_profiles[i]));
+    }
+}
+
+cl_device_type device_reported_type(void) {
+    static const cl_device_type types[] = {
+        [REPORT_ACCELERATOR] = CL_DEVICE_TYPE_ACCELERATOR,
+        [REPORT_CPU] = CL_DEVICE_TYPE_CPU,
+        [REPORT_GPU] = CL_DEVICE_TYPE_GPU,
+    };
+    return types[settings_get()->device_type];
+}
+
+cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_roots);
+
+    cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                           CL_DEVICE_TYPE_ACCELERATOR |
+                           (has_version_1_2() ? CL_DEVICE_TYPE_CUSTOM : 0);
+    if (!REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
+                 "device_type is 0x%llX", (unsigned long long)type) ||
+        !REQUIRE(type & (device_reported_type() | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
+                 "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
+        return 0;
+    cl_uint count = type & device_reported_type() ? root_count : 1;
+    for (cl_uint i = 0; i < count; i++)
+        devices[i] = &roots[i];
+    return count;
+}
+
+static bool start_array(cl_device_id root) {
+    if (!root->scheduler)
+        root->scheduler =
+            scheduler_create(root->pe_count, settings_get()->policy,
+                             (unsigned)larger_of(ELASTIC_LIMIT, array_driver->useful_width()));
+    if (!root->array)
+        root->array = array_driver->start(root->pe_count, root->profile->local_memory_size);
+    return REQUIRE(root->scheduler && root->array, CL_OUT_OF_HOST_MEMORY,
+                   "no memory for an array of %u PEs", root->pe_count);
+}
+
+static void stop_array(cl_device_id root) {
+    if (root->array)
+        array_driver->stop(root->array);
+    scheduler_destroy(root->scheduler);
+    root->array = NULL;
+    root->scheduler = NULL;
+}
+
+cl_device_id device_retain(cl_device_id device) {
+    return device->parent ? retain(device) : device;
+}
+
+void device_release(cl_device_id device) {
+    if (device->parent)
+        release(device);
+}
+
+bool device_use(cl_device_id device) {
+    lock_acquire(&configuration_lock);
+    bool has_started = start_array(device->root);
+    if (has_started)
+        device->root->users++;
+    lock_release(&configuration_lock);
+    if (has_started)
+        device_retain(device);
+    return has_started;
+}
+
+void device_end_use(cl_device_id device) {
+    cl_device_id root = device->root;
+    device_release(device);
+    root->users--;
+}
+
+static unsigned count_users(cl_device_id root) {
+    /* A command that was seen to complete lets go of its context before this lock is free. */
+    graph_lock();
+    unsigned users = root->users;
+    graph_unlock();
+    return users;
+}
+
+cl_int clSetDevicePECountMANYCL(cl_device_id device, cl_uint count) {
+    begin_call(__func__);
+    if (!check_handle(device, &device_object_type, "device") ||
+        !REQUIRE(!device->parent, CL_INVALID_DEVICE, "device is a sub-device") ||
+        !REQUIRE(count >= 1 && count <= MAX_PES, CL_INVALID_VALUE, "count is %u, not from 1 to %d",
+                 count, MAX_PES))
+        return call_status();
+    lock_acquire(&configuration_lock);
+    bool is_unused = count_users(device) == 0;
+    if (is_unused) {
+        stop_array(device);
+        set_pe_count(device, count);
+    }
+    lock_release(&configuration_lock);
+    if (!is_unused)
+        refuse(CL_INVALID_OPERATION, "a context or a sub-device uses device");
+    return call_status();
+}
+
+static bool is_root(cl_device_id device) {
+    return object_has_type(device, &device_object_type) && !device->parent;
+}
+
+cl_int clRetainDevice(cl_device_id device) {
+    return is_root(device) ? CL_SUCCESS : retain_call(__func__, device, &device_object_type);
+}
+
+cl_int clReleaseDevice(cl_device_id device) {
+    return is_root(device) ? CL_SUCCESS : release_call(__func__, device, &device_object_type);
+}
+
+cl_int clRetainDeviceEXT(cl_device_id device) {
+    return clRetainDevice(device);
+}
+
+cl_int clReleaseDeviceEXT(cl_device_id device) {
+    return clReleaseDevice(device);
+}
+
+static uint64_t memory_size;
+
+static void find_memory_size(void) {
+    memory_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    memory_size = smaller_of(memory_size, cgroup_limits().memory);
+}
+
+uint64_t device_memory_size(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_memory_size);
+    return memory_size;
+}
+
+uint64_t device_largest_allocation(void) {
+    return larger_of(round_up(device_memory_size() / 4, 1 << 20), 128 << 20);
+}
+
+size_t device_image_buffer_size(void) {
+    /* Beyond this, a float cannot address every pixel. */
+    return smaller_of(device_largest_allocation() / sizeof(cl_float4), 1 << 24);
+}
+
+cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id device) {
+    for (; device; device = device->parent)
+        for (cl_uint i = 0; i < count; i++)
+            if (devices[i] == device)
+                return i;
+    return count;
+}

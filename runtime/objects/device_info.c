@@ -1,0 +1,151 @@
+/* clGetDeviceInfo. */
+#include "common/thread.h"
+#include "runtime/info.h"
+#include "runtime/objects/device.h"
+#include "runtime/objects/platform.h"
+
+#include <unistd.h>
+
+enum {
+    FLOATING_POINT = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+                     CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    NARROW = sizeof(cl_uint), /* also cl_bool and the enumerations */
+    WIDE = sizeof(cl_ulong),  /* also size_t and the bit fields */
+};
+
+_Static_assert(sizeof(size_t) == WIDE, "the host has 64-bit addresses");
+
+/* Work-items are coalesced into vectors, so kernels need no vector types for speed. */
+#define VECTOR_WIDTH(type, native)                                                                 \
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_##type, NARROW, native}, {                                   \
+        CL_DEVICE_NATIVE_VECTOR_WIDTH_##type, NARROW, native                                       \
+    }
+
+static const struct {
+    cl_device_info name;
+    unsigned size;
+    cl_ulong value;
+} constants[] = {
+    {CL_DEVICE_VENDOR_ID, NARROW, 0},
+    {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, NARROW, 3},
+    VECTOR_WIDTH(CHAR, 1),
+    VECTOR_WIDTH(SHORT, 1),
+    VECTOR_WIDTH(INT, 1),
+    VECTOR_WIDTH(LONG, 1),
+    VECTOR_WIDTH(FLOAT, 1),
+    VECTOR_WIDTH(DOUBLE, 1),
+    VECTOR_WIDTH(HALF, 0),
+    {CL_DEVICE_ADDRESS_BITS, NARROW, 64},
+    {CL_DEVICE_IMAGE_SUPPORT, NARROW, CL_TRUE},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, NARROW, 128},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, NARROW, 64},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, WIDE, DEVICE_IMAGE_2D_SIZE},
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, WIDE, DEVICE_IMAGE_2D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, WIDE, DEVICE_IMAGE_3D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, WIDE, DEVICE_IMAGE_3D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_DEPTH, WIDE, DEVICE_IMAGE_3D_SIZE},
+    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, WIDE, DEVICE_IMAGE_LAYERS},
+    {CL_DEVICE_MAX_SAMPLERS, NARROW, 32},
+    {CL_DEVICE_MAX_PARAMETER_SIZE, WIDE, DEVICE_ARGUMENTS_SIZE},
+    {CL_DEVICE_MEM_BASE_ADDR_ALIGN, NARROW, DEVICE_ALIGNMENT * 8},
+    {CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, NARROW, DEVICE_ALIGNMENT},
+    {CL_DEVICE_DOUBLE_FP_CONFIG, WIDE, FLOATING_POINT},
+    {CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, NARROW, CL_READ_WRITE_CACHE},
+    {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, NARROW, CACHE_LINE_SIZE},
+    {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, WIDE, 1 << 20},
+    {CL_DEVICE_MAX_CONSTANT_ARGS, NARROW, 64},
+    {CL_DEVICE_LOCAL_MEM_TYPE, NARROW, CL_LOCAL},
+    {CL_DEVICE_ERROR_CORRECTION_SUPPORT, NARROW, CL_FALSE},
+    {CL_DEVICE_HOST_UNIFIED_MEMORY, NARROW, CL_TRUE},
+    {CL_DEVICE_PROFILING_TIMER_RESOLUTION, WIDE, 1},
+    {CL_DEVICE_ENDIAN_LITTLE, NARROW, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__},
+    {CL_DEVICE_AVAILABLE, NARROW, CL_TRUE},
+    {CL_DEVICE_COMPILER_AVAILABLE, NARROW, CL_TRUE},
+    {CL_DEVICE_LINKER_AVAILABLE, NARROW, CL_TRUE},
+    {CL_DEVICE_EXECUTION_CAPABILITIES, WIDE, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL},
+    {CL_DEVICE_QUEUE_PROPERTIES, WIDE, DEVICE_QUEUE_PROPERTIES},
+    {CL_DEVICE_PRINTF_BUFFER_SIZE, WIDE, 16 << 20},
+    {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, NARROW, CL_TRUE},
+    {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, WIDE, 0},
+};
+
+static cl_int answer_constant(const struct query *query) {
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (constants[i].name == query->name)
+            return constants[i].size == WIDE ? ANSWER(query, cl_ulong, constants[i].value)
+                                             : ANSWER(query, cl_uint, (cl_uint)constants[i].value);
+    return answer_unknown(query);
+}
+
+static cl_ulong cache_size(void) {
+    long size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return size > 0 ? (cl_ulong)size : 256 << 10;
+}
+
+static cl_int answer_partitioning(const struct query *query, cl_device_id device) {
+    static const cl_device_partition_property none[] = {0};
+    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                        CL_DEVICE_PARTITION_BY_COUNTS};
+    static const cl_device_partition_property_ext fission_ways[] = {
+        CL_DEVICE_PARTITION_EQUALLY_EXT, CL_DEVICE_PARTITION_BY_COUNTS_EXT,
+        CL_DEVICE_PARTITION_BY_NAMES_EXT};
+    bool divides = device->pe_count > 1;
+    switch (query->name) {
+    case CL_DEVICE_PARENT_DEVICE:
+    case CL_DEVICE_PARENT_DEVICE_EXT: return ANSWER(query, cl_device_id, device->parent);
+    case CL_DEVICE_REFERENCE_COUNT:
+    case CL_DEVICE_REFERENCE_COUNT_EXT: return ANSWER(query, cl_uint, reference_count(device));
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return ANSWER(query, cl_uint, divides ? device->pe_count : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return answer_bytes(query, divides ? ways : none, divides ? sizeof ways : sizeof none);
+    case CL_DEVICE_PARTITION_TYPES_EXT:
+        return answer_bytes(query, fission_ways, sizeof fission_ways);
+    case CL_DEVICE_AFFINITY_DOMAINS_EXT: return answer_bytes(query, none, 0);
+    case CL_DEVICE_PARTITION_TYPE:
+    case CL_DEVICE_PARTITION_STYLE_EXT:
+        return device->parent
+                   ? answer_bytes(query, device->partition, device->partition_length * sizeof *none)
+                   : answer_bytes(query, none, sizeof none);
+    default: return answer_constant(query);
+    }
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret) {
+    begin_call(__func__);
+    const struct query *query =
+        &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
+    if (!check_handle(device, &device_object_type, "device") || !check_query_version(query))
+        return call_status();
+    const struct profile *profile = device_profile(device);
+    size_t item_sizes[] = {profile->largest_group, profile->largest_group, profile->largest_group};
+    switch (param_name) {
+    case CL_DEVICE_TYPE: return ANSWER(query, cl_device_type, device_reported_type());
+    case CL_DEVICE_NAME: return answer_string(query, PLATFORM_NAME " PE array");
+    case CL_DEVICE_VENDOR: return answer_string(query, PLATFORM_NAME);
+    case CL_DRIVER_VERSION: return answer_string(query, MANYCL_VERSION);
+    case CL_DEVICE_PROFILE: return answer_string(query, PLATFORM_PROFILE);
+    case CL_DEVICE_VERSION: return answer_string(query, platform_version());
+    case CL_DEVICE_OPENCL_C_VERSION:
+        return answer_string(query, has_version_1_2() ? "OpenCL C 1.2 " : "OpenCL C 1.1 ");
+    case CL_DEVICE_EXTENSIONS: return answer_string(query, platform_extensions());
+    case CL_DEVICE_BUILT_IN_KERNELS: return answer_string(query, "");
+    case CL_DEVICE_PLATFORM: return ANSWER(query, cl_platform_id, the_platform);
+    case CL_DEVICE_MAX_COMPUTE_UNITS: return ANSWER(query, cl_uint, device->pe_count);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: /* nominal: PEs run at the host's speed */
+        return ANSWER(query, cl_uint, divide_rounding_up(profile->classes[0].clock, 1000000));
+    case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(query, cl_ulong, profile->local_memory_size);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(query, size_t, profile->largest_group);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer_bytes(query, item_sizes, sizeof item_sizes);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(query, cl_ulong, device_memory_size());
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(query, cl_ulong, device_largest_allocation());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return ANSWER(query, cl_ulong, cache_size());
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return ANSWER(query, size_t, device_image_buffer_size());
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return ANSWER(query, cl_device_fp_config,
+                      FLOATING_POINT |
+                          (has_version_1_2() ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0));
+    default: return answer_partitioning(query, device);
+    }
+}

@@ -1,0 +1,86 @@
+/* Memory objects: what buffers and images share. Their bytes are plain host memory, which every
+ * device uses in place. */
+#ifndef MANYCL_RUNTIME_OBJECTS_MEMORY_H
+#define MANYCL_RUNTIME_OBJECTS_MEMORY_H
+
+#include "common/thread.h"
+#include "model/cost.h"
+#include "runtime/graph/queue.h"
+#include "runtime/objects/storage.h"
+#include "runtime/objects/workers.h"
+
+struct _cl_mem {
+    struct object object;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    char *data;
+    void *given_pointer; /* host_ptr at creation, which may be long gone */
+    size_t size;
+    cl_mem parent; /* whose bytes a sub-buffer or a buffer image uses */
+    size_t offset; /* of a sub-buffer in its parent */
+    struct storage storage;
+    struct kernel_image image;
+
+    atomic_uint weak_references; /* one of which stands for all the ordinary ones */
+
+    /* Under objects_lock. */
+    void *mappings; /* a tsearch tree, by address */
+    cl_uint mapping_count;
+    struct destructor *destructors; /* the latest first */
+    struct task destruction;
+};
+
+enum host_access { HOST_NEITHER = 0, HOST_READS = 1, HOST_WRITES = 2 };
+
+extern const struct object_type memory_type;
+
+bool check_memory_flags(cl_mem_flags flags);
+bool check_host_pointer(cl_mem_flags flags, const void *host_ptr);
+
+/* Checks the flags of an object that uses a buffer's bytes, and adds those that it inherits. */
+bool inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
+
+/* Uses `host_ptr` under CL_MEM_USE_HOST_PTR, and else allocates. It copies nothing. */
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                     void *host_ptr);
+cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
+                          size_t size);
+
+/* A weak reference keeps only the struct, so the handle is not reused, and object_has_type can tell
+ * whether the object has been released. These pass over NULL. */
+cl_mem memory_retain_weakly(cl_mem memory);
+void memory_release_weakly(cl_mem memory);
+
+/* That a command of the queue may use the object in this way. */
+bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument);
+bool check_buffer(cl_command_queue queue, cl_mem buffer, const char *argument);
+bool check_image(cl_command_queue queue, cl_mem image, const char *argument);
+bool check_host_access(cl_mem memory, unsigned access);
+bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *argument);
+
+/* Adding may refuse the call. Removing is false if the address is not mapped. */
+bool memory_add_mapping(cl_mem memory, void *address);
+bool memory_remove_mapping(cl_mem memory, void *address);
+
+/* Where the timing model has it, unless a launch places it. NULL is the application's memory. */
+static inline enum placement memory_placement(cl_mem memory) {
+    bool is_the_hosts = !memory || memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    return is_the_hosts ? PLACEMENT_IN_PLACE : PLACEMENT_RESIDENT;
+}
+
+static inline cl_mem owner_of_bytes(cl_mem memory) {
+    while (memory->parent)
+        memory = memory->parent;
+    return memory;
+}
+
+static inline bool is_buffer(cl_mem memory) {
+    return object_has_type(memory, &memory_type) && memory->type == CL_MEM_OBJECT_BUFFER;
+}
+
+static inline bool is_image(cl_mem memory) {
+    return object_has_type(memory, &memory_type) && memory->type != CL_MEM_OBJECT_BUFFER;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The host memory behind buffers and images. */
+#ifndef MANYCL_RUNTIME_OBJECTS_STORAGE_H
+#define MANYCL_RUNTIME_OBJECTS_STORAGE_H
+
+#include <stddef.h>
+
+/* All zeros holds nothing. */
+struct storage {
+    void *base;
+    size_t mapped_size; /* 0 if it came from the heap */
+};
+
+/* Returns `size` bytes that are aligned for any OpenCL type, or NULL. */
+void *storage_allocate(struct storage *storage, size_t size);
+void storage_free(struct storage *storage);
+
+#endif
