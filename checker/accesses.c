@@ -23,8 +23,8 @@ static void count_refusal(struct watcher *watcher, struct check_item *item) {
         return;
     atomic_store(&item->pe->cancel, 1);
     if (!atomic_exchange(&launch->was_stopped, true))
-        checker_print("kernel %s: stopped, as one work-item has made %d bad accesses",
-                      launch->map->kernel_name, MOST_REFUSALS);
+        log_fault("kernel %s: stopped, as one work-item has made %d bad accesses",
+                  launch->map->kernel_name, MOST_REFUSALS);
 }
 
 static inline bool fits(const struct check_site *site, uint64_t offset, uint64_t size) {

@@ -60,7 +60,4 @@ bool checker_finish_transfer(const struct checked_transfer *transfer,
 void checker_forget_commands(const struct precedents *settled);
 void checker_forget_storage(const void *storage);
 
-/* Prints a line as a report is printed. */
-void checker_print(const char *format, ...) PRINTF_LIKE(1, 2);
-
 #endif

@@ -154,10 +154,10 @@ static void sum_up(const struct checked_launch *launch) {
     const char *name = launch->map->kernel_name;
     uint64_t folded = launch->fault_count - launch->printed_count;
     if (launch->printed_count > 0 && folded > 0)
-        checker_print("kernel %s: %" PRIu64 " more like %s in this launch", name, folded,
-                      launch->printed_count == 1 ? "this" : "these");
+        log_fault("kernel %s: %" PRIu64 " more like %s in this launch", name, folded,
+                  launch->printed_count == 1 ? "this" : "these");
     if (launch->lacks_memory)
-        checker_print("kernel %s: stopped, as there is no memory to check it", name);
+        log_fault("kernel %s: stopped, as there is no memory to check it", name);
 }
 
 static bool remember(struct past_command command, struct precedents *precedents) {

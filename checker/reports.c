@@ -1,18 +1,13 @@
 /* Each report is one line, which starts with the place in the source as a compiler's would. */
 #include "checker/reports.h"
 
-#include "common/log.h"
-#include "common/settings.h"
-
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A transfer may report from a thread of the application, whose stack may be small. */
-enum { LONGEST_PHRASE = 400, LONGEST_LINE = 1000 };
+enum { LONGEST_PHRASE = 400 };
 
 /* Returned by value, so that a phrase can be an argument of the next. */
 struct phrase {
@@ -26,21 +21,6 @@ PRINTF_LIKE(1, 2) static struct phrase phrase(const char *format, ...) {
     vsnprintf(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
     return result;
-}
-
-void checker_print(const char *format, ...) {
-    char line[LONGEST_LINE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    log_warn("%s", line);
-    const char *path = settings_get()->check_log;
-    int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
-    if (path && (file < 0 || dprintf(file, "manycl: %s\n", line) < 0))
-        log_warn("cannot add that to %s, which MANYCL_CHECK_LOG names", path);
-    if (file >= 0)
-        close(file);
 }
 
 /* Folding */
@@ -141,8 +121,8 @@ static struct phrase what(struct deed deed, struct target target) {
 
 static void print(struct deed deed, const char *title, struct phrase story, struct phrase sequel) {
     struct phrase place = where(site_of(deed));
-    checker_print("%s: kernel %s: %s: %s%s", place.text, deed.launch->map->kernel_name, title,
-                  story.text, sequel.text);
+    log_fault("%s: kernel %s: %s: %s%s", place.text, deed.launch->map->kernel_name, title,
+              story.text, sequel.text);
 }
 
 /* Reports */

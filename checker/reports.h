@@ -3,6 +3,7 @@
 #define MANYCL_CHECKER_REPORTS_H
 
 #include "checker/launch.h"
+#include "common/log.h"
 
 enum fault {
     FAULT_OUT_OF_BOUNDS,

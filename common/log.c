@@ -2,9 +2,11 @@
 
 #include "common/settings.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_LINE = 1024 };
 
@@ -32,4 +34,19 @@ void log_warn(const char *format, ...) {
     va_start(arguments, format);
     print_line(format, arguments);
     va_end(arguments);
+}
+
+void log_fault(const char *format, ...) {
+    char line[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    log_warn("%s", line);
+    const char *path = settings_get()->check_log;
+    int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (path && (file < 0 || dprintf(file, "manycl: %s\n", line) < 0))
+        log_warn("cannot add that to %s, which MANYCL_CHECK_LOG names", path);
+    if (file >= 0)
+        close(file);
 }

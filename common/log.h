@@ -10,4 +10,7 @@ void log_explain(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Always prints. For settings that cannot be honoured, which have no error code to return. */
 void log_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Always prints, and adds the line to MANYCL_CHECK_LOG. For faults and timeouts of kernels. */
+void log_fault(const char *format, ...) PRINTF_LIKE(1, 2);
+
 #endif

@@ -15,6 +15,17 @@ void objects_unlock(void) {
     lock_release(&lock);
 }
 
+struct graph graph = {.ready = EMPTY_LIST(graph.ready),
+                      .busy_queues = EMPTY_LIST(graph.busy_queues)};
+
+/* A command shows its last status and releases its objects under one hold of the lock. */
+cl_uint settled_count(const atomic_uint *count) {
+    lock_acquire(&graph.lock);
+    cl_uint value = *count;
+    lock_release(&graph.lock);
+    return value;
+}
+
 void object_initialize(struct object *object, const struct object_type *type) {
     object->dispatch = &dispatch_table.calls;
     object->type = type;

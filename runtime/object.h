@@ -2,8 +2,11 @@
 #ifndef MANYCL_RUNTIME_OBJECT_H
 #define MANYCL_RUNTIME_OBJECT_H
 
+#include "common/list.h"
+#include "common/thread.h"
 #include "runtime/call.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 struct object_type {
@@ -35,6 +38,17 @@ cl_uint reference_count(const void *object);
  * other lock is taken under it, and nothing is released. */
 void objects_lock(void);
 void objects_unlock(void);
+
+/* The command graph's lock, in one cache line with the lists that its holder uses. Objects take it
+ * too, and all else here is for runtime/graph/. */
+extern struct graph {
+    alignas(CACHE_LINE_SIZE) struct lock lock;
+    struct link ready; /* empty while the lock is free */
+    struct link busy_queues;
+} graph;
+
+/* Reads a count of references or users, leaving out commands that have been seen to complete. */
+cl_uint settled_count(const atomic_uint *count);
 
 /* It also puts the call in the object's context, as far as that context's listener goes. */
 static inline bool object_has_type(const void *handle, const struct object_type *type) {

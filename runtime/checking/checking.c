@@ -1,22 +1,14 @@
-/* Describes OpenCL's objects to the checker, which knows none of them. */
-#include "runtime/checking/checking.h"
-
-#include "common/settings.h"
+/* The observer that MANYCL_CHECK turns on. It describes launches and transfers to the checker,
+ * which knows no OpenCL object, and makes the checker's verdicts the outcomes of their events. */
+#include "checker/checker.h"
+#include "runtime/commands/pe_command.h"
+#include "runtime/commands/transfer.h"
+#include "runtime/objects/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-bool is_checking;
-
-static void copy_setting(void) {
-    is_checking = settings_get()->check;
-}
-
-void checking_read_setting(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, copy_setting);
-}
-
+/* An object, so that a command which never runs frees it with all else that it holds. */
 struct launch_checks {
     struct object object;
     struct checked_launch *launch; /* NULL once the checker has taken it over */
@@ -80,22 +72,29 @@ static struct checked_launch *bind_launch(struct pe_command *command, cl_kernel 
     return checked;
 }
 
-struct launch_checks *checks_attach(struct pe_command *command, cl_kernel kernel,
-                                    const struct kernel_binding *binding, struct check_map *map) {
+static bool attach_checks(struct pe_command *command, struct launch_origin origin) {
+    if (!origin.variant)
+        return true;
     struct launch_checks *checks = object_create(&checks_type, sizeof *checks);
     if (!checks)
-        return NULL;
+        return false;
     command_hold(&command->event, checks);
     release(checks);
-    checks->kernel_name = binding->signature->name;
-    checks->launch = bind_launch(command, kernel, binding, map);
-    return checks->launch ? checks : NULL;
+    command->event.notes.checks = checks;
+    checks->kernel_name = origin.binding->signature->name;
+    checks->launch =
+        bind_launch(command, origin.kernel, origin.binding, variant_check_map(origin.variant));
+    return checks->launch != NULL;
 }
 
-void checks_conclude(struct launch_checks *checks, cl_event command) {
+static void check_launch(struct pe_command *finished) {
+    cl_event command = &finished->event;
+    struct launch_checks *checks = command->notes.checks;
+    if (!checks)
+        return;
     struct checked_launch *launch = checks->launch;
     checks->launch = NULL;
-    if (checker_finish_launch(launch, &command->precedents))
+    if (checker_finish_launch(launch, &command->notes.precedents))
         return;
     command->outcome = CL_OUT_OF_RESOURCES;
     context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s failed its checks",
@@ -107,12 +106,28 @@ static struct checked_box describe_place(struct place place) {
                                 place.box.row_pitch, place.box.slice_pitch};
 }
 
-void check_transfer(cl_event command, struct place target, struct place source,
-                    struct extent extent) {
+static void check_transfer(cl_event command, struct place target, struct place source,
+                           struct extent extent) {
     struct checked_transfer transfer = {describe_place(source), describe_place(target),
                                         extent.width, extent.rows, extent.slices};
-    if (checker_finish_transfer(&transfer, &command->precedents))
+    if (checker_finish_transfer(&transfer, &command->notes.precedents))
         return;
     command->outcome = CL_OUT_OF_RESOURCES;
     context_report(command->context, CL_OUT_OF_RESOURCES, "a transfer raced with a kernel");
+}
+
+static void forget_memory(cl_mem memory) {
+    checker_forget_storage(memory);
+}
+
+__attribute__((constructor)) static void offer_checking(void) {
+    static const struct observer checking = {
+        .is_for_checked_mode = true,
+        .instrumentation = INSTRUMENT_CHECKS,
+        .launch_made = attach_checks,
+        .will_free = forget_memory,
+        .has_run = check_launch,
+        .has_copied = check_transfer,
+    };
+    observer_offer(&checking);
 }

@@ -16,6 +16,22 @@ bool begin_request(const char *call, const struct request *request) {
                         CL_INVALID_EVENT_WAIT_LIST);
 }
 
+bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument) {
+    return check_handle(memory, &memory_type, argument) &&
+           REQUIRE(memory->context == queue->context, CL_INVALID_CONTEXT,
+                   "%s and command_queue are from different contexts", argument);
+}
+
+bool check_buffer(cl_command_queue queue, cl_mem buffer, const char *argument) {
+    return check_memory(queue, buffer, argument) &&
+           REQUIRE(is_buffer(buffer), CL_INVALID_MEM_OBJECT, "%s is an image", argument);
+}
+
+bool check_image(cl_command_queue queue, cl_mem image, const char *argument) {
+    return check_memory(queue, image, argument) &&
+           REQUIRE(is_image(image), CL_INVALID_MEM_OBJECT, "%s is a buffer", argument);
+}
+
 void *command_create(const struct request *request, struct command_size size, void **extra) {
     size_t held_at = size.struct_size + (request->wait_count + 1UL) * sizeof(struct dependency);
     size_t extra_at = held_at + size.held_count * sizeof(void *), total = 0;

@@ -1,9 +1,9 @@
-/* What all clEnqueue... calls share: check the request, create a command, fill it in, enqueue it.
- */
+/* What all clEnqueue... calls do: check the request, create a command, fill it in, enqueue it. */
 #ifndef MANYCL_RUNTIME_COMMANDS_COMMAND_H
 #define MANYCL_RUNTIME_COMMANDS_COMMAND_H
 
 #include "runtime/graph/event.h"
+#include "runtime/objects/memory.h"
 
 struct request {
     cl_command_type type;
@@ -16,6 +16,11 @@ struct request {
 
 /* Starts the API call, and checks the queue and the wait list. */
 bool begin_request(const char *call, const struct request *request);
+
+/* That a command of the queue may use the object in this way. */
+bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument);
+bool check_buffer(cl_command_queue queue, cl_mem buffer, const char *argument);
+bool check_image(cl_command_queue queue, cl_mem image, const char *argument);
 
 struct command_size {
     size_t struct_size; /* of the struct that starts with the event; it is zeroed */

@@ -1,4 +1,5 @@
 /* The commands that read, write, copy and fill images. */
+#include "runtime/commands/transfer.h"
 #include "runtime/objects/image.h"
 
 #include <string.h>

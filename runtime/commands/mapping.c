@@ -1,5 +1,6 @@
 /* Maps, unmaps and migrations. The host and the devices share memory, so these move no bytes:
  * their commands only keep their place in the order. */
+#include "runtime/commands/transfer.h"
 #include "runtime/objects/image.h"
 
 static bool check_map_flags(cl_mem memory, cl_map_flags flags) {

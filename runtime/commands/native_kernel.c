@@ -1,7 +1,6 @@
 /* Native kernels: a function of the host program, run on one PE as a single work-group. */
 #include "runtime/commands/pe_command.h"
 #include "runtime/objects/memory.h"
-#include "runtime/observer.h"
 
 #include <fenv.h>
 #include <string.h>
@@ -76,11 +75,10 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
     launch->kernel.arguments = native;
     launch->group_count = launch->group_granule = 1;
     native->command.may_wait = true;
-    if (!pe_command_provide(&native->command)) {
+    if (!pe_command_provide(&native->command) ||
+        !notify_launch_made(&native->command, (struct launch_origin){0})) {
         command_discard(&native->command.event);
         return call_status();
     }
-    if (observer)
-        observer->launch_made(&native->command, (struct launch_origin){0});
     return command_enqueue(&request, &native->command.event);
 }

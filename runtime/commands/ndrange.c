@@ -1,14 +1,13 @@
 /* Launching OpenCL C kernels: checking the range, taking the arguments, and getting the code. */
 #include "runtime/commands/ndrange.h"
 
+#include "common/log.h"
 #include "common/settings.h"
 #include "compiler/launch.h"
-#include "runtime/checking/checking.h"
 #include "runtime/commands/reservation.h"
 #include "runtime/graph/graph.h"
 #include "runtime/objects/c_kernel.h"
 #include "runtime/objects/memory.h"
-#include "runtime/observer.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,7 +16,6 @@ struct ndrange {
     struct pe_command command;
     cl_kernel kernel;
     struct kernel_variant *variant; /* NULL for a C function */
-    struct launch_checks *checks;   /* NULL unless it is checked */
     uint64_t item_count;
     bool prints, seemed_brief;
 };
@@ -44,7 +42,7 @@ static void account(struct array_launch *launch, uint64_t nanoseconds) {
 static void report_timeout(struct ndrange *ndrange) {
     const char *name = ndrange->kernel->signature->name;
     cl_event command = &ndrange->command.event;
-    checker_print("kernel %s: stopped, as it has run for longer than MANYCL_TIMEOUT allows", name);
+    log_fault("kernel %s: stopped, as it has run for longer than MANYCL_TIMEOUT allows", name);
     context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s timed out", name);
     command->outcome = CL_OUT_OF_RESOURCES;
 }
@@ -53,8 +51,7 @@ static void finished(struct array_launch *launch) {
     struct ndrange *ndrange = ndrange_of(launch);
     if (ndrange->prints)
         fflush(stdout);
-    if (ndrange->checks)
-        checks_conclude(ndrange->checks, &ndrange->command.event);
+    NOTIFY(has_run, &ndrange->command);
     if (launch->timed_out)
         report_timeout(ndrange);
     bool was_brief = launch->busy_time < ARRAY_BRIEF_TIME;
@@ -176,14 +173,7 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
     ndrange->command.may_wait = plan.may_wait;
-    if (!is_checking)
-        return true;
-    cl_kernel kernel = ndrange->kernel;
-    const struct kernel_binding *binding =
-        kernel_binding_for(kernel, ndrange->command.event.queue->device);
-    ndrange->checks =
-        checks_attach(&ndrange->command, kernel, binding, variant_check_map(plan.variant));
-    return ndrange->checks != NULL;
+    return true;
 }
 
 static void select_groups(struct ndrange *ndrange, const struct range_part *part) {
@@ -236,8 +226,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
         .is_partial = part != NULL,
-        .instrumentation =
-            (observer ? observer->instrumentation : 0) | (is_checking ? INSTRUMENT_CHECKS : 0),
+        .instrumentation = observers.instrumentation,
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
@@ -247,16 +236,14 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         return NULL;
     }
     select_groups(ndrange, part);
-    if (!pe_command_provide(&ndrange->command)) {
+    struct launch_origin origin = {kernel, binding, ndrange->variant, range.placements};
+    if (!pe_command_provide(&ndrange->command) || !notify_launch_made(&ndrange->command, origin)) {
         command_discard(&ndrange->command.event);
         return NULL;
     }
     ndrange->seemed_brief = ndrange->item_count <=
                             atomic_load_explicit(&kernel->brief_item_count, memory_order_relaxed);
     atomic_init(&launch->brief, ndrange->seemed_brief);
-    if (observer)
-        observer->launch_made(&ndrange->command,
-                              (struct launch_origin){kernel, binding, range.placements});
     return &ndrange->command.event;
 }
 

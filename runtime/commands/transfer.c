@@ -1,8 +1,5 @@
 #include "runtime/commands/transfer.h"
 
-#include "runtime/checking/checking.h"
-#include "runtime/observer.h"
-
 #include <string.h>
 
 /* Up to here, moving the bytes takes less time than waking a thread to do it. */
@@ -22,8 +19,7 @@ static void perform_transfer(cl_event command) {
         box_fill(transfer->target.box, transfer->pattern, transfer->pattern_size, transfer->extent);
     else
         box_copy(transfer->target.box, transfer->source.box, transfer->extent);
-    if (is_checking)
-        check_transfer(command, transfer->target, transfer->source, transfer->extent);
+    NOTIFY(has_copied, command, transfer->target, transfer->source, transfer->extent);
 }
 
 static cl_event create_transfer(const struct request *request, struct place target,
@@ -43,9 +39,7 @@ static cl_event create_transfer(const struct request *request, struct place targ
     transfer->command.is_slow = extent_size(extent) > LARGEST_QUICK_TRANSFER;
     command_hold(&transfer->command, target.memory);
     command_hold(&transfer->command, source.memory);
-    if (observer)
-        observer->transfer_made(&transfer->command, target.memory, source.memory,
-                                extent_size(extent));
+    NOTIFY(transfer_made, &transfer->command, target.memory, source.memory, extent_size(extent));
     return &transfer->command;
 }
 

@@ -26,4 +26,9 @@ cl_int enqueue_host_copy(const struct request *request, enum host_access access,
 cl_int enqueue_fill(const struct request *request, struct place target, const void *pattern,
                     size_t pattern_size, struct extent extent);
 
+/* Checks the image and a region of it, and says where that is. */
+bool find_image_region(cl_command_queue queue, cl_mem image, const char *argument,
+                       const size_t *origin, const size_t *region, struct place *place,
+                       struct extent *extent);
+
 #endif

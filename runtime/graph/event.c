@@ -1,11 +1,8 @@
 #include "runtime/graph/event.h"
 
-#include "runtime/checking/checking.h"
-#include "runtime/checking/ordering.h"
 #include "runtime/graph/graph.h"
 #include "runtime/graph/recycling.h"
 #include "runtime/info.h"
-#include "runtime/observer.h"
 
 #include <stdlib.h>
 
@@ -39,8 +36,7 @@ void event_initialize(cl_event event, cl_context context, cl_command_type type, 
     event->type = type;
     list_clear(&event->dependents);
     list_clear(&event->callbacks);
-    if (observer)
-        observer->event_made(event);
+    NOTIFY(event_made, event);
 }
 
 bool check_events(cl_context context, cl_uint count, const cl_event *events, cl_int invalid_code) {
@@ -97,12 +93,9 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
 
 static void run_callback(struct task *task) {
     struct event_callback *callback = CONTAINER_OF(task, struct event_callback, task);
-    if (is_checking && callback->status <= CL_COMPLETE)
-        ordering_observe(&callback->event->precedents);
-    if (observer)
-        observer->call_back(callback);
-    else
-        callback->notify(callback->event, callback->status, callback->user_data);
+    NOTIFY(will_call_back, callback);
+    callback->notify(callback->event, callback->status, callback->user_data);
+    NOTIFY(has_called_back, callback);
     release(callback->event);
     free(callback);
 }
@@ -120,8 +113,8 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
         return call_status();
     struct event_callback *callback = allocate(1, sizeof *callback);
     if (callback) {
-        *callback =
-            (struct event_callback){{.run = run_callback}, event, status, pfn_notify, user_data};
+        *callback = (struct event_callback){
+            {.run = run_callback}, event, status, pfn_notify, .user_data = user_data};
         graph_add_callback(callback);
     }
     return call_status();
@@ -138,7 +131,7 @@ cl_int clReleaseEvent(cl_event event) {
 /* A program that finds an event ended has waited for it, in its own way. */
 static cl_int poll_status(cl_event event) {
     cl_int status = event->status;
-    return (observer || is_checking) && status <= CL_COMPLETE ? graph_wait(event) : status;
+    return observers.count && status <= CL_COMPLETE ? graph_wait(event) : status;
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
@@ -153,7 +146,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
     case CL_EVENT_CONTEXT: return ANSWER(query, cl_context, event->context);
     case CL_EVENT_COMMAND_TYPE: return ANSWER(query, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS: return ANSWER(query, cl_int, poll_status(event));
-    case CL_EVENT_REFERENCE_COUNT: return ANSWER(query, cl_uint, graph_reference_count(event));
+    case CL_EVENT_REFERENCE_COUNT:
+        return ANSWER(query, cl_uint, settled_count(&event->object.references));
     default: return answer_unknown(query);
     }
 }

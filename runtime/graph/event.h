@@ -3,7 +3,6 @@
 #ifndef MANYCL_RUNTIME_GRAPH_EVENT_H
 #define MANYCL_RUNTIME_GRAPH_EVENT_H
 
-#include "checker/precedents.h"
 #include "runtime/graph/queue.h"
 #include "runtime/objects/workers.h"
 
@@ -22,6 +21,7 @@ struct event_callback {
     cl_int status; /* that it waits for, and then that it reports */
     void(CL_CALLBACK *notify)(cl_event event, cl_int status, void *user_data);
     void *user_data;
+    struct callback_notes notes;
 };
 
 struct _cl_event {
@@ -50,8 +50,8 @@ struct _cl_event {
     unsigned held_count;
     void **held;
 
-    uint64_t number; /* the observer's */
-    void *annex;     /* what a kind of command keeps for queries, or NULL; freed with the event */
+    struct event_notes notes;
+    void *annex; /* what a kind of command keeps for queries, or NULL; freed with the event */
 
     bool is_profiled;
     cl_ulong times[TIME_COUNT];
@@ -63,7 +63,6 @@ struct _cl_event {
     struct link in_queue, dependents, callbacks;
     cl_event next_in_inbox;
     struct task task;
-    struct precedents precedents;    /* in checked mode: see ordering.h */
     struct dependency *dependencies; /* room for its wait list and a barrier */
 };
 

@@ -7,22 +7,10 @@
 
 #include "common/fork.h"
 
-#include "runtime/checking/checking.h"
-#include "runtime/checking/ordering.h"
-#include "runtime/observer.h"
-
-#include <stdalign.h>
-
 /* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
 enum { CHORE_LIMIT = 16 };
 
 enum { HOST_LEAD = 5 * MICROSECOND };
-
-static struct {
-    alignas(CACHE_LINE_SIZE) struct lock lock;
-    struct link ready; /* empty while the lock is free */
-    struct link busy_queues;
-} graph = {.ready = EMPTY_LIST(graph.ready), .busy_queues = EMPTY_LIST(graph.busy_queues)};
 
 static cl_event queued_at(const struct link *link) {
     return CONTAINER_OF(link, struct _cl_event, in_queue);
@@ -77,7 +65,7 @@ static void set_status(cl_event event, cl_int status) {
     deliver(&due, workers_post_callback);
 }
 
-/* A whole is as far on as the most advanced of its parts. */
+/* A composite command takes the status of whichever of its parts has got furthest. */
 static void advance(cl_event command, cl_int status) {
     cl_event whole = command->whole;
     if (whole && whole->status == CL_QUEUED)
@@ -111,8 +99,7 @@ static void depend(cl_event command, cl_event earlier, bool passes_failure) {
     }
     if (earlier->status < 0 && passes_failure)
         command->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    if (is_checking)
-        ordering_follow(command, earlier);
+    NOTIFY(follows, command, earlier);
 }
 
 /* A busy queue's inbox is open. It lets the application add commands that only follow the others
@@ -121,8 +108,7 @@ static struct _cl_event empty_inbox_mark;
 
 static void join_queue(cl_event command) {
     cl_command_queue queue = command->queue;
-    if (is_checking)
-        ordering_enqueue(command);
+    NOTIFY(joins_queue, command);
     if (queue->barrier && !command->follows_all)
         depend(command, queue->barrier, false);
     if (list_is_empty(&queue->unfinished)) {
@@ -182,8 +168,7 @@ static void free_dependents(cl_event event, cl_int status) {
         struct dependency *dependency = CONTAINER_OF(link, struct dependency, link);
         if (status < 0 && dependency->passes_failure && dependency->waiter->outcome == CL_SUCCESS)
             dependency->waiter->outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-        if (is_checking)
-            ordering_follow(dependency->waiter, event);
+        NOTIFY(follows, dependency->waiter, event);
         meet_dependency(dependency->waiter);
     }
 }
@@ -214,8 +199,7 @@ static void report_to_whole(cl_event part, cl_int status) {
 void graph_finish(cl_event command, cl_int status) {
     if (command->whole)
         report_to_whole(command, status);
-    if (is_checking)
-        ordering_finish(command);
+    NOTIFY(finishes, command);
     free_dependents(command, status);
     leave_queue(command);
     set_status(command, status);
@@ -223,14 +207,13 @@ void graph_finish(cl_event command, cl_int status) {
 }
 
 bool graph_end_user_event(cl_event event, cl_int status) {
-    if (observer && event->status > CL_COMPLETE)
-        observer->will_set_user_event(event);
+    if (event->status > CL_COMPLETE)
+        NOTIFY(will_set_user_event, event);
     struct link due = EMPTY_LIST(due);
     graph_lock();
     bool was_open = event->status > CL_COMPLETE;
     if (was_open) {
-        if (is_checking)
-            ordering_set_user_event(event);
+        NOTIFY(finishes, event);
         collect_callbacks(event, status, &due);
         free_dependents(event, status);
         set_status(event, status);
@@ -263,8 +246,7 @@ GUARD_AGAINST_FORK(graph.lock, RANK_GRAPH, fail_everything)
 /* Starting */
 
 static void start(cl_event command, struct link *chores) {
-    if (is_checking)
-        ordering_start(command);
+    NOTIFY(starts, command);
     if (command->outcome == CL_SUCCESS && command->status != CL_QUEUED) {
         graph_finish(command, CL_COMPLETE); /* a whole, whose parts have done the work */
         return;
@@ -289,8 +271,11 @@ static void start(cl_event command, struct link *chores) {
 /* Takes the lock, and leaves it held. */
 static void perform_and_finish(cl_event command) {
     stamp(command, TIME_STARTED);
-    if (command->perform && command->outcome == CL_SUCCESS)
-        (observer ? observer->perform : command->perform)(command);
+    if (command->perform && command->outcome == CL_SUCCESS) {
+        uint64_t start_time = observers.count ? time_now() : 0;
+        command->perform(command);
+        NOTIFY(has_performed, command, start_time);
+    }
     stamp(command, TIME_ENDED);
     graph_release_held(command);
     graph_lock();
@@ -337,11 +322,10 @@ void graph_unlock(void) {
 /* Adding */
 
 void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, bool will_wait) {
-    if (observer)
-        observer->will_enqueue(command, wait_count, wait_list);
+    NOTIFY(will_enqueue, command, wait_count, wait_list);
     stamp(command, TIME_QUEUED);
     bool only_follows = wait_count == 0 && command->follows_all && !command->is_barrier;
-    if (only_follows && !is_checking && leave_in_inbox(command))
+    if (only_follows && !observers.watch_queues && leave_in_inbox(command))
         return;
     graph_lock();
     empty_inbox(command->queue);
@@ -352,8 +336,8 @@ void graph_add(cl_event command, cl_uint wait_count, const cl_event *wait_list, 
 }
 
 void graph_add_all(size_t count, const struct addition *additions) {
-    for (const struct addition *next = additions; observer && next < additions + count; next++)
-        observer->will_enqueue(next->command, next->wait_count, next->wait_list);
+    for (const struct addition *next = additions; next < additions + count; next++)
+        NOTIFY(will_enqueue, next->command, next->wait_count, next->wait_list);
     graph_lock();
     for (size_t i = 0; i < count; i++)
         empty_inbox(additions[i].command->queue);
@@ -424,29 +408,14 @@ static void wait_for_queue(cl_command_queue queue) {
 }
 
 cl_int graph_wait(cl_event event) {
-    if (observer)
-        observer->will_wait(event, NULL);
+    NOTIFY(will_wait, event, NULL);
     cl_int status = wait_for_event(event);
-    if (observer)
-        observer->has_waited();
-    if (is_checking)
-        ordering_observe(&event->precedents);
+    NOTIFY(has_waited, event, NULL);
     return status;
 }
 
 void graph_wait_for_queue(cl_command_queue queue) {
-    if (observer)
-        observer->will_wait(NULL, queue);
+    NOTIFY(will_wait, NULL, queue);
     wait_for_queue(queue);
-    if (observer)
-        observer->has_waited();
-    if (is_checking)
-        ordering_observe(&queue->finished);
-}
-
-cl_uint graph_reference_count(const void *object) {
-    graph_lock();
-    cl_uint count = reference_count(object);
-    graph_unlock();
-    return count;
+    NOTIFY(has_waited, NULL, queue);
 }

@@ -50,7 +50,4 @@ void graph_let_host_lead(cl_event command);
 cl_int graph_wait(cl_event event);
 void graph_wait_for_queue(cl_command_queue queue);
 
-/* Leaves out the references of commands that have been seen to complete. */
-cl_uint graph_reference_count(const void *object);
-
 #endif

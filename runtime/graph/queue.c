@@ -59,7 +59,8 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info param
     switch (param_name) {
     case CL_QUEUE_CONTEXT: return ANSWER(query, cl_context, queue->context);
     case CL_QUEUE_DEVICE: return ANSWER(query, cl_device_id, queue->device);
-    case CL_QUEUE_REFERENCE_COUNT: return ANSWER(query, cl_uint, graph_reference_count(queue));
+    case CL_QUEUE_REFERENCE_COUNT:
+        return ANSWER(query, cl_uint, settled_count(&queue->object.references));
     case CL_QUEUE_PROPERTIES: return ANSWER(query, cl_command_queue_properties, queue->properties);
     default: return answer_unknown(query);
     }

@@ -2,17 +2,17 @@
 #ifndef MANYCL_RUNTIME_GRAPH_QUEUE_H
 #define MANYCL_RUNTIME_GRAPH_QUEUE_H
 
-#include "checker/precedents.h"
 #include "common/thread.h"
 #include "runtime/objects/context.h"
+#include "runtime/observer.h"
 
 struct _cl_command_queue {
     struct object object;
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties properties;
-    atomic_uint_fast64_t number; /* the observer's */
-    atomic_bool has_lost_work;   /* a launch ran out of memory, and no call has said so yet */
+    atomic_bool has_lost_work; /* a launch ran out of memory, and no call has said so yet */
+    struct queue_notes notes;
 
     _Atomic(cl_event)
         inbox; /* commands on their way to `unfinished`, latest first; NULL if closed */
@@ -23,8 +23,7 @@ struct _cl_command_queue {
     struct link busy;       /* the queues that have some */
     cl_event barrier;       /* the latest one, until it finishes */
     uint64_t command_count;
-    atomic_uint waiter_count;                    /* threads that wait for its commands */
-    struct precedents finished, before_barriers; /* in checked mode: see ordering.h */
+    atomic_uint waiter_count; /* threads that wait for its commands */
 };
 
 extern const struct object_type queue_type;

@@ -1,10 +1,10 @@
 #include "runtime/objects/context.h"
 
 #include "common/log.h"
-#include "runtime/checking/checking.h"
-#include "runtime/graph/graph.h"
 #include "runtime/info.h"
 #include "runtime/objects/platform.h"
+#include "runtime/objects/workers.h"
+#include "runtime/observer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -98,7 +98,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         object_create(&context_type, sizeof *context + device_count * sizeof *devices);
     if (!context)
         return NULL;
-    checking_read_setting();
+    observers_choose();
     if (properties) {
         size_t count = 0;
         while (properties[count])
@@ -152,7 +152,8 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
     if (!check_context(context))
         return call_status();
     switch (param_name) {
-    case CL_CONTEXT_REFERENCE_COUNT: return ANSWER(query, cl_uint, graph_reference_count(context));
+    case CL_CONTEXT_REFERENCE_COUNT:
+        return ANSWER(query, cl_uint, settled_count(&context->object.references));
     case CL_CONTEXT_NUM_DEVICES: return ANSWER(query, cl_uint, context->device_count);
     case CL_CONTEXT_DEVICES:
         return answer_bytes(query, context->devices, context->device_count * sizeof(cl_device_id));

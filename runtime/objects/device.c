@@ -3,7 +3,6 @@
 #include "common/cgroup.h"
 #include "common/fork.h"
 #include "common/log.h"
-#include "runtime/graph/graph.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -154,14 +153,6 @@ void device_end_use(cl_device_id device) {
     root->users--;
 }
 
-static unsigned count_users(cl_device_id root) {
-    /* A command that was seen to complete lets go of its context before this lock is free. */
-    graph_lock();
-    unsigned users = root->users;
-    graph_unlock();
-    return users;
-}
-
 cl_int clSetDevicePECountMANYCL(cl_device_id device, cl_uint count) {
     begin_call(__func__);
     if (!check_handle(device, &device_object_type, "device") ||
@@ -170,7 +161,7 @@ cl_int clSetDevicePECountMANYCL(cl_device_id device, cl_uint count) {
                  count, MAX_PES))
         return call_status();
     lock_acquire(&configuration_lock);
-    bool is_unused = count_users(device) == 0;
+    bool is_unused = settled_count(&device->users) == 0;
     if (is_unused) {
         stop_array(device);
         set_pe_count(device, count);

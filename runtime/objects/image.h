@@ -3,7 +3,8 @@
 #define MANYCL_RUNTIME_OBJECTS_IMAGE_H
 
 #include "common/pixel.h"
-#include "runtime/commands/transfer.h"
+#include "runtime/objects/box.h"
+#include "runtime/objects/memory.h"
 
 /* Whether the type has slices or layers, and so a slice pitch. */
 bool image_has_slices(cl_mem_object_type type);
@@ -11,10 +12,5 @@ bool image_has_slices(cl_mem_object_type type);
 static inline struct pixel_format image_format_of(cl_mem image) {
     return (struct pixel_format){image->image.channel_order, image->image.channel_type};
 }
-
-/* Checks the image and a region of it, and says where that is. */
-bool find_image_region(cl_command_queue queue, cl_mem image, const char *argument,
-                       const size_t *origin, const size_t *region, struct place *place,
-                       struct extent *extent);
 
 #endif

@@ -1,8 +1,8 @@
 #include "runtime/objects/memory.h"
 
 #include "common/settings.h"
-#include "runtime/checking/checking.h"
 #include "runtime/info.h"
+#include "runtime/observer.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -44,8 +44,7 @@ static void free_memory(struct task *task) {
         free(destructor);
     }
     tdestroy(memory->mappings, free);
-    if (is_checking)
-        checker_forget_storage(memory);
+    NOTIFY(will_free, memory);
     storage_free(&memory->storage);
     release(memory->parent);
     release(memory->context);
@@ -136,22 +135,6 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
         memory->data = parent->data + offset;
     }
     return memory;
-}
-
-bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument) {
-    return check_handle(memory, &memory_type, argument) &&
-           REQUIRE(memory->context == queue->context, CL_INVALID_CONTEXT,
-                   "%s and command_queue are from different contexts", argument);
-}
-
-bool check_buffer(cl_command_queue queue, cl_mem buffer, const char *argument) {
-    return check_memory(queue, buffer, argument) &&
-           REQUIRE(is_buffer(buffer), CL_INVALID_MEM_OBJECT, "%s is an image", argument);
-}
-
-bool check_image(cl_command_queue queue, cl_mem image, const char *argument) {
-    return check_memory(queue, image, argument) &&
-           REQUIRE(is_image(image), CL_INVALID_MEM_OBJECT, "%s is a buffer", argument);
 }
 
 bool check_host_access(cl_mem memory, unsigned access) {

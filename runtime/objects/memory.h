@@ -5,7 +5,7 @@
 
 #include "common/thread.h"
 #include "model/cost.h"
-#include "runtime/graph/queue.h"
+#include "runtime/objects/context.h"
 #include "runtime/objects/storage.h"
 #include "runtime/objects/workers.h"
 
@@ -52,10 +52,6 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
 cl_mem memory_retain_weakly(cl_mem memory);
 void memory_release_weakly(cl_mem memory);
 
-/* That a command of the queue may use the object in this way. */
-bool check_memory(cl_command_queue queue, cl_mem memory, const char *argument);
-bool check_buffer(cl_command_queue queue, cl_mem buffer, const char *argument);
-bool check_image(cl_command_queue queue, cl_mem image, const char *argument);
 bool check_host_access(cl_mem memory, unsigned access);
 bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *argument);
 

@@ -133,7 +133,7 @@ static void add_slice(struct group_writer *writer, size_t group_count, size_t gr
 static void run_counted(const struct pe_command *command, const struct kernel_code *code,
                         struct pe_context *pe, uint64_t first, uint64_t end) {
     const struct array_launch *launch = &command->launch;
-    struct group_writer writer = {.command = command->event.number,
+    struct group_writer writer = {.command = command->event.notes.number,
                                   .column_count = tally_column_count(command->tallies.plan),
                                   .tallies = pe->scratch,
                                   .first = first};
@@ -157,7 +157,7 @@ void record_batch(struct array_launch *launch, const struct kernel_code *code,
     else
         code->entry(&launch->kernel, pe, first_group, end_group);
     struct record record;
-    if (!record_begin(&record, JOURNAL_BATCH, command->event.number, 4, 0))
+    if (!record_begin(&record, JOURNAL_BATCH, command->event.notes.number, 4, 0))
         return;
     record_number(&record, start);
     record_number(&record, time_now() - start);

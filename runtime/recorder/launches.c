@@ -76,7 +76,7 @@ static void add_buffer(struct record *record, struct launch_origin origin, size_
     record_number(record, memory && is_image(memory) ? memory->image.pixel_size : 1);
 }
 
-void record_launch(struct pe_command *command, struct launch_origin origin) {
+bool record_launch(struct pe_command *command, struct launch_origin origin) {
     command->launch.call_entry = record_batch;
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
@@ -84,9 +84,9 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
     unsigned reserved_count = command->job.reserved ? command->job.pe_count : 0;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
-    if (!record_begin(&record, JOURNAL_LAUNCH, command->event.number,
+    if (!record_begin(&record, JOURNAL_LAUNCH, command->event.notes.number,
                       7 + pinned_count + 4 * signature->parameter_count, 0))
-        return;
+        return true;
     record_reference(&record, kernel);
     record_number(&record, command->launch.group_count);
     const uint64_t *size = command->launch.kernel.local_size;
@@ -102,4 +102,5 @@ void record_launch(struct pe_command *command, struct launch_origin origin) {
         if (is_memory(&signature->parameters[i]))
             add_buffer(&record, origin, i);
     record_end(&record);
+    return true;
 }

@@ -2,8 +2,8 @@
 #ifndef MANYCL_RUNTIME_RECORDER_LAUNCHES_H
 #define MANYCL_RUNTIME_RECORDER_LAUNCHES_H
 
-#include "runtime/observer.h"
+#include "runtime/commands/pe_command.h"
 
-void record_launch(struct pe_command *command, struct launch_origin origin);
+bool record_launch(struct pe_command *command, struct launch_origin origin);
 
 #endif

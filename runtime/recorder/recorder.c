@@ -9,10 +9,7 @@
 #include <stdlib.h>
 
 /* What a thread does is taken to follow its last wait. */
-static _Thread_local struct thread_history {
-    bool has_begun, is_first;
-    uint64_t last_wait, wait_start;
-} own_history;
+static _Thread_local struct thread_history own_history;
 
 static atomic_uint_fast64_t first_threads_wait;
 
@@ -61,17 +58,17 @@ static uint64_t record_queue(cl_device_id device) {
 }
 
 static uint64_t queue_number(cl_command_queue queue) {
-    uint_fast64_t number = queue->number;
+    uint_fast64_t number = queue->notes.number;
     /* Of threads that race to describe it, all must use the winner's number. */
     if (!journal_knows(number))
-        atomic_compare_exchange_strong(&queue->number, &number, record_queue(queue->device));
-    return queue->number;
+        atomic_compare_exchange_strong(&queue->notes.number, &number, record_queue(queue->device));
+    return queue->notes.number;
 }
 
 /* Commands */
 
 static void number_event(cl_event event) {
-    event->number = journal_new_number();
+    event->notes.number = journal_new_number();
 }
 
 static enum transfer_route route_of(cl_event command, cl_mem target, cl_mem source) {
@@ -86,7 +83,7 @@ static enum transfer_route route_of(cl_event command, cl_mem target, cl_mem sour
 
 static void record_transfer(cl_event command, cl_mem target, cl_mem source, uint64_t bytes) {
     struct record record;
-    if (!record_begin(&record, JOURNAL_TRANSFER, command->number, 2, 0))
+    if (!record_begin(&record, JOURNAL_TRANSFER, command->notes.number, 2, 0))
         return;
     record_number(&record, route_of(command, target, source));
     record_number(&record, bytes);
@@ -96,7 +93,7 @@ static void record_transfer(cl_event command, cl_mem target, cl_mem source, uint
 static void record_enqueue(cl_event command, cl_uint wait_count, const cl_event *wait_list) {
     uint64_t queue = queue_number(command->queue);
     struct record record;
-    if (!record_begin(&record, JOURNAL_ENQUEUED, command->number, 4 + (size_t)wait_count, 0))
+    if (!record_begin(&record, JOURNAL_ENQUEUED, command->notes.number, 4 + (size_t)wait_count, 0))
         return;
     record_number(&record, command->type);
     record_reference(&record, queue);
@@ -104,22 +101,20 @@ static void record_enqueue(cl_event command, cl_uint wait_count, const cl_event 
                                (command->is_barrier ? JOURNAL_IS_BARRIER : 0));
     record_reference(&record, history()->last_wait);
     for (cl_uint i = 0; i < wait_count; i++)
-        record_reference(&record, wait_list[i]->number);
+        record_reference(&record, wait_list[i]->notes.number);
     record_end(&record);
 }
 
 static void record_user_event(cl_event event) {
     struct record record;
-    if (!record_begin(&record, JOURNAL_USER_EVENT, event->number, 1, 0))
+    if (!record_begin(&record, JOURNAL_USER_EVENT, event->notes.number, 1, 0))
         return;
     record_reference(&record, history()->last_wait);
     record_end(&record);
 }
 
-static void perform_and_record(cl_event command) {
-    uint64_t start = time_now();
-    command->perform(command);
-    record_time(command->number, start);
+static void record_performed(cl_event command, uint64_t start) {
+    record_time(command->notes.number, start);
 }
 
 /* Waits */
@@ -138,10 +133,11 @@ static void record_wait(uint64_t awaited) {
 }
 
 static void begin_wait(cl_event event, cl_command_queue queue) {
-    record_wait(event ? event->number : queue_number(queue));
+    record_wait(event ? event->notes.number : queue_number(queue));
 }
 
-static void end_wait(void) {
+static void end_wait(cl_event event, cl_command_queue queue) {
+    (void)event, (void)queue;
     const struct thread_history *own = history();
     record_time(own->last_wait, own->wait_start);
     if (own->is_first)
@@ -149,13 +145,15 @@ static void end_wait(void) {
 }
 
 /* What a callback does follows its event, and nothing else that its thread has seen. */
-static void call_back_and_record(const struct event_callback *callback) {
-    struct thread_history outside = own_history;
+static void begin_callback(struct event_callback *callback) {
+    callback->notes.interrupted = own_history;
     own_history = (struct thread_history){.has_begun = true};
     if (callback->status <= CL_COMPLETE)
-        record_wait(callback->event->number);
-    callback->notify(callback->event, callback->status, callback->user_data);
-    own_history = outside;
+        record_wait(callback->event->notes.number);
+}
+
+static void end_callback(struct event_callback *callback) {
+    own_history = callback->notes.interrupted;
 }
 
 __attribute__((constructor)) static void start_if_asked(void) {
@@ -168,12 +166,13 @@ __attribute__((constructor)) static void start_if_asked(void) {
         .will_set_user_event = record_user_event,
         .will_wait = begin_wait,
         .has_waited = end_wait,
-        .perform = perform_and_record,
-        .call_back = call_back_and_record,
+        .has_performed = record_performed,
+        .will_call_back = begin_callback,
+        .has_called_back = end_callback,
     };
     const char *folder = secure_getenv(JOURNAL_FOLDER_VARIABLE);
     if (!folder || !*folder)
         return;
     journal_set_folder(folder);
-    observer = &recorder;
+    observer_offer(&recorder);
 }

@@ -3,7 +3,6 @@
 #include "runtime/spread/interleave.h"
 
 #include "runtime/objects/memory.h"
-#include "runtime/observer.h"
 
 #include <string.h>
 
@@ -113,8 +112,7 @@ cl_event interleaving_create(const struct request *request, const struct interle
     command->event.is_slow = what->sets->size > LARGEST_QUICK_INTERLEAVING;
     command_hold(&command->event, what->sets);
     command_hold(&command->event, what->rows);
-    if (observer)
-        observer->transfer_made(&command->event, what->is_undone ? what->sets : what->rows,
-                                what->is_undone ? what->rows : what->sets, what->sets->size);
+    NOTIFY(transfer_made, &command->event, what->is_undone ? what->sets : what->rows,
+           what->is_undone ? what->rows : what->sets, what->sets->size);
     return &command->event;
 }

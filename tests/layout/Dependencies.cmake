@@ -1,4 +1,4 @@
-# Every include under ROOT points down the table below.
+# Every include under ROOT points down the table below, and no folder is too full to take in.
 cmake_minimum_required(VERSION 3.18)
 
 # A row names a folder or file, then the folders and single headers that it may include. These must come
@@ -6,7 +6,8 @@ cmake_minimum_required(VERSION 3.18)
 # parent, and CL stands for the OpenCL headers.
 set(base "abi common")
 set(stages "compiler/ir compiler/builtins compiler/frontend compiler/passes")
-set(core "${base} CL scheduler model checker coreemu compiler compiler/analysis")
+set(core "${base} CL scheduler model coreemu compiler compiler/analysis")
+set(commands "runtime runtime/objects runtime/graph runtime/commands")
 set(rows
     "CL"
     "abi"
@@ -16,6 +17,7 @@ set(rows
     "model              ${base} scheduler"
     "checker            ${base}"
     "coreemu            ${base}"
+    "coreemu/threads    ${base} coreemu"
     "compiler/ir        ${base}"
     "compiler/builtins  ${base} compiler/ir"
     "compiler/frontend  ${base} compiler/ir compiler/builtins"
@@ -24,9 +26,14 @@ set(rows
     "compiler/lanes     ${base} compiler/ir"
     "compiler/backend   ${base} compiler/ir compiler/passes compiler/lanes"
     "compiler           ${base} ${stages} compiler/analysis compiler/lanes compiler/backend"
-    "runtime            ${core}"
-    "runtime/recorder   ${core} runtime"
-    "runtime/spread     ${core} runtime"
+    "runtime            ${core} checker/precedents.h"
+    "runtime/objects    ${core} runtime"
+    "runtime/graph      ${core} runtime runtime/objects"
+    "runtime/commands   ${core} runtime runtime/objects runtime/graph"
+    "runtime/checking   ${core} ${commands} checker"
+    "runtime/recorder   ${core} ${commands}"
+    "runtime/spread     ${core} ${commands}"
+    "runtime/dispatch.c ${core} runtime runtime/objects"
     "tools              ${base} CL scheduler model runtime/opencl.h runtime/tool_calls.h \
                         runtime/recorder/journal_format.h"
     "samples            CL"
@@ -69,6 +76,14 @@ function(check_file path)
   endforeach()
 endfunction()
 
+function(check_size folder)
+  file(GLOB sources ${ROOT}/${folder}/*.[ch])
+  list(LENGTH sources count)
+  if(count GREATER 32)
+    message(SEND_ERROR "${folder} has ${count} source files, more than 32")
+  endif()
+endfunction()
+
 file(GLOB entries RELATIVE ${ROOT} ${ROOT}/*)
 list(FILTER entries EXCLUDE REGEX "^(\\..*|include|tests)$")
 foreach(entry ${entries})
@@ -78,5 +93,15 @@ foreach(entry ${entries})
     foreach(path ${paths})
       check_file(${path})
     endforeach()
+    list(APPEND sources ${paths})
   endif()
+endforeach()
+
+file(GLOB_RECURSE tests RELATIVE ${ROOT} ${ROOT}/tests/*.[ch])
+set(folders ${sources} ${tests})
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders compiler/passes) # until it has its subfolders
+foreach(folder ${folders})
+  check_size(${folder})
 endforeach()
