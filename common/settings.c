@@ -2,6 +2,7 @@
 #include "common/settings.h"
 
 #include "common/log.h"
+#include "common/quantity.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -30,9 +31,13 @@ static struct span whole(const char *text) {
     return trimmed(text, text + strlen(text));
 }
 
+static bool span_equals(struct span a, struct span b) {
+    return a.end - a.start == b.end - b.start &&
+           !memcmp(a.start, b.start, (size_t)(a.end - a.start));
+}
+
 static bool span_is(struct span span, const char *word) {
-    size_t length = (size_t)(span.end - span.start);
-    return strlen(word) == length && memcmp(span.start, word, length) == 0;
+    return span_equals(span, (struct span){word, word + strlen(word)});
 }
 
 /* Takes the next item of a comma-separated list. `*list` becomes NULL after the last one. */
@@ -42,61 +47,51 @@ static struct span next_item(const char **list) {
     return trimmed(start, end);
 }
 
-/* A decimal number from 1 to `largest`, or else 0. */
-static unsigned count_in(struct span span, unsigned largest) {
-    unsigned count = 0;
-    for (const char *c = span.start; c < span.end; c++) {
-        if (*c < '0' || *c > '9')
-            return 0;
-        count = count * 10 + (unsigned)(*c - '0');
-        if (count > largest)
-            return 0;
-    }
-    return count;
+/* A whole number up to `largest`, or else -1. */
+static int count_in(struct span span, unsigned largest) {
+    struct decimal number;
+    bool is_whole = decimal_read(span.start, &number) == span.end && number.denominator == 1;
+    return is_whole && number.numerator <= largest ? (int)number.numerator : -1;
 }
 
-/* Splits "name=count". Returns the count, or 0 if the item has another form. */
-static unsigned split_reservation(struct span item, struct span *name) {
-    const char *equals = memchr(item.start, '=', (size_t)(item.end - item.start));
+bool next_reservation(const char **list, struct named_count *reservation) {
+    struct span item = next_item(list);
+    const char *equals = memrchr(item.start, '=', (size_t)(item.end - item.start));
     if (!equals || equals == item.start)
-        return 0;
-    *name = trimmed(item.start, equals);
-    return count_in(trimmed(equals + 1, item.end), MAX_PES);
+        return false;
+    int count = count_in(trimmed(equals + 1, item.end), MAX_PES);
+    size_t length = (size_t)(trimmed(item.start, equals).end - item.start);
+    *reservation = (struct named_count){item.start, length, (unsigned)count};
+    return count >= 0;
 }
 
 static bool read_pe_counts(struct settings *settings, const char *text) {
     unsigned counts[MAX_DEVICES] = {0}, devices = 0;
     for (const char *rest = text; rest;) {
-        unsigned count = count_in(next_item(&rest), MAX_PES);
-        if (count == 0 || devices == MAX_DEVICES)
+        int count = count_in(next_item(&rest), MAX_PES);
+        if (count < 1 || devices == MAX_DEVICES)
             return false;
-        counts[devices++] = count;
+        counts[devices++] = (unsigned)count;
     }
     memcpy(settings->pe_counts, counts, sizeof counts);
     settings->pe_list_length = devices;
     return true;
 }
 
-static bool read_profiles(struct settings *settings, const char *text) {
-    settings->profiles = text;
-    return true;
-}
-
 static bool read_reservations(struct settings *settings, const char *text) {
-    struct span name;
-    const char *rest = text;
-    do {
-        if (split_reservation(next_item(&rest), &name) == 0)
+    struct named_count item;
+    for (const char *rest = text; rest;)
+        if (!next_reservation(&rest, &item) || item.count == 0)
             return false;
-    } while (rest);
     settings->reservations = text;
     return true;
 }
 
 static bool read_coalesce_width(struct settings *settings, const char *text) {
     struct span value = whole(text);
-    settings->coalesce_width = span_is(value, "off") ? 1 : count_in(value, MAX_COALESCE_WIDTH);
-    return settings->coalesce_width != 0 || span_is(value, "auto");
+    int width = span_is(value, "off") ? 1 : count_in(value, MAX_COALESCE_WIDTH);
+    settings->coalesce_width = width < 0 ? 0 : (unsigned)width;
+    return width > 0 || span_is(value, "auto");
 }
 
 static bool read_dumps(struct settings *settings, const char *text) {
@@ -112,97 +107,69 @@ static bool read_dumps(struct settings *settings, const char *text) {
     return true;
 }
 
-static bool read_check_log(struct settings *settings, const char *text) {
-    settings->check_log = text;
-    return true;
-}
-
-/* Seconds, perhaps with a fraction. strtod would heed the program's locale. */
 static bool read_time_limit(struct settings *settings, const char *text) {
-    static const uint64_t second = 1000000000, longest = 1000000 * second;
+    static const uint64_t second = 1000000000;
     struct span value = whole(text);
-    uint64_t limit = 0, unit = second;
-    bool has_point = false, has_digit = false;
-    for (const char *c = value.start; c < value.end; c++) {
-        if (*c == '.' && !has_point) {
-            has_point = true;
-            continue;
-        }
-        if (*c < '0' || *c > '9' || limit > longest)
-            return false;
-        unit /= has_point ? 10 : 1;
-        limit = limit * (has_point ? 1 : 10) + (uint64_t)(*c - '0') * unit;
-        has_digit = true;
-    }
-    if (!has_digit || limit > longest)
+    struct decimal seconds;
+    uint64_t limit;
+    if (decimal_read(value.start, &seconds) != value.end ||
+        !decimal_scale(seconds, second, &limit) || limit > 1000000 * second)
         return false;
     settings->time_limit = limit;
     return true;
 }
 
-static void choose_check(struct settings *settings, unsigned index) {
-    settings->check = index != 0;
+static bool read_version(struct settings *settings, const char *text) {
+    bool is_1_1 = span_is(whole(text), "1.1");
+    settings->cl_version = is_1_1 ? 110 : 120;
+    return is_1_1 || span_is(whole(text), "1.2");
 }
 
-static void choose_policy(struct settings *settings, unsigned index) {
-    settings->policy = (enum scheduler_policy)index;
-}
+#define FIELD(name) offsetof(struct settings, name)
 
-static void choose_device_type(struct settings *settings, unsigned index) {
-    settings->device_type = (enum type_setting)index;
-}
-
-static void choose_tier(struct settings *settings, unsigned index) {
-    settings->tier = (enum tier_setting)index;
-}
-
-static void choose_isa(struct settings *settings, unsigned index) {
-    settings->isa = (enum isa_setting)index;
-}
-
-static void choose_version(struct settings *settings, unsigned index) {
-    settings->cl_version = index == 0 ? 110 : 120;
-}
-
-static void choose_log(struct settings *settings, unsigned index) {
-    settings->log = index != 0;
-}
-
-/* With `choose`, `accepts` is the list of words, in the order of the setting's enum. */
+/* A setting has a function to read it, or else a field of one of three types. For a flag or an
+ * enum, `accepts` lists the words in the order of their values. */
 static const struct setting {
     const char *name, *accepts;
     bool (*read)(struct settings *settings, const char *text);
-    void (*choose)(struct settings *settings, unsigned index);
+    size_t text_field, flag_field, enum_field;
 } table[] = {
     {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48", .read = read_pe_counts},
-    {"MANYCL_PROFILE", "profiles", .read = read_profiles},
+    {"MANYCL_PROFILE", "profiles", .text_field = FIELD(profiles)},
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
      .read = read_reservations},
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
     {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
     {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
-    {"MANYCL_CHECK_LOG", "a file", .read = read_check_log},
-    {"MANYCL_CHECK", "0, 1", .choose = choose_check},
-    {"MANYCL_POLICY", POLICY_LIST, .choose = choose_policy},
-    {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .choose = choose_device_type},
-    {"MANYCL_TIER", "auto, tcc, cc", .choose = choose_tier},
-    {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .choose = choose_isa},
-    {"MANYCL_CL_VERSION", "1.1, 1.2", .choose = choose_version},
-    {"MANYCL_LOG", "0, 1", .choose = choose_log},
+    {"MANYCL_CHECK_LOG", "a file", .text_field = FIELD(check_log)},
+    {"MANYCL_CHECK", "0, 1", .flag_field = FIELD(check)},
+    {"MANYCL_POLICY", POLICY_LIST, .enum_field = FIELD(policy)},
+    {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .enum_field = FIELD(device_type)},
+    {"MANYCL_TIER", "auto, tcc, cc", .enum_field = FIELD(tier)},
+    {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .enum_field = FIELD(isa)},
+    {"MANYCL_CL_VERSION", "1.1, 1.2", .read = read_version},
+    {"MANYCL_LOG", "0, 1", .flag_field = FIELD(log)},
 };
 
 static bool apply(const struct setting *setting, struct settings *settings, const char *text) {
+    char *fields = (char *)settings;
     if (setting->read)
         return setting->read(settings, text);
+    if (setting->text_field) {
+        *(const char **)(fields + setting->text_field) = text;
+        return true;
+    }
     struct span value = whole(text);
     const char *words = setting->accepts;
     for (unsigned index = 0; words; index++) {
         struct span word = next_item(&words);
-        if (word.end - word.start == value.end - value.start &&
-            memcmp(word.start, value.start, (size_t)(word.end - word.start)) == 0) {
-            setting->choose(settings, index);
-            return true;
-        }
+        if (!span_equals(word, value))
+            continue;
+        if (setting->flag_field)
+            *(bool *)(fields + setting->flag_field) = index != 0;
+        else
+            *(unsigned *)(fields + setting->enum_field) = index;
+        return true;
     }
     return false;
 }
@@ -231,19 +198,17 @@ const struct settings *settings_get(void) {
     return &current;
 }
 
-const char *settings_check(const char *name, const char *text) {
+const char *settings_read(struct settings *settings, const char *name, const char *text) {
     for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++)
         if (strcmp(setting->name, name) == 0)
-            return apply(setting, &(struct settings){0}, text) ? NULL : setting->accepts;
+            return apply(setting, settings, text) ? NULL : setting->accepts;
     return "nothing";
 }
 
 unsigned settings_reservation(const char *kernel_name) {
-    for (const char *rest = settings_get()->reservations; rest;) {
-        struct span name;
-        unsigned count = split_reservation(next_item(&rest), &name);
-        if (count && span_is(name, kernel_name))
-            return count;
-    }
+    struct named_count item;
+    for (const char *rest = settings_get()->reservations; rest && next_reservation(&rest, &item);)
+        if (span_is((struct span){item.name, item.name + item.length}, kernel_name))
+            return item.count;
     return 0;
 }

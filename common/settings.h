@@ -32,8 +32,19 @@ struct settings {
 /* A value that cannot be understood gets one line on stderr, and the default. */
 const struct settings *settings_get(void);
 
-/* NULL if the setting `name` understands `text`, or else what it accepts. */
-const char *settings_check(const char *name, const char *text);
+/* Reads `text` as the setting `name`. Returns NULL, or if it is not understood, what is accepted.
+ */
+const char *settings_read(struct settings *settings, const char *name, const char *text);
+
+struct named_count {
+    const char *name;
+    size_t length;
+    unsigned count; /* from 0 to MAX_PES */
+};
+
+/* Takes the next "kernel=count" of a list, which becomes NULL after the last. False at a mistake.
+ */
+bool next_reservation(const char **list, struct named_count *reservation);
 
 /* The PEs that MANYCL_RESERVE asks for a kernel, or 0. */
 unsigned settings_reservation(const char *kernel_name);

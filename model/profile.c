@@ -1,8 +1,8 @@
 /* Finding profiles, in files or among those shipped, and changing their size. */
 #include "model/profile.h"
 
+#include "common/quantity.h"
 #include "common/settings.h"
-#include "model/quantity.h"
 
 #include <errno.h>
 #include <stdio.h>

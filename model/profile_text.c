@@ -1,11 +1,14 @@
 /* A profile's text form, read and written from the same tables of sections and settings. */
 #include "abi/kernel.h"
+#include "common/quantity.h"
 #include "common/settings.h"
 #include "model/profile.h"
-#include "model/quantity.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ONE_SECOND UINT64_C(1000000000000)
@@ -95,9 +98,7 @@ PRINTF_LIKE(3, 4) static void append(char *text, size_t size, const char *format
 /* Lines */
 
 struct parser {
-    const unsigned char *next, *end;
-    unsigned unit_size; /* 2 for UTF-16, which some editors call Unicode */
-    bool is_big_endian;
+    const char *next, *end;
     const char *origin;
     unsigned line_number;
     struct profile_error *error;
@@ -128,34 +129,14 @@ static bool skip_bytes(struct parser *parser, const char *bytes) {
     return is_next;
 }
 
-static void read_byte_order_mark(struct parser *parser) {
-    parser->is_big_endian = skip_bytes(parser, "\xFE\xFF");
-    parser->unit_size = parser->is_big_endian || skip_bytes(parser, "\xFF\xFE") ? 2 : 1;
-    if (parser->unit_size == 1)
-        skip_bytes(parser, "\xEF\xBB\xBF");
-    parser->end -= (size_t)(parser->end - parser->next) % parser->unit_size;
-}
-
-static unsigned peek(const struct parser *parser) {
-    const unsigned char *at = parser->next;
-    if (parser->unit_size == 1)
-        return at[0];
-    return parser->is_big_endian ? at[0] * 256U + at[1] : at[1] * 256U + at[0];
-}
-
 /* The next character, with every kind of space as ' ' and every kind of line end as '\n'. */
 static char take_character(struct parser *parser) {
-    if (parser->unit_size == 1 && skip_bytes(parser, "\xC2\xA0"))
+    if (skip_bytes(parser, "\xC2\xA0") || skip_bytes(parser, "\t") || skip_bytes(parser, "\f"))
         return ' ';
-    unsigned c = peek(parser);
-    parser->next += parser->unit_size;
-    if (c == '\r' && parser->next < parser->end && peek(parser) == '\n')
-        parser->next += parser->unit_size;
-    if (c == '\r' || c == '\n')
+    if (skip_bytes(parser, "\r\n") || skip_bytes(parser, "\r") || skip_bytes(parser, "\n"))
         return '\n';
-    if (c == '\t' || c == '\f' || (c == 0xA0 && parser->unit_size == 2))
-        return ' ';
-    return (char)(c < ' ' || (c > '~' && parser->unit_size == 2) ? '?' : c);
+    unsigned char c = (unsigned char)*parser->next++;
+    return (char)(c < ' ' ? '?' : c);
 }
 
 /* Leaves out the comment, and all but one of each run of spaces. */
@@ -342,11 +323,39 @@ static bool end_profile(struct parser *parser) {
     return true;
 }
 
+static bool read_utf8(struct parser *parser) {
+    skip_bytes(parser, "\xEF\xBB\xBF");
+    for (char line[LONGEST_LINE + 1]; parser->next < parser->end;)
+        if (!take_line(parser, line) || !read_line(parser, trim(line)))
+            return false;
+    return end_profile(parser);
+}
+
+/* Some editors save as UTF-16, and call it Unicode. Half a character at the end is dropped. */
+static bool read_utf16(struct parser *parser) {
+    size_t left = (size_t)(parser->end - parser->next), room = 2 * left;
+    char *from = (char *)parser->next, *text = malloc(room), *end = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool is_open = (intptr_t)converter != -1;
+    bool is_converted =
+        text && is_open &&
+        (iconv(converter, &from, &left, &end, &room) != SIZE_MAX || errno == EINVAL);
+    parser->next = text;
+    parser->end = end;
+    bool is_read = is_converted
+                       ? read_utf8(parser)
+                       : fail(parser, 1, "cannot convert this UTF-16 text; save it as UTF-8");
+    if (is_open)
+        iconv_close(converter);
+    free(text);
+    return is_read;
+}
+
 bool profile_parse(const char *text, size_t length, const char *origin, struct profile *profile,
                    struct profile_error *error) {
     struct parser parser = {
-        .next = (const unsigned char *)text,
-        .end = (const unsigned char *)text + length,
+        .next = text,
+        .end = text + length,
         .origin = origin,
         .error = error,
         .profile = {.name = "unnamed",
@@ -356,11 +365,8 @@ bool profile_parse(const char *text, size_t length, const char *origin, struct p
                     .array_memory.burst = USUAL_BURST,
                     .dma.channels = 1},
     };
-    read_byte_order_mark(&parser);
-    for (char line[LONGEST_LINE + 1]; parser.next < parser.end;)
-        if (!take_line(&parser, line) || !read_line(&parser, trim(line)))
-            return false;
-    if (!end_profile(&parser))
+    bool is_utf16 = length >= 2 && (!memcmp(text, "\xFE\xFF", 2) || !memcmp(text, "\xFF\xFE", 2));
+    if (!(is_utf16 ? read_utf16 : read_utf8)(&parser))
         return false;
     *profile = parser.profile;
     return true;

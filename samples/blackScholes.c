@@ -9,7 +9,7 @@ extern const char blackScholes_source[];
 
 static size_t size = 1 << 19;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "options to price", &size, 1, 1 << 28},
     {0},
 };

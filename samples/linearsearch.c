@@ -9,7 +9,7 @@ extern const char linearsearch_source[];
 
 static size_t size = 1 << 22, task_count, key = 4242;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "values in the array, each below a quarter of this", &size, 1, 1 << 30},
     {"--tasks", "ranges to search at once (default one for each PE)", &task_count, 1, 1 << 20},
     {"--key", "the value to look for", &key, 0, CL_INT_MAX},

@@ -10,7 +10,7 @@ extern const char pipeline_test_source[];
 
 static size_t size = 192, matrix_count = 8, multiply_pes, transpose_pes;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "rows and columns of a matrix", &size, 1, 4096},
     {"--matrices", "matrices in the stream", &matrix_count, 1, 10000},
     {"--multiply-pes", "PEs of the first stage (default 3/4 of all)", &multiply_pes, 1, 4096},

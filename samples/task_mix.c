@@ -14,7 +14,7 @@ enum { GROUP_SIZE = 64, TASK_COUNT = 3, PERIOD = 251 };
 
 static size_t steps = 10000;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "steps that each work-item computes", &steps, 1, 1 << 24},
     {0},
 };

@@ -3,6 +3,7 @@ add_subdirectory(recording)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c)
 add_executable(manycl_command ${sources})
+manycl_embed(manycl_command page_style analysis/page.css)
 add_executable(ManyCL::manycl ALIAS manycl_command)
 set_target_properties(manycl_command PROPERTIES OUTPUT_NAME manycl EXPORT_NAME manycl)
 target_link_libraries(manycl_command PRIVATE manycl_recording manycl_headers ${CMAKE_DL_LIBS})

@@ -30,54 +30,36 @@ static void add_option(struct job *job, const char *option, const char *value) {
     free(escaped);
 }
 
-/* The compiler itself judges these. */
-static bool take_compiler_option(struct command_line *line, struct job *job) {
-    static const char *const valued[] = {"-D", "-U", "-I"};
-    for (size_t i = 0; i < COUNT_OF(valued); i++) {
-        const char *value = take_value(line, valued[i]);
-        if (value) {
-            add_option(job, valued[i], value);
-            return true;
-        }
-    }
-    const char *word = *line->next;
-    if (!is_option(word) || word[1] == '-' || strcmp(word, "-h") == 0)
-        return false;
-    add_option(job, "", *line->next++);
-    return true;
+/* Words such as -cl-mad-enable are no clusters of letters. The compiler itself judges them. */
+static void take_compiler_flags(const struct command_line *line, struct job *job) {
+    for (const char *word; !line->is_past_options && (word = line->words[optind]) &&
+                           word[0] == '-' && !strchr("-hoDUI", word[1]);
+         optind++)
+        add_option(job, "", word);
 }
 
-static bool take_output_option(struct command_line *line, struct job *job) {
-    const char *output = take_value(line, "-o");
-    if (output) {
-        job->output = output;
-        return true;
+static void take_option(const struct command_line *line, struct job *job, int option) {
+    switch (option) {
+    case OPERAND: take_operand(line, &job->input); break;
+    case 'o': job->output = optarg; break;
+    case 'r': job->wanted[DESCRIBE_REPORT] = true; break;
+    case 'e':
+        if (strcmp(optarg, "ir") != 0 && strcmp(optarg, "c") != 0)
+            usage_error(line, "--emit is '%s', but accepts ir or c", optarg);
+        job->wanted[*optarg == 'c' ? DESCRIBE_C : DESCRIBE_IR] = true;
+        break;
+    default: add_option(job, (char[]){'-', (char)option, '\0'}, optarg);
     }
-    if (take_flag(line, "--report")) {
-        job->wanted[DESCRIBE_REPORT] = true;
-        return true;
-    }
-    const char *form = take_value(line, "--emit");
-    if (!form)
-        return false;
-    if (strcmp(form, "ir") != 0 && strcmp(form, "c") != 0)
-        usage_error(line, "--emit is '%s', but accepts ir or c", form);
-    job->wanted[*form == 'c' ? DESCRIBE_C : DESCRIBE_IR] = true;
-    return true;
 }
 
 static void read_command_line(struct command_line *line, struct job *job) {
-    while (*line->next && !take_flag(line, "--")) {
-        if (take_output_option(line, job) || take_compiler_option(line, job))
-            continue;
-        if (job->input || is_option(*line->next))
-            stop_at_next_word(line);
-        job->input = *line->next++;
+    static const struct option options[] = {
+        {"report", no_argument, NULL, 'r'}, {"emit", required_argument, NULL, 'e'}, HELP_AND_END};
+    take_compiler_flags(line, job);
+    for (int option; (option = next_option(line, "-:ho:D:U:I:", options)) != END_OF_OPTIONS;) {
+        take_option(line, job, option);
+        take_compiler_flags(line, job);
     }
-    if (!job->input && *line->next)
-        job->input = *line->next++;
-    if (*line->next)
-        stop_at_next_word(line);
     if (!job->input)
         usage_error(line, "a kernel file is needed");
     if (job->output)

@@ -31,43 +31,33 @@ void usage_error(const struct command_line *line, const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
-bool take_flag(struct command_line *line, const char *name) {
-    bool is_next = *line->next && strcmp(*line->next, name) == 0;
-    line->next += is_next;
-    return is_next;
-}
-
-bool take_help(struct command_line *line) {
-    return take_flag(line, "--help") || take_flag(line, "-h");
-}
-
-const char *take_value(struct command_line *line, const char *name) {
-    if (take_flag(line, name)) {
-        if (!*line->next)
-            usage_error(line, "%s needs a value", name);
-        return *line->next++;
-    }
-    const char *word = *line->next;
-    size_t length = strlen(name);
-    bool is_long = name[1] == '-';
-    if (!word || strncmp(word, name, length) != 0 || (is_long && word[length] != '='))
-        return NULL;
-    line->next++;
-    return word + length + is_long;
-}
-
-void stop_at_next_word(struct command_line *line) {
-    const char *word = *line->next;
-    if (!take_help(line))
-        usage_error(line, "%s '%s'", is_option(word) ? "unknown option" : "unexpected argument",
-                    word);
+int next_option(struct command_line *line, const char *letters, const struct option *options) {
     const struct subcommand *subcommand = line->subcommand;
-    printf("Usage: %s\n%s.\n\n%s", subcommand->synopsis, subcommand->summary, subcommand->details);
-    exit(finish_output(EXIT_SUCCESS));
+    const char *word = line->words[optind];
+    int found = line->is_past_options
+                    ? END_OF_OPTIONS
+                    : getopt_long(line->count, line->words, letters, options, &line->long_index);
+    switch (found) {
+    case ':': usage_error(line, "%s needs a value", word);
+    case '?': usage_error(line, "unknown option '%s'", word);
+    case 'h':
+        printf("Usage: %s\n%s.\n\n%s", subcommand->synopsis, subcommand->summary,
+               subcommand->details);
+        exit(finish_output(EXIT_SUCCESS));
+    case END_OF_OPTIONS:
+        line->is_past_options = true;
+        if (*letters == '+' || !line->words[optind])
+            return END_OF_OPTIONS;
+        optarg = line->words[optind++]; /* it follows "--" */
+        return OPERAND;
+    default: return found;
+    }
 }
 
-bool is_option(const char *word) {
-    return word[0] == '-' && word[1] != '\0';
+void take_operand(const struct command_line *line, const char **operand) {
+    if (*operand)
+        usage_error(line, "unexpected argument '%s'", optarg);
+    *operand = optarg;
 }
 
 int finish_output(int status) {

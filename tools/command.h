@@ -4,11 +4,17 @@
 
 #include "common/must_have.h"
 
+#include <getopt.h>
+
 enum { EXIT_USAGE = 2 };
 
+/* A subcommand's name and the words after it, as getopt_long takes them. */
 struct command_line {
     const struct subcommand *subcommand; /* NULL until one is chosen */
-    char **next;                         /* the words that are left, up to a null pointer */
+    int count;
+    char **words;
+    int long_index; /* the place of the latest long option in its table */
+    bool is_past_options;
 };
 
 struct subcommand {
@@ -27,18 +33,19 @@ void complain(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void usage_error(const struct command_line *line, const char *format, ...)
     PRINTF_LIKE(2, 3);
 
-/* These take the next word only if it is the one named. */
-bool take_flag(struct command_line *line, const char *name);
-bool take_help(struct command_line *line);
+enum { OPERAND = 1, END_OF_OPTIONS = -1 };
 
-/* The value in "--name VALUE", "--name=VALUE", "-n VALUE" or "-nVALUE", or else NULL. */
-const char *take_value(struct command_line *line, const char *name);
+/* The last rows of every table of long options. */
+/* clang-format off */
+#define HELP_AND_END {"help", no_argument, NULL, 'h'}, {0}
+/* clang-format on */
 
-/* For a word that the subcommand has no use for. Answers --help, or else is a usage error. */
-_Noreturn void stop_at_next_word(struct command_line *line);
+/* getopt_long, which also answers --help and makes any mistake a usage error. `letters` starts with
+ * "+:h" to stop at the first operand, or with "-:h" to get each as OPERAND. */
+int next_option(struct command_line *line, const char *letters, const struct option *options);
 
-/* Whether a word is meant as an option. A lone "-" is not. */
-bool is_option(const char *word);
+/* Stores the operand that next_option has found. A second one is a usage error. */
+void take_operand(const struct command_line *line, const char **operand);
 
 /* Returns `status`, or a failure if stdout could not be written. */
 int finish_output(int status);

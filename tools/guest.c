@@ -1,9 +1,11 @@
 /* Options become settings in the environment, which the program and its children inherit. */
 #include "tools/guest.h"
 
+#include "common/temporary.h"
 #include "model/profile.h"
 #include "tools/library.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -11,26 +13,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const struct {
-    const char *option, *setting;
-} options[] = {
-    {"--pes", "MANYCL_PES"},
-    {"--profile", "MANYCL_PROFILE"},
-    {"--reserve", "MANYCL_RESERVE"},
-    {"--policy", "MANYCL_POLICY"},
-    {"--device-type", "MANYCL_DEVICE_TYPE"},
-    {"--timeout", "MANYCL_TIMEOUT"},
-};
-
 void set_variable(const char *name, const char *value) {
     if (setenv(name, value, true) == 0)
         return;
     complain("cannot set %s: %s", name, strerror(errno));
     exit(EXIT_OWN_FAILURE);
-}
-
-bool has_more_options(struct command_line *line) {
-    return *line->next && is_option(*line->next) && !take_flag(line, "--");
 }
 
 /* The library would find a mistake only once the program is running. */
@@ -41,24 +28,56 @@ static void check_profiles(const struct command_line *line, const char *list) {
         usage_error(line, "%s", error.message);
 }
 
-void take_guest_option(struct command_line *line) {
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        const char *value = take_value(line, options[i].option);
-        if (!value)
-            continue;
-        const char *accepted = settings_check(options[i].setting, value);
-        if (accepted)
-            usage_error(line, "%s is '%s', but accepts %s", options[i].option, value, accepted);
-        if (strcmp(options[i].option, "--profile") == 0)
-            check_profiles(line, value);
-        set_variable(options[i].setting, value);
-        return;
-    }
-    stop_at_next_word(line);
+/* The option --device-type stands for the setting MANYCL_DEVICE_TYPE, and so on. */
+static void take_setting(const struct command_line *line, const char *option, const char *value) {
+    char *setting = format_text("MANYCL_%s", option);
+    for (char *c = setting; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper(*c));
+    const char *accepted = settings_read(&(struct settings){0}, setting, value);
+    if (accepted)
+        usage_error(line, "--%s is '%s', but accepts %s", option, value, accepted);
+    if (strcmp(option, "profile") == 0)
+        check_profiles(line, value);
+    set_variable(setting, value);
+    free(setting);
 }
 
-void select_platform(const struct command_line *line) {
-    if (!*line->next)
+const char *read_guest_options(struct command_line *line, const char *letters, struct option own) {
+    const struct option options[] = {
+        {"pes", required_argument, NULL, 's'},
+        {"profile", required_argument, NULL, 's'},
+        {"reserve", required_argument, NULL, 's'},
+        {"policy", required_argument, NULL, 's'},
+        {"device-type", required_argument, NULL, 's'},
+        {"timeout", required_argument, NULL, 's'},
+        own,
+        HELP_AND_END,
+    };
+    const char *own_value = NULL;
+    for (int option; (option = next_option(line, letters, options)) != END_OF_OPTIONS;) {
+        if (option == 's')
+            take_setting(line, options[line->long_index].name, optarg);
+        else
+            own_value = own.has_arg ? optarg : "";
+    }
+    return own_value;
+}
+
+char *make_temporary(bool is_folder) {
+    char *parent = realpath(temporary_folder(), NULL);
+    char *path = parent ? format_text("%s/manycl-XXXXXX", parent) : NULL;
+    int file = path && !is_folder ? mkstemp(path) : -1;
+    if (path && is_folder ? !mkdtemp(path) : file < 0 || close(file) != 0) {
+        complain("cannot make a %s in %s: %s", is_folder ? "folder" : "file", temporary_folder(),
+                 strerror(errno));
+        exit(EXIT_OWN_FAILURE);
+    }
+    free(parent);
+    return path;
+}
+
+char **select_platform(const struct command_line *line) {
+    if (!line->words[optind])
         usage_error(line, "a program is needed");
     struct library library;
     if (!library_find(&library))
@@ -72,6 +91,7 @@ void select_platform(const struct command_line *line) {
     /* For a program that brings a loader of its own: ocl-icd reads one, and Khronos's the other. */
     set_variable("OCL_ICD_VENDORS", library.driver_path);
     set_variable("OCL_ICD_FILENAMES", library.driver_path);
+    return line->words + optind;
 }
 
 int become_guest(char **words) {

@@ -15,16 +15,19 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
     "  --device-type TYPE       accelerator (the default), cpu or gpu\n"                           \
     "  --timeout SECONDS        stop any kernel that runs for longer\n"
 
-/* Whether the next word is an option. It takes the "--" that ends them. */
-bool has_more_options(struct command_line *line);
+/* Takes the options above into the environment. Returns the value of the subcommand's `own` option:
+ * "" if it takes none, or NULL if it was not given. `letters` is for next_option. */
+const char *read_guest_options(struct command_line *line, const char *letters, struct option own);
 
-/* Takes one of the options above into the environment, or stops at any other word. */
-void take_guest_option(struct command_line *line);
+/* These three end the command if they fail. */
 
-/* These end the command if they fail. The second sets up the environment so that OpenCL means
- * ManyCL, and needs the program to be the next word. */
 void set_variable(const char *name, const char *value);
-void select_platform(const struct command_line *line);
+
+/* An empty file or folder, by an absolute path, as the program may change its folder. */
+char *make_temporary(bool is_folder);
+
+/* Sets up the environment so that OpenCL means ManyCL, and returns the program's words. */
+char **select_platform(const struct command_line *line);
 
 /* Returns only if that fails, with the exit status. */
 int become_guest(char **words);

@@ -138,8 +138,8 @@ static void print_loader(const struct library *library) {
 }
 
 static int show_info(struct command_line *line) {
-    if (*line->next)
-        stop_at_next_word(line);
+    if (next_option(line, "-:h", (const struct option[]){HELP_AND_END}) == OPERAND)
+        usage_error(line, "unexpected argument '%s'", optarg);
     struct library library;
     if (!library_open(&library))
         return EXIT_FAILURE;

@@ -21,27 +21,27 @@ static void print_help(void) {
 }
 
 static int run_command_line(struct command_line *line) {
-    if (!*line->next)
+    if (line->count < 1)
         usage_error(line, "a command is needed");
-    if (take_help(line)) {
+    const char *word = line->words[0];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
         print_help();
         return EXIT_SUCCESS;
     }
-    if (take_flag(line, "--version")) {
+    if (strcmp(word, "--version") == 0) {
         puts("manycl " MANYCL_VERSION);
         return EXIT_SUCCESS;
     }
     for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
-        if (take_flag(line, subcommands[i]->name)) {
+        if (strcmp(word, subcommands[i]->name) == 0) {
             line->subcommand = subcommands[i];
             return subcommands[i]->run(line);
         }
     }
-    usage_error(line, "unknown %s '%s'", is_option(*line->next) ? "option" : "command",
-                *line->next);
+    usage_error(line, "unknown %s '%s'", *word == '-' ? "option" : "command", word);
 }
 
 int main(int argc, char **argv) {
-    struct command_line line = {NULL, argv + (argc > 0)};
-    return finish_output(run_command_line(&line));
+    return finish_output(
+        run_command_line(&(struct command_line){.count = argc - 1, .words = argv + 1}));
 }

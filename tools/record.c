@@ -1,6 +1,5 @@
 /* manycl record: runs a program with the library's recorder on, and makes one recording of the
  * journals that its processes leave. */
-#include "common/temporary.h"
 #include "runtime/recorder/journal_format.h"
 #include "tools/guest.h"
 #include "tools/output_file.h"
@@ -10,6 +9,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,18 +21,6 @@ struct job {
     char **journals;
     size_t journal_count;
 };
-
-/* The path is absolute, since the program may change its folder. */
-static char *make_folder(void) {
-    char *parent = realpath(temporary_folder(), NULL);
-    char *folder = parent ? format_text("%s/manycl-XXXXXX", parent) : NULL;
-    if (!folder || !mkdtemp(folder)) {
-        complain("cannot make a folder in %s: %s", temporary_folder(), strerror(errno));
-        exit(EXIT_OWN_FAILURE);
-    }
-    free(parent);
-    return folder;
-}
 
 static void list_journals(struct job *job) {
     struct dirent **entries = NULL;
@@ -101,24 +89,16 @@ static bool convert_guarded(const struct job *job, struct arena *arena) {
 }
 
 static int record_program(struct command_line *line) {
-    struct job job = {0};
-    while (has_more_options(line)) {
-        const char *output = take_value(line, "-o");
-        output = output ? output : take_value(line, "--output");
-        if (output)
-            job.output = output;
-        else
-            take_guest_option(line);
-    }
+    struct option output = {"output", required_argument, NULL, 'o'};
+    struct job job = {.output = read_guest_options(line, "+:ho:", output)};
     if (!job.output)
         usage_error(line, "-o FILE is needed");
-    select_platform(line);
-    protect_input(line, line->next[0], job.output);
+    job.words = select_platform(line);
+    protect_input(line, job.words[0], job.output);
     protect_profiles(line, getenv("MANYCL_PROFILE"), job.output);
     if (!can_write_output(job.output))
         return EXIT_OWN_FAILURE;
-    job.words = line->next;
-    job.folder = make_folder();
+    job.folder = make_temporary(true);
     set_variable(JOURNAL_FOLDER_VARIABLE, job.folder);
     job.status = run_guest(job.words);
 

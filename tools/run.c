@@ -1,7 +1,6 @@
 /* manycl run: sets up the environment so that OpenCL means ManyCL, and becomes the program. Under
  * --check it stays, to learn from a file whether any process that the program started had a report.
  */
-#include "common/temporary.h"
 #include "tools/guest.h"
 
 #include <errno.h>
@@ -11,20 +10,6 @@
 #include <unistd.h>
 
 enum { EXIT_FAULTS_FOUND = 123 };
-
-/* The program may change its folder, so the path is absolute. The caller frees it. */
-static char *create_log(void) {
-    char *folder = realpath(temporary_folder(), NULL);
-    char *path = folder ? format_text("%s/manycl-check-XXXXXX", folder) : NULL;
-    int file = path ? mkstemp(path) : -1;
-    if (file < 0) {
-        complain("cannot make a file in %s: %s", temporary_folder(), strerror(errno));
-        exit(EXIT_OWN_FAILURE);
-    }
-    close(file);
-    free(folder);
-    return path;
-}
 
 /* Returns whether the log holds anything, which is added to the user's own if there is one. */
 static bool pass_on_log(const char *path, const char *users_path) {
@@ -42,7 +27,7 @@ static bool pass_on_log(const char *path, const char *users_path) {
 
 static int run_checked(char **words) {
     const char *setting = getenv("MANYCL_CHECK_LOG");
-    char *users_path = format_text("%s", setting ? setting : ""), *path = create_log();
+    char *users_path = format_text("%s", setting ? setting : ""), *path = make_temporary(false);
     set_variable("MANYCL_CHECK", "1");
     set_variable("MANYCL_CHECK_LOG", path);
     int status = run_guest(words);
@@ -56,15 +41,9 @@ static int run_checked(char **words) {
 }
 
 static int run_program(struct command_line *line) {
-    bool checks = false;
-    while (has_more_options(line)) {
-        if (take_flag(line, "--check"))
-            checks = true;
-        else
-            take_guest_option(line);
-    }
-    select_platform(line);
-    return checks ? run_checked(line->next) : become_guest(line->next);
+    bool checks = read_guest_options(line, "+:h", (struct option){"check", no_argument, NULL, 'c'});
+    char **words = select_platform(line);
+    return checks ? run_checked(words) : become_guest(words);
 }
 
 const struct subcommand run_subcommand = {

@@ -11,7 +11,7 @@ enum { BINS = 256, GROUP_SIZE = 1024 };
 
 static size_t size = 1 << 22;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "bytes to count", &size, 1, 1 << 30},
     {0},
 };

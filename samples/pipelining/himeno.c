@@ -13,7 +13,7 @@ enum { SOURCE = 9, SCALE, MASK, COEFFICIENT_COUNT };
 
 static size_t side = 64, step_count = 2;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "planes and rows of the grid, whose rows are twice as long", &side, 3, 256},
     {"--steps", "Jacobi steps", &step_count, 1, 1000},
     PIPELINED_OPTIONS,

@@ -12,7 +12,7 @@ enum { K = 4, AXES = 4 };
 
 static size_t query_count = 1 << 17, point_count = 32;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "queries", &query_count, 1, 1 << 26},
     {"--points", "points to search", &point_count, K, 1 << 20},
     PIPELINED_OPTIONS,

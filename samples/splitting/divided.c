@@ -51,8 +51,8 @@ static cl_uint pe_count_of(cl_device_id device) {
     return count;
 }
 
-struct sample divided_open(int argc, char **argv, const char *purpose, const struct option *options,
-                           const char *source) {
+struct sample divided_open(int argc, char **argv, const char *purpose,
+                           const struct sample_option *options, const char *source) {
     struct sample sample = sample_open(argc, argv, purpose, options, NULL);
     cl_platform_id platform;
     cl_uint count;

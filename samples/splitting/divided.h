@@ -22,8 +22,8 @@ struct divided_job {
 
 /* Like sample_open, but for the platform's first two devices. If there is just one, it is divided
  * into a quarter of its PEs and the rest. */
-struct sample divided_open(int argc, char **argv, const char *purpose, const struct option *options,
-                           const char *source);
+struct sample divided_open(int argc, char **argv, const char *purpose,
+                           const struct sample_option *options, const char *source);
 
 /* Prints the times, and stores the results. `argv` is the program's. Releases the job's objects.
  * Returns how many runs did not give the very bytes of the plain launch. */

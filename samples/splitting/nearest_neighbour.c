@@ -14,7 +14,7 @@ enum { GROUP_SIZE = 128, GRID = 30000 };
 
 static size_t size = 1 << 18, site_count = 32, only;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "queries, rounded down to a multiple of 128", &size, GROUP_SIZE, 1 << 27},
     {"--sites", "sites to choose from", &site_count, 1, 1 << 20},
     {"--only", "run just this row of the table, once", &only, 1, WAY_COUNT},

@@ -12,7 +12,7 @@ enum { GROUP_SIZE = 64, STEPS = 64 };
 
 static size_t size = 1 << 16;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "strips of 64 trapezoids, rounded down to a multiple of 64", &size, GROUP_SIZE,
      1 << 24},
     DIVIDED_OPTIONS,

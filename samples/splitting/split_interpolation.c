@@ -10,7 +10,7 @@ enum { GROUP_SIZE = 256, INTERVALS = 1024 };
 
 static size_t size = 1 << 20;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "positions, rounded down to a multiple of 256", &size, GROUP_SIZE, 1 << 28},
     DIVIDED_OPTIONS,
     {0},

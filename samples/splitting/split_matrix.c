@@ -10,7 +10,7 @@ enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 2 };
 
 static size_t size = 256;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "rows and columns, rounded down to a multiple of 32", &size, GROUP_WIDTH, 8192},
     DIVIDED_OPTIONS,
     {0},

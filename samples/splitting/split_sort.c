@@ -9,7 +9,7 @@ enum { GROUP_SIZE = 16 };
 
 static size_t size = 4096;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "keys, rounded down to a multiple of 16", &size, GROUP_SIZE, 1 << 20},
     DIVIDED_OPTIONS,
     {0},

@@ -1,13 +1,15 @@
 #include "samples/support/sample.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <getopt.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { EXIT_USAGE = 2, MOST_PLATFORMS = 16 };
+enum { EXIT_USAGE = 2, MOST_PLATFORMS = 16, MOST_OPTIONS = 16 };
 
 void must_succeed(cl_int status, const char *what) {
     if (status == CL_SUCCESS)
@@ -41,8 +43,10 @@ int report_mismatches(size_t count) {
 
 /* Options */
 
-static void print_options(const struct option *options) {
-    for (const struct option *option = options; option->name; option++) {
+static void print_help(const char *program, const char *purpose,
+                       const struct sample_option *options) {
+    printf("Usage: %s [OPTION]...\n%s\n\n", program, purpose);
+    for (const struct sample_option *option = options; option->name; option++) {
         printf("  %s N%*s%s", option->name, 16 - (int)strlen(option->name), "", option->help);
         if (*option->value)
             printf(" (default %zu)", *option->value);
@@ -50,18 +54,10 @@ static void print_options(const struct option *options) {
     }
 }
 
-static const struct option *find_option(const struct option *options, const char *word) {
-    for (const struct option *option = options; option->name; option++)
-        if (strlen(option->name) == strcspn(word, "=") &&
-            strncmp(option->name, word, strlen(option->name)) == 0)
-            return option;
-    return NULL;
-}
-
-static void read_value(const struct option *option, const char *text) {
+static void read_value(const struct sample_option *option, const char *text) {
     char *end = NULL;
     errno = 0;
-    unsigned long long value = text && *text >= '0' && *text <= '9' ? strtoull(text, &end, 10) : 0;
+    unsigned long long value = *text >= '0' && *text <= '9' ? strtoull(text, &end, 10) : 0;
     if (!end || *end || errno || value < option->smallest || value > option->largest) {
         fprintf(stderr, "%s takes a number from %zu to %zu\n", option->name, option->smallest,
                 option->largest);
@@ -72,26 +68,28 @@ static void read_value(const struct option *option, const char *text) {
 
 /* Returns the value of --pes, or 0. */
 static size_t read_options(int argc, char **argv, const char *purpose,
-                           const struct option *options) {
+                           const struct sample_option *options) {
     size_t pe_count = 0;
-    const struct option shared[] = {
-        {"--pes", "PEs in the array (default MANYCL_PES, or 64)", &pe_count, 1, 4096}, {0}};
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            printf("Usage: %s [OPTION]...\n%s\n\n", argv[0], purpose);
-            print_options(shared);
-            print_options(options);
-            exit(EXIT_SUCCESS);
-        }
-        const struct option *option = find_option(shared, argv[i]);
-        if (!option)
-            option = find_option(options, argv[i]);
-        if (!option) {
-            fprintf(stderr, "unknown option %s; try --help\n", argv[i]);
-            exit(EXIT_USAGE);
-        }
-        const char *equals = strchr(argv[i], '=');
-        read_value(option, equals ? equals + 1 : argv[++i]);
+    struct sample_option all[MOST_OPTIONS] = {
+        {"--pes", "PEs in the array (default MANYCL_PES, or 64)", &pe_count, 1, 4096}};
+    struct option names[MOST_OPTIONS + 1] = {{"help", no_argument, NULL, 'h'}};
+    int count = 0;
+    for (; all[count].name; count++) {
+        assert(count + 1 < MOST_OPTIONS);
+        names[count + 1] =
+            (struct option){all[count].name + strlen("--"), required_argument, NULL, count};
+        all[count + 1] = options[count];
+    }
+    int found;
+    while ((found = getopt_long(argc, argv, "+h", names, NULL)) >= 0 && found < count)
+        read_value(&all[found], optarg);
+    if (found == 'h') {
+        print_help(argv[0], purpose, all);
+        exit(EXIT_SUCCESS);
+    }
+    if (found == '?' || optind < argc) {
+        fprintf(stderr, "%s takes only the options that --help lists\n", argv[0]);
+        exit(EXIT_USAGE);
     }
     return pe_count;
 }
@@ -149,8 +147,8 @@ void sample_build(struct sample *sample, const char *source) {
     must_succeed(status, "clBuildProgram");
 }
 
-struct sample sample_open(int argc, char **argv, const char *purpose, const struct option *options,
-                          const char *source) {
+struct sample sample_open(int argc, char **argv, const char *purpose,
+                          const struct sample_option *options, const char *source) {
     size_t pe_count = read_options(argc, argv, purpose, options);
     struct sample sample = {.device = choose_device()};
     if (has_reservations(sample.device))

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 /* "--name N" on the command line. A list of them ends with a null name. */
-struct option {
+struct sample_option {
     const char *name, *help;
     size_t *value; /* holds the default, where 0 means that `help` describes it */
     size_t smallest, largest;
@@ -27,8 +27,8 @@ struct sample {
 
 /* Reads the options, with --pes and --help, opens ManyCL or else the first platform that has a
  * device, and builds the source unless that is NULL. */
-struct sample sample_open(int argc, char **argv, const char *purpose, const struct option *options,
-                          const char *source);
+struct sample sample_open(int argc, char **argv, const char *purpose,
+                          const struct sample_option *options, const char *source);
 void sample_close(struct sample *sample);
 
 /* For all the devices of its context. */

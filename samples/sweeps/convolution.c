@@ -8,7 +8,7 @@ extern const char convolution_source[];
 
 static size_t side = 256, tap_count = 5, filter_count = 64;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "pixels along a side of the image", &side, 1, 8192},
     {"--taps", "weights along a side of a filter", &tap_count, 1, 15},
     {"--sets", "filters", &filter_count, 1, 1 << 16},

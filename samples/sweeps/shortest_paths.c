@@ -11,7 +11,7 @@ enum { UNREACHED = CL_INT_MAX / 2, LONGEST_EDGE = 100 };
 
 static size_t vertex_count = 512, mean_degree = 16;
 
-static const struct option options[] = {
+static const struct sample_option options[] = {
     {"--size", "vertices", &vertex_count, 1, 1 << 14},
     {"--degree", "edges into the mean vertex", &mean_degree, 1, 1024},
     SWEPT_OPTIONS,

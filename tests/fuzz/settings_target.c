@@ -22,10 +22,10 @@ static bool run_settings(const char *input, size_t size) {
         list_files("docs/settings.md", take_names);
     bool is_accepted = false;
     for (size_t i = 0; i < name_count; i++) {
-        const char *accepts = settings_check(names[i], input);
+        const char *accepts = settings_read(&(struct settings){0}, names[i], input);
         CHECK(!accepts || *accepts);
         /* The name of a file may be any text, which tells nothing about the input. */
-        is_accepted |= !accepts && settings_check(names[i], "?") != NULL;
+        is_accepted |= !accepts && settings_read(&(struct settings){0}, names[i], "?") != NULL;
     }
     return is_accepted;
 }

@@ -72,6 +72,11 @@ static void the_form_of_the_text_does_not_matter(void) {
         for (size_t i = 0; texts[0][i]; i++)
             utf16[2 * i + 3 - high] = texts[0][i];
         check_reads_as(utf16, 2 * strlen(texts[0]) + 2, &expected);
+        check_reads_as(utf16, 2 * strlen(texts[0]) + 3, &expected);
+        utf16[3 - high] = utf16[2 + high] = '\xDC'; /* half of a surrogate pair */
+        struct profile_error error = {""};
+        CHECK(!profile_parse(utf16, sizeof utf16, "text", &(struct profile){0}, &error));
+        CHECK_CONTAINS(error.message, "save it as UTF-8");
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* The kernels that run longest have a colour each. Colour N is the class "cN" of the style. */
+/* The kernels that run longest have a colour each. Colour N is the class "cN" of page.css. */
 enum { OWN_COLOURS = 12, COLOUR_OF_OTHERS = OWN_COLOURS, COLOUR_OF_TRANSFERS, COLOUR_COUNT };
 
 /* A chart's measures, in the units of its SVG. */
@@ -19,8 +19,6 @@ struct page {
     unsigned *colours;                      /* for each kernel name */
     const char *colour_names[COLOUR_COUNT]; /* NULL for those not in use */
 };
-
-void write_style(FILE *file);
 
 /* For all text that comes from the recording or a profile. */
 void write_escaped(FILE *file, const char *text);

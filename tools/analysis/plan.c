@@ -1,8 +1,8 @@
 /* manycl plan: searches for reservations, or for the fewest PEs that meet deadlines. */
+#include "common/quantity.h"
 #include "common/thread.h"
 #include "model/needs.h"
 #include "model/planner.h"
-#include "model/quantity.h"
 #include "tools/analysis/study.h"
 
 #include <inttypes.h>
@@ -42,7 +42,7 @@ static picoseconds read_time(const struct study *study, const struct command_lin
 }
 
 static void read_deadlines(struct planning *planning, const struct command_line *line) {
-    if (planning->deadline_count > 0 && planning->study.pe_list_length > 1)
+    if (planning->deadline_count > 0 && planning->study.asked.pe_list_length > 1)
         usage_error(line, "with --deadline, --pes is one number: the most for each device");
     for (size_t i = 0; i < planning->deadline_count; i++) {
         struct deadline *deadline = &planning->deadlines[i];
@@ -241,7 +241,7 @@ static void print_gain(const struct planning *planning, const char *what, picose
 static void print_verdict(const struct planning *planning) {
     const struct study *study = &planning->study;
     char goal[96] = "all the deadlines";
-    if (planning->deadline_count == 1)
+    if (planning->tightest && planning->deadline_count == 1)
         snprintf(goal, sizeof goal, "the deadline of %s",
                  describe_time(study, planning->tightest->time).text);
     if (study->has_misfit)
@@ -333,17 +333,18 @@ static void add_deadline(struct planning *planning, const char *text) {
 static int make_plan(struct command_line *line) {
     static struct planning planning;
     struct study *study = &planning.study;
-    while (*line->next) {
-        const char *deadline = take_value(line, "--deadline");
-        if (deadline)
-            add_deadline(&planning, deadline);
+    static const struct option options[] = {{"deadline", required_argument, NULL, 'd'},
+                                            STUDY_OPTIONS};
+    for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
+        if (option == 'd')
+            add_deadline(&planning, optarg);
         else
-            study_take_word(study, line);
+            study_take_option(study, line, option);
     }
     /* With a deadline, --pes is only a limit, and each size comes from the profile as given. */
-    unsigned most_pes = study->pe_list_length ? study->pe_counts[0] : MAX_PES;
-    if (planning.deadline_count > 0 && study->pe_list_length == 1)
-        study->pe_list_length = 0;
+    unsigned most_pes = study->asked.pe_list_length ? study->asked.pe_counts[0] : MAX_PES;
+    if (planning.deadline_count > 0 && study->asked.pe_list_length == 1)
+        study->asked.pe_list_length = 0;
     study_open(study, line);
     planning.request = (struct plan_request){study->run,
                                              study->profiles,

@@ -3,7 +3,7 @@
 
 #include "tools/output_file.h"
 
-#include "model/quantity.h"
+#include "common/quantity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,28 +28,19 @@ static enum scheduler_policy choose_policy(const struct command_line *line, cons
     usage_error(line, "--policy is '%s', but accepts %s", word, POLICY_LIST);
 }
 
-static void read_reservation(const struct study *study, const struct command_line *line, char *item,
-                             unsigned *reservations) {
-    char *equals = strrchr(item, '=');
-    uint64_t count;
-    if (!equals || !quantity_parse(QUANTITY_COUNT, equals + 1, &count) || count > MAX_PES)
-        usage_error(line,
-                    "--reserve has '%s', but accepts none, or kernel names with PE counts from 0 "
-                    "to %d, such as multiply=48,add=16",
-                    item, MAX_PES);
-    item += strspn(item, " ");
-    while (equals > item && equals[-1] == ' ')
-        equals--;
-    reservations[study_find_kernel(study, line, item, (size_t)(equals - item))] = (unsigned)count;
-}
-
 static unsigned *read_reservations(const struct study *study, const struct command_line *line,
                                    const char *list) {
     unsigned *reservations = must_have(calloc(study->run->kernel_count + 1, sizeof *reservations));
-    char *copy = format_text("%s", list);
-    for (char *rest = *list && !is_same_word(list, "none") ? copy : NULL; rest;)
-        read_reservation(study, line, strsep(&rest, ","), reservations);
-    free(copy);
+    for (const char *rest = *list && !is_same_word(list, "none") ? list : NULL; rest;) {
+        struct named_count item;
+        if (!next_reservation(&rest, &item))
+            usage_error(
+                line,
+                "--reserve is '%s', but accepts none, or kernel names with PE counts from 0 "
+                "to %d, such as multiply=48,add=16",
+                list, MAX_PES);
+        reservations[study_find_kernel(study, line, item.name, item.length)] = item.count;
+    }
     return reservations;
 }
 
@@ -149,21 +140,19 @@ static void find_placements(struct report *report) {
 
 static struct request read_command_line(struct command_line *line, struct study *study) {
     struct request request = {0};
-    const struct {
-        const char *option, **value;
-    } options[] = {
-        {"--reserve", &request.reservations},
-        {"--policy", &request.policy},
-        {"--html", &request.page},
+    static const struct option options[] = {
+        {"reserve", required_argument, NULL, 'r'},
+        {"policy", required_argument, NULL, 'p'},
+        {"html", required_argument, NULL, 'w'},
+        STUDY_OPTIONS,
     };
-    while (*line->next) {
-        const char *value = NULL;
-        for (size_t i = 0; i < COUNT_OF(options) && !value; i++) {
-            value = take_value(line, options[i].option);
-            *options[i].value = value ? value : *options[i].value;
+    for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
+        switch (option) {
+        case 'r': request.reservations = optarg; break;
+        case 'p': request.policy = optarg; break;
+        case 'w': request.page = optarg; break;
+        default: study_take_option(study, line, option);
         }
-        if (!value)
-            study_take_word(study, line);
     }
     return request;
 }
@@ -185,7 +174,7 @@ static int make_report(struct command_line *line) {
     study_open(study, line);
     if (request.page) {
         protect_input(line, study->path, request.page);
-        protect_profiles(line, study->profile_list, request.page);
+        protect_profiles(line, study->asked.profiles, request.page);
     }
     if (!request.policy && !request.reservations)
         report.options.policy = study->run->policy;

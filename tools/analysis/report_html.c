@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+extern const char page_style[]; /* page.css */
+
 /* The kernel that ran longest among those with no colour of their own, or SIZE_MAX. */
 static size_t longest_uncoloured(const struct page *page) {
     const struct kernel_totals *kernels = page->report->summary.kernels;
@@ -42,9 +44,7 @@ static void write_head(const struct page *page) {
           "<title>Modelled run of ",
           file);
     write_escaped(file, page->report->study.recording.program);
-    fputs("</title>\n", file);
-    write_style(file);
-    fputs("</head>\n<body>\n", file);
+    fprintf(file, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", page_style);
 }
 
 static void write_findings(const struct page *page) {

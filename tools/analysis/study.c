@@ -1,6 +1,6 @@
 #include "tools/analysis/study.h"
 
-#include "model/quantity.h"
+#include "common/quantity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,30 +8,16 @@
 
 /* The command line */
 
-static void read_pe_counts(struct study *study, const struct command_line *line, const char *list) {
-    const char *accepted = settings_check("MANYCL_PES", list);
-    if (accepted)
-        usage_error(line, "--pes is '%s', but accepts %s", list, accepted);
-    study->pe_list_length = 0;
-    for (const char *item = list; item; item = strchr(item, ',')) {
-        item += *item == ',';
-        study->pe_counts[study->pe_list_length++] = (unsigned)strtoul(item, NULL, 10);
+void study_take_option(struct study *study, const struct command_line *line, int option) {
+    const char *accepted = NULL;
+    switch (option) {
+    case 'f': study->asked.profiles = optarg; break;
+    case 'n': accepted = settings_read(&study->asked, "MANYCL_PES", optarg); break;
+    case 'j': study->wants_json = true; break;
+    default: take_operand(line, &study->path);
     }
-}
-
-void study_take_word(struct study *study, struct command_line *line) {
-    const char *profiles = take_value(line, "--profile");
-    const char *pe_counts = profiles ? NULL : take_value(line, "--pes");
-    if (profiles)
-        study->profile_list = profiles;
-    else if (pe_counts)
-        read_pe_counts(study, line, pe_counts);
-    else if (take_flag(line, "--json"))
-        study->wants_json = true;
-    else if (!study->path && !is_option(*line->next))
-        study->path = *line->next++;
-    else
-        stop_at_next_word(line);
+    if (accepted)
+        usage_error(line, "--pes is '%s', but accepts %s", optarg, accepted);
 }
 
 size_t study_find_kernel(const struct study *study, const struct command_line *line,
@@ -55,12 +41,12 @@ static void choose_profiles(struct study *study, const struct command_line *line
     struct profile given[MAX_DEVICES];
     struct profile_error error;
     unsigned count =
-        study->profile_list ? profile_load_list(study->profile_list, given, &error) : 0;
-    if (study->profile_list && count == 0) {
+        study->asked.profiles ? profile_load_list(study->asked.profiles, given, &error) : 0;
+    if (study->asked.profiles && count == 0) {
         complain("%s", error.message);
         exit(EXIT_FAILURE);
     }
-    unsigned device_count = study->run->device_count, sizes = study->pe_list_length;
+    unsigned device_count = study->run->device_count, sizes = study->asked.pe_list_length;
     if (larger_of(count, sizes) > device_count)
         usage_error(line, "%s lists %u devices, but %s has %u",
                     count > sizes ? "--profile" : "--pes", (unsigned)larger_of(count, sizes),
@@ -69,7 +55,7 @@ static void choose_profiles(struct study *study, const struct command_line *line
         study->profiles[i] =
             count ? given[smaller_of(i, count - 1)] : study->run->devices[i].profile;
         if (sizes)
-            profile_resize(&study->profiles[i], study->pe_counts[smaller_of(i, sizes - 1)]);
+            profile_resize(&study->profiles[i], study->asked.pe_counts[smaller_of(i, sizes - 1)]);
     }
 }
 

@@ -12,8 +12,8 @@
 
 struct study {
     /* From the command line. The last entry of a list serves the devices that remain. */
-    const char *path, *profile_list;
-    unsigned pe_counts[MAX_DEVICES], pe_list_length;
+    const char *path;
+    struct settings asked; /* only the profiles and the PE counts */
     bool wants_json;
 
     struct recording recording;
@@ -25,8 +25,14 @@ struct study {
     char **notes;
 };
 
-/* Takes the recording's path, --profile, --pes or --json. Any other word is a usage error. */
-void study_take_word(struct study *study, struct command_line *line);
+/* clang-format off */
+#define STUDY_OPTIONS \
+    {"profile", required_argument, NULL, 'f'}, {"pes", required_argument, NULL, 'n'}, \
+    {"json", no_argument, NULL, 'j'}, HELP_AND_END
+/* clang-format on */
+
+/* Takes one of those from next_option, or the recording's path. */
+void study_take_option(struct study *study, const struct command_line *line, int option);
 
 void study_open(struct study *study, const struct command_line *line);
 void study_close(struct study *study);

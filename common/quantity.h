@@ -1,8 +1,18 @@
 /* Numbers with units, such as "12.8 GB/s", held as whole numbers of the smallest unit. */
-#ifndef MANYCL_MODEL_QUANTITY_H
-#define MANYCL_MODEL_QUANTITY_H
+#ifndef MANYCL_COMMON_QUANTITY_H
+#define MANYCL_COMMON_QUANTITY_H
 
 #include "common/basics.h"
+
+struct decimal {
+    uint64_t numerator, denominator;
+};
+
+/* Reads up to 19 digits with at most one point. Returns what follows them, or NULL. */
+const char *decimal_read(const char *text, struct decimal *number);
+
+/* Rounds to the nearest. False if it overflows. */
+bool decimal_scale(struct decimal number, uint64_t factor, uint64_t *value);
 
 enum quantity {
     QUANTITY_COUNT,

@@ -1,5 +1,5 @@
 /* Nothing here asks the C library about letters or decimal points: the locale is our host's. */
-#include "model/quantity.h"
+#include "common/quantity.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -76,12 +76,10 @@ bool is_same_word(const char *a, const char *b) {
     }
 }
 
-/* Reads digits with at most one point, as a fraction. Returns what follows, or NULL. */
-static const char *read_decimal(const char *text, uint64_t *numerator, uint64_t *denominator) {
+const char *decimal_read(const char *text, struct decimal *number) {
     unsigned digit_count = 0;
     bool has_point = false;
-    *numerator = 0;
-    *denominator = 1;
+    *number = (struct decimal){0, 1};
     for (; (*text >= '0' && *text <= '9') || (*text == '.' && !has_point); text++) {
         if (*text == '.') {
             has_point = true;
@@ -89,25 +87,28 @@ static const char *read_decimal(const char *text, uint64_t *numerator, uint64_t 
         }
         if (++digit_count > MOST_DIGITS)
             return NULL;
-        *numerator = *numerator * 10 + (uint64_t)(*text - '0');
-        *denominator *= has_point ? 10 : 1;
+        number->numerator = number->numerator * 10 + (uint64_t)(*text - '0');
+        number->denominator *= has_point ? 10 : 1;
     }
     return digit_count > 0 ? text : NULL;
 }
 
+bool decimal_scale(struct decimal number, uint64_t factor, uint64_t *value) {
+    wide rounded = ((wide)number.numerator * factor + number.denominator / 2) / number.denominator;
+    *value = (uint64_t)rounded;
+    return rounded <= UINT64_MAX;
+}
+
 bool quantity_parse(enum quantity quantity, const char *text, uint64_t *value) {
-    uint64_t numerator, denominator;
-    const char *name = read_decimal(text + strspn(text, " "), &numerator, &denominator);
-    if (!name || (quantity == QUANTITY_COUNT && numerator % denominator != 0))
+    struct decimal number;
+    const char *name = decimal_read(text + strspn(text, " "), &number);
+    if (!name || (quantity == QUANTITY_COUNT && number.numerator % number.denominator != 0))
         return false;
     for (const struct unit *unit = units; unit < units + COUNT_OF(units); unit++) {
         /* Zero is the same in any unit, and so needs none. */
-        bool is_meant = is_same_word(name, unit->name) || (numerator == 0 && !*name);
-        if (unit->quantity != quantity || !is_meant)
-            continue;
-        wide rounded = ((wide)numerator * unit->worth + denominator / 2) / denominator;
-        *value = (uint64_t)rounded;
-        return rounded <= UINT64_MAX;
+        bool is_meant = is_same_word(name, unit->name) || (number.numerator == 0 && !*name);
+        if (unit->quantity == quantity && is_meant)
+            return decimal_scale(number, unit->worth, value);
     }
     return false;
 }
