@@ -96,6 +96,16 @@ char *arena_format(struct arena *arena, const char *format, ...) {
     return text.data;
 }
 
+void arena_refuse(struct arena *arena, const char *format, ...) {
+    struct text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    arena->refusal = text.data;
+    exhausted(arena);
+}
+
 struct arena *arena_scratch(struct arena *owner) {
     if (!owner->scratch)
         owner->scratch = ARENA_NEW(owner, struct arena);

@@ -44,6 +44,9 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 char *arena_copy_string(struct arena *arena, const char *start, size_t length);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Takes the escape, with the refusal set. */
+_Noreturn void arena_refuse(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* An empty arena for what one step of the work needs only while it lasts. It counts against its
  * owner's limit, and is emptied by the next call and when the owner is released. */
 struct arena *arena_scratch(struct arena *owner);

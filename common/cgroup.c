@@ -1,14 +1,14 @@
 /* Version 2 has one hierarchy for all controllers, and version 1 has several. A system may have
- * both. A container's mount often shows only its own part of a hierarchy. */
+ * both. A container's mount often shows only its own part of a hierarchy. Paths are on the heap,
+ * since this runs on a caller's thread, whose stack may be tiny. */
 #include "common/cgroup.h"
 
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOUNT_ROOT = 3, MOUNT_POINT, MOST_MOUNT_FIELDS = 16, LONGEST_LINE = 2 * PATH_MAX };
+enum { MOUNT_ROOT = 3, MOUNT_POINT, MOST_MOUNT_FIELDS = 16 };
 
 struct mount {
     char *root, *point;
@@ -17,9 +17,11 @@ struct mount {
 
 /* The word at `index` in a file of one line. 0 if it is missing, "max" or negative. */
 static uint64_t read_number(const char *folder, const char *name, int index) {
-    char path[PATH_MAX + NAME_MAX], line[64] = "";
-    snprintf(path, sizeof path, "%s/%s", folder, name);
+    char *path, line[64] = "";
+    if (asprintf(&path, "%s/%s", folder, name) < 0)
+        return 0;
     FILE *file = fopen(path, "re");
+    free(path);
     if (!file)
         return 0;
     const char *word = fgets(line, sizeof line, file);
@@ -66,26 +68,28 @@ static void read_lineage(const struct mount *mount, const char *group,
     if (strncmp(group, mount->root, hidden) != 0 || (group[hidden] && group[hidden] != '/'))
         return;
     const char *rest = strcmp(group + hidden, "/") == 0 ? "" : group + hidden;
-    char folder[PATH_MAX];
-    if (strncmp(rest, "/../", 4) == 0 ||
-        (size_t)snprintf(folder, sizeof folder, "%s%s", mount->point, rest) >= sizeof folder)
+    char *folder;
+    if (strncmp(rest, "/../", 4) == 0 || asprintf(&folder, "%s%s", mount->point, rest) < 0)
         return;
     for (char *end = strchr(folder, '\0'); end; end = strrchr(folder + strlen(mount->point), '/')) {
         *end = '\0';
         read_group(folder, mount->controller, limits);
     }
+    free(folder);
 }
 
 /* A line of `groups` is "number:controllers:path". */
 static void read_mount(const struct mount *mount, FILE *groups, struct cgroup_limits *limits) {
-    char line[LONGEST_LINE];
-    for (rewind(groups); fgets(line, sizeof line, groups);) {
+    char *line = NULL;
+    size_t size;
+    for (rewind(groups); getline(&line, &size, groups) > 0;) {
         char *rest = line;
         strsep(&rest, ":");
         const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
         if (group && list_holds(controllers, mount->controller))
             read_lineage(mount, group, limits);
     }
+    free(line);
 }
 
 /* The list of mounts spells spaces and backslashes as three octal digits. */
@@ -127,8 +131,10 @@ struct cgroup_limits cgroup_read_limits(const char *groups_path, const char *mou
         return limits;
     FILE *mounts = fopen(mounts_path, "re");
     if (mounts) {
-        for (char line[LONGEST_LINE]; fgets(line, sizeof line, mounts);)
+        char *line = NULL;
+        for (size_t size; getline(&line, &size, mounts) > 0;)
             read_mount_line(line, groups, &limits);
+        free(line);
         fclose(mounts);
     }
     fclose(groups);

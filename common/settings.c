@@ -5,6 +5,7 @@
 #include "common/quantity.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,6 +175,17 @@ static bool apply(const struct setting *setting, struct settings *settings, cons
     return false;
 }
 
+static const char *find_cache_folder(void) {
+    static const char *const places[][2] = {
+        {"MANYCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/manycl"}, {"HOME", "/.cache/manycl"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char *value = secure_getenv(places[i][0]);
+        if (value && *value)
+            return asprintf(&value, "%s%s", value, places[i][1]) < 0 ? NULL : value;
+    }
+    return NULL;
+}
+
 static void read_environment(void) {
     for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
         const char *text = getenv(setting->name);
@@ -184,6 +196,9 @@ static void read_environment(void) {
                      (int)smaller_of(strcspn(text, "\r\n"), 200), text, setting->accepts);
     }
     /* The program may change its environment later. */
+    current.cache_folder = find_cache_folder();
+    const char *path = getenv("PATH");
+    current.search_path = path ? strdup(path) : NULL;
     if (current.reservations)
         current.reservations = strdup(current.reservations);
     if (current.profiles)

@@ -1,9 +1,10 @@
-# In dependency order: a folder uses only those before it, and the files here use them all.
-set(libraries "")
-foreach(folder ir builtins frontend passes analysis lanes backend)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-    list(APPEND libraries manycl_${folder})
-  endif()
-endforeach()
-manycl_folder_library(manycl_compiler ${libraries})
+include(${PROJECT_SOURCE_DIR}/cmake/Libtcc.cmake)
+add_subdirectory(target)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/compiler/target/[^/]*$")
+add_library(manycl_compiler STATIC ${sources})
+target_link_libraries(manycl_compiler PUBLIC manycl_target manycl_libtcc manycl_common m)
+
+file(GLOB library CONFIGURE_DEPENDS builtins/library/*.cl)
+manycl_embed(manycl_compiler builtin_library ${library})

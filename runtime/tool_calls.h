@@ -6,7 +6,9 @@
 #define MANYCL_RUNTIME_TOOL_CALLS_H
 
 #include "common/settings.h"
-#include "compiler/describe.h"
+#include "compiler/backend/machine_code.h"
+#include "compiler/jit/describe.h"
+#include "runtime/jit_options.h"
 
 #define TOOL_CALLS_NAME "manycl_tool_calls_" MANYCL_VERSION
 
@@ -18,10 +20,8 @@
     CALL(program_save)                                                                             \
     CALL(program_kernel_count)                                                                     \
     CALL(describe_kernel)                                                                          \
-    CALL(describe_instruction_set)                                                                 \
-    CALL(describe_tier)                                                                            \
-    CALL(describe_system_compiler)                                                                 \
-    CALL(describe_cache_folder)
+    CALL(jit_options) \
+    CALL(find_system_compiler)
 
 struct tool_calls {
 #define DECLARE(name) __typeof__(name) *(name);

@@ -139,7 +139,8 @@ static struct build_result build_text(const struct tool_calls *calls, const stru
 static void print_descriptions(const struct tool_calls *calls, struct program *program,
                                enum description what) {
     for (size_t i = 0; i < calls->program_kernel_count(program); i++) {
-        char *text = must_have(calls->describe_kernel(program, i, NULL, what));
+        char *text =
+            must_have(calls->describe_kernel(program, i, calls->jit_options(), NULL, what));
         printf("%s%s", i > 0 ? "\n" : "", text);
         free(text);
     }

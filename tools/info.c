@@ -1,4 +1,5 @@
 /* manycl info: what the platform is here, and whether programs will find it. */
+#include "common/must_have.h"
 #include "tools/command.h"
 #include "tools/library.h"
 
@@ -43,13 +44,16 @@ static void print_platform(const struct library *library) {
 }
 
 static void try_tier(const struct tool_calls *calls, struct program *program, bool optimises) {
-    char problem[LONGEST_NAME] = "out of memory";
+    enum description what = optimises ? DESCRIBE_CC_FAILURE : DESCRIBE_TCC_FAILURE;
+    char *problem = must_have(
+        program ? calls->describe_kernel(program, 0, calls->jit_options(), NULL, what) : NULL);
     const char *label = optimises ? "System compiler" : "libtcc";
-    if (program && calls->describe_tier(program, optimises, problem, sizeof problem))
+    if (!*problem)
         printf(LABEL "compiled and loaded a test kernel\n", label);
     else
         printf(LABEL "FAILED on a test kernel, so %s: %s\n", label,
                optimises ? "kernels stay on libtcc" : "launches will fail", problem);
+    free(problem);
 }
 
 static void try_tiers(const struct tool_calls *calls, bool optimises) {
@@ -73,10 +77,11 @@ static void try_tiers(const struct tool_calls *calls, bool optimises) {
 }
 
 static void print_compiler(const struct tool_calls *calls) {
+    const struct jit_options *options = calls->jit_options();
     char path[PATH_MAX];
-    printf(LABEL "%s\n", "Instruction set", calls->describe_instruction_set());
-    enum tier_setting tier = calls->settings_get()->tier;
-    bool has_compiler = calls->describe_system_compiler(path, sizeof path);
+    printf(LABEL "%s\n", "Instruction set", options->target->name);
+    enum tier_setting tier = options->tier;
+    bool has_compiler = calls->find_system_compiler(options->search_path, path, sizeof path);
     if (tier == TIER_TCC)
         printf(LABEL "libtcc alone, as MANYCL_TIER asks\n", "Tiers");
     else if (!has_compiler)
@@ -86,8 +91,9 @@ static void print_compiler(const struct tool_calls *calls) {
     else
         printf(LABEL "libtcc, then %s for hot kernels\n", "Tiers", path);
     try_tiers(calls, has_compiler && tier != TIER_TCC);
-    bool has_cache = calls->describe_cache_folder(path, sizeof path);
-    printf(LABEL "%s\n", "Cache", has_cache ? path : "none; MANYCL_CACHE_DIR can name a folder");
+    printf(LABEL "%s\n", "Cache",
+           options->cache_folder ? options->cache_folder
+                                 : "none; MANYCL_CACHE_DIR can name a folder");
 }
 
 /* The loader */

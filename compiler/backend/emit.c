@@ -1,4 +1,4 @@
-/* The frame of the entry function, its control flow, and barriers.
+/* Functions, their control flow, and barriers.
  *
  * A barrier stores its number in the chunk's frame and jumps out; the chunk's next turn jumps back
  * in. A value that lives across one is written to the frame when it is computed. */
@@ -65,11 +65,11 @@ const char *add_import(struct emitter *emitter, struct import import) {
 const char *import_helper(struct emitter *emitter, enum lane_helper helper) {
     static const struct import helpers[HELPER_COUNT] = {
 #define HELPER(name, result, parameters) {"lanes_" #name, #result, #parameters, NULL},
-#include "compiler/lanes/helpers.def"
+#include "compiler/target/helpers.def"
 #undef HELPER
     };
     struct import import = helpers[helper];
-    import.address = emitter->library->helpers[helper];
+    import.address = emitter->target->helpers[helper];
     return add_import(emitter, import);
 }
 
@@ -203,14 +203,23 @@ static void emit_list(struct emitter *emitter, const struct ir_list *list) {
     }
 }
 
-static void emit_body(struct emitter *emitter, const struct ir_kernel *kernel) {
-    const char *flush =
-        kernel->flushes_denormals ? import_helper(emitter, HELPER_flush_denormals) : NULL;
+static void emit_function(struct emitter *emitter, const struct ir_node *function, bool flushes) {
+    const char *flush = flushes ? import_helper(emitter, HELPER_flush_denormals) : NULL;
+    const char *head = arena_format(emitter->arena,
+                                    "static __attribute__((noinline)) void function_%u(char *launch, char *pe)",
+                                    (unsigned)function->function);
+    if (function->function == 0)
+        head = "void " ENTRY_NAME "(char *launch, char *pe, u64 first_group, u64 end_group)";
+    else
+        text_format(&emitter->definitions, "%s;\n", head);
+    emitter->position = function->position;
+    emit_line(emitter, "%s { FIND_MEMORY", head);
     if (flush)
         emit_line(emitter, "  %s(1);", flush);
-    emit_nested(emitter, &kernel->body);
+    emit_nested(emitter, &function->body);
     if (flush)
         emit_line(emitter, "  %s(0);", flush);
+    emit_line(emitter, "}");
 }
 
 static void print_imports(const struct emitter *emitter, struct text *output) {
@@ -232,16 +241,16 @@ static const char plain_types[] =
     "typedef float f32; typedef double f64;\n";
 
 struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
-                                  const struct lane_library *library, unsigned lanes,
+                                  const struct target *target, unsigned lanes,
                                   const struct scratch_layout *layout) {
     struct arena *arena = kernel->arena;
     struct emitter emitter = {
         .arena = arena,
         .dialect = dialect,
         .style = dialect == DIALECT_TCC ? &routine_calls : &inline_packs,
-        .library = library,
+        .target = target,
         .lanes = lanes,
-        .marks_lines = kernel->is_debugged && dialect == DIALECT_CC,
+        .marks_lines = kernel->signature->is_debugged && dialect == DIALECT_CC,
         .storage = plan_storage(kernel, lanes, dialect == DIALECT_TCC),
         .reaches = find_reaches(kernel),
         .definitions = {.arena = arena},
@@ -249,9 +258,11 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
     };
     emitter.barrier_count = emitter.storage.barriers_before[kernel->node_count];
     enforce_limit(arena, LIMIT_STACK_SIZE, emitter.storage.variable_size);
-    emit_body(&emitter, kernel);
+    for (const struct ir_node *function = ir_entry(kernel); function; function = function->next)
+        emit_function(&emitter, function, kernel->flushes_denormals && function->function == 0);
 
-    uint64_t frames = layout->private_size + emitter.storage.shared_size + emitter.spare_size;
+    uint64_t shared = layout->tally_size + layout->chunk_count * layout->private_size;
+    uint64_t frames = shared + emitter.storage.shared_size + emitter.spare_size;
     uint64_t scratch_size = frames + layout->chunk_count * emitter.storage.frame_size;
     enforce_limit(arena, LIMIT_SCRATCH_SIZE, scratch_size);
     struct text output = {.arena = arena};
@@ -261,16 +272,15 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
     text_append(&output, emitter.definitions.data, emitter.definitions.length);
     print_imports(&emitter, &output);
     text_format(&output,
-                "void " ENTRY_NAME "(char *launch, char *pe, u64 first_group, u64 end_group) {\n"
-                "  char *arguments = *(char **)(launch + %zu), *scratch = *(char **)(pe + %zu);\n"
-                "  char *shared = scratch + %" PRIu64 ", *frames = scratch + %" PRIu64 ";\n",
+                "#define FIND_MEMORY char *arguments = *(char **)(launch + %zu), "
+                "*scratch = *(char **)(pe + %zu), "
+                "*shared = scratch + %" PRIu64 ", *frames = scratch + %" PRIu64 ";\n",
                 offsetof(struct kernel_launch, arguments), offsetof(struct pe_context, scratch),
-                layout->private_size, frames);
+                shared, frames);
     text_append(&output, emitter.body.data, emitter.body.length);
-    text_add(&output, "}\n");
     return (struct generated_code){
         output.data,        output.length,
         emitter.imports,    emitter.import_count,
-        scratch_size,       kernel->is_debugged,
+        scratch_size,       kernel->signature->is_debugged,
         emitter.line_count, emitter.branch_count + emitter.barrier_count};
 }

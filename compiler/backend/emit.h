@@ -1,10 +1,9 @@
-/* Prints a kernel that has been through the pipeline as C. Of the kernel's source, only the
+/* Prints a kernel that has been through the passes as C. Of the kernel's source, only the
  * names of its files reach the output, escaped, and only if it is being debugged. */
 #ifndef MANYCL_COMPILER_BACKEND_EMIT_H
 #define MANYCL_COMPILER_BACKEND_EMIT_H
 
-#include "compiler/lanes/lanes.h"
-#include "compiler/passes/pipeline.h"
+#include "compiler/passes/pass_list.h"
 
 enum dialect {
     DIALECT_TCC, /* plain C that calls lane routines */
@@ -34,11 +33,11 @@ struct generated_code {
     size_t import_count;
     size_t scratch_size;
     bool is_debugged;
-    size_t line_count, branch_count; /* of the entry function */
+    size_t line_count, branch_count;
 };
 
 struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
-                                  const struct lane_library *library, unsigned lanes,
+                                  const struct target *target, unsigned lanes,
                                   const struct scratch_layout *layout);
 
 #endif

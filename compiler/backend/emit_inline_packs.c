@@ -5,10 +5,13 @@
 #include <inttypes.h>
 
 static unsigned pack_count(const struct emitter *emitter) {
-    return emitter->lanes / emitter->library->pack_lanes;
+    return emitter->lanes / emitter->target->pack_lanes;
 }
 
 static const char *part_of(struct emitter *emitter, const struct slot *slot, unsigned part) {
+    if (slot->area == AREA_STATIC)
+        return arena_format(emitter->arena, "((pack_%s *)(shared + %" PRIu64 "))[%u]",
+                            lane_type(slot_type(slot)), slot->offset, part);
     return arena_format(emitter->arena, "%s_%u", slot->name, part);
 }
 
@@ -42,7 +45,7 @@ static void define_form(struct emitter *emitter, const struct ir_form *form) {
                                         : arena_format(emitter->arena, "(%s, %s)", type, type);
     const char *name = arena_format(emitter->arena, "register_%s", form->name);
     name = add_import(emitter, (struct import){name, type, parameters,
-                                               emitter->library->forms[form - ir_forms].vector});
+                                               emitter->target->forms[form - ir_forms].vector});
     if (form->result == IR_F32)
         text_format(&emitter->definitions, "#define pack_%s %s\n", form->name, name);
     else
@@ -78,7 +81,7 @@ static const char *linear_address(struct emitter *emitter, const struct ir_node 
     int32_t stride = node->access.stride;
     return arena_format(emitter->arena, "%s + %" PRId32 ", %" PRId32,
                         scalar(emitter, node->operands[IR_BASE]),
-                        stride * (int32_t)(part * emitter->library->pack_lanes), stride);
+                        stride * (int32_t)(part * emitter->target->pack_lanes), stride);
 }
 
 static const char *load_or_store(struct emitter *emitter, const struct ir_node *node,
@@ -121,7 +124,7 @@ static void emit_value(struct emitter *emitter, const struct ir_node *node, unsi
     switch (node->opcode) {
     case IR_LANE:
         value =
-            arena_format(emitter->arena, "pack_numbers + %u", part * emitter->library->pack_lanes);
+            arena_format(emitter->arena, "pack_numbers + %u", part * emitter->target->pack_lanes);
         break;
     case IR_GET: value = variable(emitter, node, part); break;
     case IR_LOAD:
@@ -149,7 +152,7 @@ static void emit_part(struct emitter *emitter, const struct ir_node *node, unsig
     case IR_STORE: emit_line(emitter, "%s;", load_or_store(emitter, node, part)); break;
     case IR_HOST_CALL:
         emit_line(emitter, "pack_call(%s, launch, %s, %s);",
-                  import_host_function(emitter, node->function),
+                  import_host_function(emitter, node->host_function),
                   pack(emitter, node->operands[IR_BASE], part), mask_of(emitter, node, part));
         break;
     default: emit_value(emitter, node, part);
@@ -224,7 +227,7 @@ static void emit_wide(struct emitter *emitter, const struct ir_node *node) {
 
 static uint64_t frame_offset(const struct emitter *emitter, const struct slot *slot,
                              unsigned part) {
-    return slot->offset + part * emitter->library->pack_lanes * ir_type_size(slot_type(slot));
+    return slot->offset + part * emitter->target->pack_lanes * ir_type_size(slot_type(slot));
 }
 
 static void save(struct emitter *emitter, const struct slot *slot) {

@@ -58,7 +58,7 @@ static const char *import_routine(struct emitter *emitter, const struct ir_node 
     unsigned count = ir_opcodes[node->opcode].operand_count, scalars = 0;
     for (unsigned i = 0; i < count; i++)
         scalars |= (unsigned)!node->operands[i]->is_wide << i;
-    lane_function *address = emitter->library->forms[form - ir_forms].wide[scalars];
+    lane_function *address = emitter->target->forms[form - ir_forms].wide[scalars];
     const char *known = find_import(emitter, address);
     if (known)
         return known;
@@ -191,7 +191,7 @@ static void emit_atomic(struct emitter *emitter, const struct ir_node *node) {
 static void emit_host_call(struct emitter *emitter, const struct ir_node *node) {
     const char *requests = lanes_of(emitter, node, IR_BASE);
     const char *mask = lanes_of(emitter, node, IR_MASK);
-    const char *function = import_host_function(emitter, node->function);
+    const char *function = import_host_function(emitter, node->host_function);
     emit_line(emitter, "%s(%s, launch, %s, %s, %u);", import_helper(emitter, HELPER_call), function,
               requests, mask, emitter->lanes);
 }

@@ -14,7 +14,7 @@ const char *scalar_type(enum ir_type type) {
 
 /* Calls the library's copy of a scalar form. */
 static const char *import_form(struct emitter *emitter, const struct ir_form *form) {
-    lane_function *address = emitter->library->forms[form - ir_forms].scalar;
+    lane_function *address = emitter->target->forms[form - ir_forms].scalar;
     const char *name = find_import(emitter, address);
     if (name)
         return name;
@@ -161,7 +161,11 @@ static const char *atomic(struct emitter *emitter, const struct ir_node *node) {
 }
 
 static const char *variable(const struct emitter *emitter, const struct ir_node *node) {
-    return emitter->storage.of_variable[node->variable->id]->name;
+    const struct slot *slot = emitter->storage.of_variable[node->variable->id];
+    if (slot->area != AREA_STATIC)
+        return slot->name;
+    return arena_format(emitter->arena, "*(%s *)(shared + %" PRIu64 ")",
+                        scalar_type(node->variable->type), slot->offset);
 }
 
 static const char *expression(struct emitter *emitter, const struct ir_node *node) {
@@ -191,9 +195,10 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
         emit_line(emitter, "%s = %s;", memory(emitter, node, value->type), scalar(emitter, value));
         break;
     case IR_HOST_CALL:
-        emit_line(emitter, "%s(launch, %s);", import_host_function(emitter, node->function),
+        emit_line(emitter, "%s(launch, %s);", import_host_function(emitter, node->host_function),
                   scalar(emitter, node->operands[IR_BASE]));
         break;
+    case IR_CALL: emit_line(emitter, "function_%u(launch, pe);", (unsigned)node->function); break;
     case IR_FENCE: emit_line(emitter, "%s();", import_helper(emitter, HELPER_fence)); break;
     default:
         emit_line(emitter, "%s %s = %s;", scalar_type(node->type), scalar(emitter, node),

@@ -24,7 +24,7 @@ struct emitter {
     struct arena *arena;
     enum dialect dialect;
     const struct lane_style *style;
-    const struct lane_library *library;
+    const struct target *target;
     unsigned lanes;
     struct storage storage;
     const struct ir_node **reaches; /* see reach.h */

@@ -2,7 +2,9 @@
 #ifndef MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 #define MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 
+#include "common/files.h"
 #include "compiler/backend/emit.h"
+#include "compiler/ir/limits.h"
 
 struct machine_code {
     struct kernel_code code;
@@ -12,20 +14,21 @@ struct machine_code {
     void *owner; /* whatever else `release` must free */
 };
 
-enum { PROBLEM_SIZE = 200 };
-
-bool find_system_compiler(char *path, size_t size);
+/* Looks in the folders of a PATH, which may be NULL. */
+bool find_system_compiler(const char *search_path, char *path, size_t size);
 
 /* Each returns false if it fails, and says why in `problem`. */
 
 bool compile_with_tcc(const struct generated_code *generated, struct machine_code *result,
                       char problem[PROBLEM_SIZE]);
 
-enum cache_use { CACHE_ONLY, CACHE_FIRST, CACHE_UNUSED };
+/* Everything that decides the object file. The C already reflects the kernel's source, included
+ * files and options, the launch's geometry, and this library's passes and lane operations. */
+struct bytes describe_compilation(struct arena *arena, const struct generated_code *generated,
+                                  const struct target *target);
 
-/* Takes the code from the disk cache, or runs the system C compiler. */
-bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
-                         enum cache_use cache, struct machine_code *result,
-                         char problem[PROBLEM_SIZE]);
+/* Gives an object file for the caller to free, or no data. */
+struct bytes compile_with_system(const struct generated_code *generated, const struct target *target,
+                                 const char *search_path, char problem[PROBLEM_SIZE]);
 
 #endif

@@ -33,8 +33,8 @@ struct errand {
     posix_spawnattr_t attributes;
 };
 
-bool find_program(const char *name, char *path, size_t size) {
-    for (const char *folder = getenv("PATH"); folder && *folder;) {
+bool find_program(const char *search_path, const char *name, char *path, size_t size) {
+    for (const char *folder = search_path; folder && *folder;) {
         size_t length = strcspn(folder, ":");
         struct stat status;
         int written = snprintf(path, size, "%.*s/%s", (int)length, folder, name);

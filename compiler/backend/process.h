@@ -7,8 +7,8 @@
 /* The program gets these as its descriptors 0 and up, and no others. */
 enum { PROCESS_INPUT, PROCESS_OUTPUT, PROCESS_ERRORS, PROCESS_RESULT, PROCESS_DESCRIPTORS };
 
-/* Looks for an executable file in the absolute folders of PATH. */
-bool find_program(const char *name, char *path, size_t size);
+/* Looks for an executable file in the absolute folders of a PATH. */
+bool find_program(const char *search_path, const char *name, char *path, size_t size);
 
 /* Waits for the program, and returns whether it exited with 0. arguments[0] is its path. It is
  * killed after `seconds` of processor time, and so is each process that it starts. */

@@ -2,7 +2,7 @@
  * only such nodes use. Users come after what they use, so one backward walk decides. */
 #include "compiler/backend/reach.h"
 
-#include "compiler/passes/rewrite.h"
+#include "compiler/ir/rewrite.h"
 
 struct finder {
     const struct ir_node **nodes;  /* by id */

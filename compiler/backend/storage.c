@@ -4,10 +4,11 @@
 #include "compiler/backend/storage.h"
 
 #include "compiler/ir/forms.h"
-#include "compiler/passes/rewrite.h"
+#include "compiler/ir/rewrite.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { CACHE_LINE = 64, SIZE_CLASSES = 3, DEEPEST_EXPRESSION = 8 };
 
@@ -57,7 +58,7 @@ static uint32_t note_positions(struct planner *planner, const struct ir_list *li
 }
 
 static struct slot *new_slot(const struct planner *planner, const struct ir_node *node) {
-    struct slot *slot = ARENA_NEW(planner->kernel->arena, struct slot);
+    struct slot *slot = ARENA_NEW(planner->kernel->scratch, struct slot);
     *slot = (struct slot){.node = node, .start = node->id, .end = node->id};
     snprintf(slot->name, sizeof slot->name, "v%" PRIu32, node->id);
     return slot;
@@ -128,7 +129,7 @@ static bool disturbs(const struct planner *planner, const uint32_t *ends,
 static bool fits_in_variable(const struct planner *planner, const uint32_t *ends,
                              const struct ir_variable *variable, const struct ir_node *value,
                              const struct ir_node *set) {
-    unsigned count = 0;
+    unsigned count = variable->is_static ? MOST_EXAMINED_ACCESSES : 0;
     for (const struct ir_node *access = planner->last_access[variable->id]; access;
          access = planner->positions[access->id].earlier_access)
         if (++count > MOST_EXAMINED_ACCESSES || disturbs(planner, ends, value, access, set))
@@ -255,7 +256,10 @@ static void choose_area(struct planner *planner, struct slot *slot, bool lanes_i
     const uint32_t *barriers = planner->storage.barriers_before;
     if (slot->area != AREA_NONE)
         return;
-    if (planner->resumable && slot->start > planner->resumable->id &&
+    if (slot->node->opcode == IR_DECLARE && slot->node->variable->is_static) {
+        slot->area = AREA_STATIC;
+        slot->end = planner->kernel->node_count;
+    } else if (planner->resumable && slot->start > planner->resumable->id &&
         barriers[slot->end] > barriers[slot->start]) {
         slot->area = AREA_FRAME;
     } else if (lanes_in_memory && size_class(slot) > 0) {
@@ -279,7 +283,7 @@ static void take_place(struct storage *storage, struct slot *slot, struct waitin
 }
 
 static void assign_places(struct planner *planner, unsigned lanes, bool lanes_in_memory) {
-    struct arena *arena = planner->kernel->arena;
+    struct arena *arena = planner->kernel->scratch;
     struct storage *storage = &planner->storage;
     uint32_t count = planner->kernel->node_count;
     struct waiting **starting = arena_array(arena, count + 2, sizeof(struct waiting *));
@@ -291,17 +295,27 @@ static void assign_places(struct planner *planner, unsigned lanes, bool lanes_in
         if (!slot || slot->node != node)
             continue;
         choose_area(planner, slot, lanes_in_memory);
-        if (slot->area == AREA_SHARED || slot->area == AREA_FRAME) {
+        if (slot->area == AREA_SHARED || slot->area == AREA_STATIC || slot->area == AREA_FRAME) {
             push(arena, &starting[slot->start], slot);
             push(arena, &ending[larger_of(slot->end, slot->start + 1)], slot);
         }
     }
     struct slot **last_in_frame = &storage->in_frame;
     struct waiting *vacant[2][SIZE_CLASSES] = {{0}};
+    uint64_t *starts = TABLE(planner->kernel, function_count, uint64_t), most_shared = 0;
     for (uint32_t id = 0; id < count; id++) {
         for (const struct waiting *entry = ending[id]; entry; entry = entry->next)
             push(arena, &vacant[entry->slot->area == AREA_FRAME][size_class(entry->slot)],
                  entry->slot);
+        /* A function's places come after those that any of its callers has in use. */
+        const struct ir_node *node = planner->positions[id].node;
+        most_shared = larger_of(most_shared, storage->shared_size);
+        if (node->opcode == IR_CALL)
+            starts[node->function] = larger_of(starts[node->function], storage->shared_size);
+        if (node->opcode == IR_FUNCTION && node->function != 0) {
+            memset(vacant, 0, sizeof vacant);
+            storage->shared_size = starts[node->function];
+        }
         for (const struct waiting *entry = starting[id]; entry; entry = entry->next) {
             bool is_in_frame = entry->slot->area == AREA_FRAME;
             take_place(storage, entry->slot, &vacant[is_in_frame][size_class(entry->slot)], lanes);
@@ -312,7 +326,7 @@ static void assign_places(struct planner *planner, unsigned lanes, bool lanes_in
         }
     }
     storage->frame_size = round_up(storage->frame_size, CACHE_LINE);
-    storage->shared_size = round_up(storage->shared_size, CACHE_LINE);
+    storage->shared_size = round_up(larger_of(most_shared, storage->shared_size), CACHE_LINE);
 }
 
 struct storage plan_storage(const struct ir_kernel *kernel, unsigned lanes, bool lanes_in_memory) {
@@ -323,8 +337,8 @@ struct storage plan_storage(const struct ir_kernel *kernel, unsigned lanes, bool
                     .of_variable = TABLE(kernel, variable_count, struct slot *),
                     .frame_size = FRAME_HEADER_SIZE,
                     .barriers_before =
-                        arena_array(kernel->arena, position_count, sizeof(uint32_t))},
-        .positions = arena_array(kernel->arena, position_count, sizeof(struct position)),
+                        arena_array(kernel->scratch, position_count, sizeof(uint32_t))},
+        .positions = arena_array(kernel->scratch, position_count, sizeof(struct position)),
         .last_access = TABLE(kernel, variable_count, const struct ir_node *),
         .loops = TABLE(kernel, node_count, const struct ir_node *),
     };

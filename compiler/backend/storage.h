@@ -10,6 +10,7 @@ enum area {
     AREA_NONE,   /* a C variable only */
     AREA_INLINE, /* a scalar that is written out where it is used */
     AREA_SHARED, /* one for the PE */
+    AREA_STATIC, /* likewise, for a static variable, which has no C variable */
     AREA_FRAME,  /* one for each chunk of the work-group */
     AREA_LOADED, /* the lanes stay in the memory that they were loaded from */
     AREA_STORED, /* the lanes are computed straight into the memory that they are stored to */
@@ -37,7 +38,7 @@ struct storage {
     uint32_t *barriers_before; /* by position; counts only those in a RESUMABLE */
 };
 
-/* The kernel's nodes must be numbered in order, as the pipeline leaves them. */
+/* The kernel's nodes must be numbered in order, as the passes leave them. */
 struct storage plan_storage(const struct ir_kernel *kernel, unsigned lanes, bool lanes_in_memory);
 
 static inline enum ir_type slot_type(const struct slot *slot) {

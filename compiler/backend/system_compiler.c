@@ -1,8 +1,6 @@
-/* Builds an object file with the system's C compiler, and loads it. Source, messages and object
+/* Builds an object file with the system's C compiler. Source, messages and object
  * are all files in memory, so nothing is left behind however the host ends. */
-#include "compiler/backend/disk_cache.h"
 #include "compiler/backend/machine_code.h"
-#include "compiler/backend/object_file.h"
 #include "compiler/backend/process.h"
 #include "compiler/ir/limits.h"
 
@@ -28,10 +26,10 @@ static const char common_flags[] =
 static const char optimising_flags[] = "-O2 -fno-asynchronous-unwind-tables";
 static const char debugging_flags[] = "-O0 -g";
 
-bool find_system_compiler(char *path, size_t size) {
+bool find_system_compiler(const char *search_path, char *path, size_t size) {
     static const char *const names[] = {"cc", "gcc", "clang"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (find_program(names[i], path, size))
+        if (find_program(search_path, names[i], path, size))
             return true;
     return false;
 }
@@ -46,11 +44,11 @@ static void explain_failure(int messages, const char *compiler, char problem[PRO
 }
 
 /* `flags` is cut into words in place. */
-static struct bytes run_compiler(char *flags, const struct generated_code *generated,
+static struct bytes run_compiler(char *flags, const struct generated_code *generated, const char *search_path,
                                  char problem[PROBLEM_SIZE]) {
     struct bytes object = {0};
     char compiler[PATH_MAX], *arguments[MOST_ARGUMENTS] = {compiler}, *rest = NULL;
-    if (!find_system_compiler(compiler, sizeof compiler)) {
+    if (!find_system_compiler(search_path, compiler, sizeof compiler)) {
         snprintf(problem, PROBLEM_SIZE, "there is no cc, gcc or clang on the PATH");
         return object;
     }
@@ -73,12 +71,18 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
     return object;
 }
 
-/* Everything that decides the object. The C already reflects the kernel's source, included files
- * and options, the launch's geometry, and this library's passes and lane operations. */
-static struct bytes make_key(const char *flags, const struct generated_code *generated) {
-    struct bytes key = {0};
-    int length = asprintf(&key.data, "ManyCL %s\n%s\n%s", MANYCL_VERSION, flags, generated->text);
-    return length < 0 ? (struct bytes){0} : (struct bytes){key.data, (size_t)length};
+static void choose_flags(const struct generated_code *generated, const struct target *target,
+                         char flags[FLAGS_SIZE]) {
+    snprintf(flags, FLAGS_SIZE, "%s %s %s", target->compiler_flags,
+             generated->is_debugged ? debugging_flags : optimising_flags, common_flags);
+}
+
+struct bytes describe_compilation(struct arena *arena, const struct generated_code *generated,
+                                  const struct target *target) {
+    char flags[FLAGS_SIZE];
+    choose_flags(generated, target, flags);
+    char *text = arena_format(arena, "ManyCL %s\n%s\n%s", MANYCL_VERSION, flags, generated->text);
+    return (struct bytes){text, strlen(text)};
 }
 
 static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SIZE]) {
@@ -86,30 +90,14 @@ static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SI
     return amount <= limits[limit].value;
 }
 
-bool compile_with_system(const struct generated_code *generated, const struct lane_library *library,
-                         enum cache_use cache, struct machine_code *result,
-                         char problem[PROBLEM_SIZE]) {
+struct bytes compile_with_system(const struct generated_code *generated, const struct target *target,
+                                 const char *search_path, char problem[PROBLEM_SIZE]) {
     if (!generated->is_debugged &&
         !(is_within(LIMIT_OPTIMISED_LINES, generated->line_count, problem) &&
           is_within(LIMIT_OPTIMISED_BRANCHES, generated->branch_count, problem)))
-        return false;
+        return (struct bytes){0};
     char flags[FLAGS_SIZE];
-    snprintf(flags, sizeof flags, "%s %s %s", library->compiler_flags,
-             generated->is_debugged ? debugging_flags : optimising_flags, common_flags);
-    snprintf(problem, PROBLEM_SIZE, "the optimised code could not be loaded");
-    struct bytes key = make_key(flags, generated);
-    if (!key.data)
-        return false;
-    struct bytes object = cache == CACHE_UNUSED ? (struct bytes){0} : disk_cache_load(key);
-    bool is_loaded = object.data && load_object_file(object, generated, result, problem);
-    if (!is_loaded && cache != CACHE_ONLY) {
-        free(object.data);
-        object = run_compiler(flags, generated, problem);
-        is_loaded = object.data && load_object_file(object, generated, result, problem);
-        if (is_loaded && cache != CACHE_UNUSED)
-            disk_cache_store(key, object);
-    }
-    free(object.data);
-    free(key.data);
-    return is_loaded;
+    choose_flags(generated, target, flags);
+    snprintf(problem, PROBLEM_SIZE, "the system compiler could not be started");
+    return run_compiler(flags, generated, search_path, problem);
 }

@@ -113,6 +113,8 @@ const char *builtin_resolve(struct arena *arena, const struct builtin *builtin, 
 const char *builtin_source(struct arena *arena, const char *name,
                            const struct builtin_overload *overload);
 
+bool builtin_is_barrier(const struct builtin *builtin);
+
 /* Builds a primitive from scalar arguments. Returns NULL if it has no result. */
 struct ir_node *builtin_emit(struct ir_builder *builder, const struct builtin_overload *overload,
                              struct ir_node *const *arguments);

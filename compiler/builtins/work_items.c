@@ -58,3 +58,7 @@ const struct builtin builtin_work_item_table[] = {
     STATEMENT("write_mem_fence", IR_FENCE),
     {0},
 };
+
+bool builtin_is_barrier(const struct builtin *builtin) {
+    return builtin->emit == emit_statement && builtin->operation == IR_BARRIER;
+}

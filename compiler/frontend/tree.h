@@ -185,7 +185,7 @@ struct call_site {
 /* What a function adds to a kernel each time that it is inlined. */
 struct footprint {
     uint64_t operations, depth, private_size, local_size;
-    bool prints;
+    bool prints, has_barrier;
 };
 
 struct function {
@@ -194,7 +194,7 @@ struct function {
     const struct type *type;
     struct location at;
     size_t index; /* in its unit */
-    bool is_kernel, is_static, is_inline, is_library, is_overloadable, is_weak;
+    bool is_kernel, is_static, is_inline, is_library, is_overloadable, is_noinline, is_weak;
     struct function *next_overload;
     const char *attributes; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
     size_t required_group_size[3];

@@ -1,19 +1,34 @@
 #include "compiler/ir/builder.h"
 
 #include "compiler/ir/fold.h"
+#include "compiler/ir/rewrite.h"
 #include "compiler/ir/scalar.h"
 #include "compiler/ir/value_table.h"
-
-struct ir_kernel *ir_new_kernel(struct arena *arena, const char *name) {
-    struct ir_kernel *kernel = ARENA_NEW(arena, struct ir_kernel);
-    kernel->arena = arena;
-    kernel->name = name;
-    return kernel;
-}
 
 struct ir_variable *ir_new_variable(struct ir_kernel *kernel, enum ir_type type, const char *name) {
     struct ir_variable *variable = ARENA_NEW(kernel->arena, struct ir_variable);
     *variable = (struct ir_variable){.name = name, .id = kernel->variable_count++, .type = type};
+    return variable;
+}
+
+struct ir_variable *ir_new_static(struct ir_kernel *kernel, enum ir_type type, const char *name) {
+    struct ir_list first = {0};
+    struct ir_variable *variable = ir_new_variable(kernel, type, name);
+    variable->is_static = true;
+    ir_declare(&(struct ir_builder){.kernel = kernel, .list = &first}, variable);
+    splice_list(&first, &kernel->body);
+    kernel->body = first;
+    return variable;
+}
+
+struct ir_variable *ir_declare_companion(struct ir_builder *builder,
+                                         const struct ir_variable *leader, enum ir_type type) {
+    struct ir_variable *variable = ir_new_variable(builder->kernel, type, leader->name);
+    variable->is_static = leader->is_static;
+    variable->is_result = leader->is_result;
+    ir_declare(builder, variable);
+    if (!leader->is_static)
+        ir_set(builder, variable, ir_constant(builder, type, 0));
     return variable;
 }
 
@@ -33,24 +48,45 @@ void ir_append(struct ir_list *list, struct ir_node *node) {
     list->last = node;
 }
 
-void ir_recycle(struct ir_kernel *kernel, struct ir_list list) {
-    for (struct ir_node *node = list.first, *next; node; node = next) {
-        next = node->next;
-        ir_append(&kernel->spare_nodes, node);
-        if (ir_has(node, IR_NESTS)) {
-            ir_recycle(kernel, node->body);
-            ir_recycle(kernel, node->otherwise);
-        }
+struct ir_node_block {
+    struct ir_node_block *next;
+    unsigned count;
+    struct ir_node nodes[64];
+};
+
+struct ir_old_body ir_begin_rebuild(struct ir_kernel *kernel) {
+    struct ir_old_body old = {kernel->body, kernel->blocks};
+    kernel->body = (struct ir_list){0};
+    kernel->blocks = NULL;
+    return old;
+}
+
+void ir_end_rebuild(struct ir_kernel *kernel, struct ir_old_body old) {
+    for (struct ir_node_block *block; (block = old.blocks); kernel->spare_blocks = block) {
+        old.blocks = block->next;
+        block->next = kernel->spare_blocks;
     }
 }
 
+/* Nodes lie in memory in the order of their making, which is the order that passes walk them in. */
+static struct ir_node *allocate_node(struct ir_kernel *kernel) {
+    struct ir_node_block *block = kernel->blocks;
+    if (!block || block->count == COUNT_OF(block->nodes)) {
+        block = kernel->spare_blocks ? kernel->spare_blocks
+                                     : ARENA_NEW(kernel->arena, struct ir_node_block);
+        kernel->spare_blocks = block->next;
+        block->next = kernel->blocks;
+        block->count = 0;
+        kernel->blocks = block;
+    }
+    return &block->nodes[block->count++];
+}
+
 static struct ir_node *new_node(struct ir_builder *builder, const struct ir_node *pattern) {
-    struct ir_list *spare = &builder->kernel->spare_nodes;
-    struct ir_node *node = spare->first;
-    if (node)
-        *spare = node->next ? (struct ir_list){node->next, spare->last} : (struct ir_list){0};
-    else
-        node = ARENA_NEW(builder->kernel->arena, struct ir_node);
+    /* Constants outlast a rebuild. A constant expression has a kernel of its own, and few nodes. */
+    bool stands_alone = ir_is_constant(pattern) || !builder->kernel->signature;
+    struct ir_node *node = stands_alone ? ARENA_NEW(builder->kernel->arena, struct ir_node)
+                                        : allocate_node(builder->kernel);
     *node = *pattern;
     node->next = NULL;
     node->id = builder->kernel->node_count++;
@@ -99,6 +135,11 @@ struct ir_node *ir_query(struct ir_builder *builder, enum ir_query_kind kind, un
     return ir_build(builder, &query);
 }
 
+struct ir_node *ir_lane(struct ir_builder *builder, unsigned lanes) {
+    struct ir_node lane = {.opcode = lanes > 1 ? IR_LANE : IR_CONSTANT, .type = IR_I32};
+    return ir_bounded(ir_build(builder, &lane), lanes - 1);
+}
+
 struct ir_node *ir_unary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_node *a) {
     return ir_ternary(builder, opcode, a, NULL, NULL);
 }
@@ -116,6 +157,12 @@ struct ir_node *ir_ternary(struct ir_builder *builder, enum ir_opcode opcode, st
     else if (opcode == IR_SELECT && b)
         node.type = b->type;
     return ir_build(builder, &node);
+}
+
+struct ir_node *ir_offset(struct ir_builder *builder, struct ir_node *pointer,
+                          struct ir_node *distance) {
+    return ir_binary(builder, IR_OFFSET, pointer,
+                     ir_convert(builder, IR_CONVERT, IR_I64, distance));
 }
 
 struct ir_node *ir_immediate(struct ir_builder *builder, enum ir_opcode opcode, struct ir_node *a,
@@ -141,6 +188,13 @@ void ir_declare(struct ir_builder *builder, struct ir_variable *variable) {
 
 void ir_declare_object(struct ir_builder *builder, struct ir_object *object) {
     new_node(builder, &(struct ir_node){.opcode = IR_DECLARE, .object = object});
+}
+
+struct ir_variable *ir_define(struct ir_builder *builder, const char *name, struct ir_node *value) {
+    struct ir_variable *variable = ir_new_variable(builder->kernel, value->type, name);
+    ir_declare(builder, variable);
+    ir_set(builder, variable, value);
+    return variable;
 }
 
 struct ir_node *ir_get(struct ir_builder *builder, struct ir_variable *variable) {
@@ -180,13 +234,17 @@ struct ir_node *ir_atomic(struct ir_builder *builder, struct ir_access access,
 
 void ir_host_call(struct ir_builder *builder, const struct ir_host_function *function,
                   struct ir_node *request) {
-    struct ir_node call = {.opcode = IR_HOST_CALL, .function = function};
+    struct ir_node call = {.opcode = IR_HOST_CALL, .host_function = function};
     call.operands[IR_BASE] = request;
     new_node(builder, &call);
 }
 
 struct ir_node *ir_statement(struct ir_builder *builder, enum ir_opcode opcode) {
     return new_node(builder, &(struct ir_node){.opcode = opcode});
+}
+
+struct ir_node *ir_function(struct ir_builder *builder, enum ir_opcode opcode, unsigned number) {
+    return new_node(builder, &(struct ir_node){.opcode = opcode, .function = number});
 }
 
 struct ir_node *ir_if(struct ir_builder *builder, struct ir_node *condition) {

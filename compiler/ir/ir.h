@@ -1,5 +1,8 @@
-/* The intermediate representation: one kernel, with every call inlined, as a tree of lists.
+/* The intermediate representation: one kernel, as a tree of lists.
  *
+ * - The kernel's own list has the DECLAREs of static variables, and then FUNCTIONs: the entry, and
+ *   those that are not inlined, each after all its callers. Only the entry has barriers. Functions
+ *   share objects and static variables, but no values.
  * - All values are scalars. Vectors are split, and char and short live in an I32, extended
  *   according to their signedness.
  * - A node is its own result and is assigned once. It may be used later in its list, and in lists
@@ -79,6 +82,7 @@ enum ir_query_kind {
     /* What the loops around a kernel ask. */
     IR_FIRST_GROUP,
     IR_END_GROUP,
+    IR_CHUNK, /* its number among those of the work-group that are under way at once */
     IR_QUERY_COUNT
 };
 
@@ -103,6 +107,7 @@ struct ir_object {
     enum ir_object_kind kind;
     const char *name;
     uint32_t id;
+    uint32_t parameter;               /* the number of a buffer or local argument */
     uint64_t size, alignment, offset; /* the size is 0 for arguments */
     const unsigned char *bytes;       /* a constant variable's value, unless it holds an address */
 };
@@ -113,6 +118,9 @@ struct ir_variable {
     enum ir_type type;
     bool is_carried; /* read only at the top of one loop, and set just before it and at its end */
     bool is_wide;    /* after coalescing: it has a value for each lane */
+    /* It takes a value into or out of a function. It is set just before the call or the return, for
+     * all lanes, and is read just after. No function is recursive, so one place serves. */
+    bool is_static, is_result;
 };
 
 /* Each gives the old value. */
@@ -131,13 +139,14 @@ enum ir_atomic_kind {
 
 enum { IR_MOST_FIELDS = 4 };
 
-/* Whether each work-item steps through its own elements in a loop: see passes/walks.c. */
+/* Whether each work-item steps through its own elements in a loop: see passes/simd/walks.c. */
 enum ir_walk_kind { IR_DOES_NOT_WALK, IR_WALKS_ALONE, IR_WALKS_IN_RECORDS };
 
 struct ir_access {
     enum address_space space;
     uint8_t size; /* bytes. 1 and 2 go with I32: loads extend with zeros and stores truncate. */
     bool is_volatile;
+    uint8_t region; /* 0 if it is unknown: see analysis/aliasing.h */
     uint8_t atomic; /* an enum ir_atomic_kind */
     bool per_lane;  /* after coalescing: done for each active lane, not once */
     int32_t stride; /* after coalescing: see ir_access_operand */
@@ -177,9 +186,10 @@ struct ir_node {
     struct ir_node *next;
     enum ir_opcode opcode;
     enum ir_type type;
-    uint32_t id;    /* by order of creation; passes index their tables with it */
-    bool is_wide;   /* after coalescing: it has a value for each lane */
-    uint64_t bound; /* an integer, taken as unsigned, is never above this */
+    uint32_t id;            /* by order of creation; passes index their tables with it */
+    bool is_wide;           /* after coalescing: it has a value for each lane */
+    unsigned function : 24; /* the number of a FUNCTION, or of the one that a CALL runs */
+    uint64_t bound;         /* an integer, taken as unsigned, is never above this */
     struct source_position position;
     struct ir_node *operands[IR_MAX_OPERANDS];
     union {
@@ -188,7 +198,7 @@ struct ir_node {
         struct ir_query query;
         struct {
             struct ir_access access;
-            const struct ir_host_function *function;
+            const struct ir_host_function *host_function;
         };
         struct ir_node *target;
         struct {
@@ -202,16 +212,15 @@ struct ir_node {
 };
 
 struct ir_kernel {
-    struct arena *arena; /* owns the kernel and all its parts */
-    const char *name;
+    struct arena *arena;   /* owns the kernel and all its parts */
+    struct arena *scratch; /* for tables, which last until the current pass ends */
+    const struct kernel_signature *signature;
     struct ir_list body;
-    struct ir_list spare_nodes; /* see ir_recycle */
+    struct ir_node_block *blocks, *spare_blocks; /* the memory of nodes */
     bool flushes_denormals;
-    bool is_debugged;                 /* its code must stay in the order of its lines */
-    const struct tally_plan *tallies; /* NULL unless it has counters */
     uint64_t constant_data_size;
-    struct check_map *check_map; /* NULL unless it is checked */
     uint32_t node_count, variable_count, object_count;
+    uint32_t function_count; /* above every function's number; the entry's is 0 */
 };
 
 static inline bool ir_has(const struct ir_node *node, enum ir_trait trait) {
@@ -260,6 +269,16 @@ static inline int64_t ir_signed_value(const struct ir_node *constant) {
 /* Calls `visit` on each node, outer before inner. It may change a node but not unlink it. */
 void ir_walk(const struct ir_list *list, void (*visit)(struct ir_node *node, void *state),
              void *state);
+
+/* The FUNCTION that a work-item starts in. The others follow it. */
+struct ir_node *ir_entry(const struct ir_kernel *kernel);
+
+/* A copy that shares nothing with the original, and has the same ids. */
+struct ir_kernel *ir_clone(const struct ir_kernel *kernel, struct arena *arena,
+                           struct arena *scratch);
+
+/* Kernels that differ nearly always differ in this. */
+uint64_t ir_hash(const struct ir_kernel *kernel);
 
 const char *ir_type_name(enum ir_type type);
 

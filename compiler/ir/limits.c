@@ -7,9 +7,6 @@ const struct limit_info limits[LIMIT_COUNT] = {
 };
 
 void enforce_limit(struct arena *arena, enum limit limit, uint64_t amount) {
-    if (amount <= limits[limit].value)
-        return;
-    arena->refusal =
-        arena_format(arena, OVER_LIMIT_FORMAT, limits[limit].value, limits[limit].what);
-    longjmp(*arena->escape, ARENA_EXHAUSTED);
+    if (amount > limits[limit].value)
+        arena_refuse(arena, OVER_LIMIT_FORMAT, limits[limit].value, limits[limit].what);
 }

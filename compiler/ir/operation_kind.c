@@ -45,6 +45,7 @@ static bool is_free(const struct ir_node *node) {
 
 bool ir_operation_kind(const struct ir_node *node, enum operation_kind *kind) {
     switch (node->opcode) {
+    case IR_CALL:
     case IR_IF: *kind = OPERATION_BRANCH; return true;
     case IR_BARRIER: *kind = OPERATION_BARRIER; return true;
     case IR_ATOMIC: *kind = OPERATION_ATOMIC; return true;

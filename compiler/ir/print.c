@@ -32,20 +32,23 @@ static void print_access(struct text *output, const struct ir_node *node) {
 
 static void print_detail(struct text *output, const struct ir_node *node) {
     static const char *const queries[IR_QUERY_COUNT] = {
-        "tally_place", "global_id",     "local_id",   "group_id", "global_size", "local_size",
-        "group_count", "global_offset", "dimensions", "pe_id",    "first_group", "end_group"};
+        "tally_place", "global_id",   "local_id",      "group_id",   "global_size",
+        "local_size",  "group_count", "global_offset", "dimensions", "pe_id",
+        "first_group", "end_group",   "chunk"};
     if (ir_has(node, IR_ACCESSES)) {
         print_access(output, node);
     } else if (node->opcode == IR_QUERY) {
         text_format(output, " %s[%u]", queries[node->query.kind], node->query.dimension);
     } else if (node->opcode == IR_HOST_CALL) {
-        text_format(output, " %s", node->function->name);
+        text_format(output, " %s", node->host_function->name);
+    } else if (node->opcode == IR_FUNCTION || node->opcode == IR_CALL) {
+        text_format(output, " f%u", (unsigned)node->function);
     } else if (node->opcode == IR_BREAK) {
         text_format(output, " %%%" PRIu32, node->target->id);
     } else if (node->opcode == IR_ADDRESS || (node->opcode == IR_DECLARE && node->object)) {
         const char *name = node->object->name;
         text_format(output, " @%" PRIu32 ".%s", node->object->id, name ? name : "");
-    } else if (node->opcode == IR_DECLARE || node->opcode == IR_GET || node->opcode == IR_SET) {
+    } else if (ir_names_variable(node)) {
         const char *name = node->variable->name;
         text_format(output, " $%" PRIu32 ".%s", node->variable->id, name ? name : "");
     }
@@ -85,6 +88,6 @@ static void print_list(struct text *output, const struct ir_list *list, int inde
 }
 
 void ir_print(const struct ir_kernel *kernel, struct text *output) {
-    text_format(output, "kernel %s\n", kernel->name);
+    text_format(output, "kernel %s\n", kernel->signature->name);
     print_list(output, &kernel->body, 2);
 }

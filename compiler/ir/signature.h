@@ -24,6 +24,13 @@ enum parameter_kind {
     PARAMETER_IMAGE_3D,
 };
 
+/* A bit for each argument. Those from the 64th on share the last bit. */
+typedef uint64_t argument_set;
+
+static inline argument_set argument_bit(size_t index) {
+    return UINT64_C(1) << smaller_of(index, 63);
+}
+
 enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY };
 
 struct kernel_parameter {

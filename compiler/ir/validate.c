@@ -1,5 +1,6 @@
 /* Checks the rules that ir.h states. A failure is a fault in the compiler, never in the kernel. */
 #include "compiler/ir/forms.h"
+#include "compiler/ir/rewrite.h"
 
 struct validator {
     struct arena *arena;
@@ -102,8 +103,8 @@ static const char *check_list(struct validator *validator, const struct ir_list 
 const char *ir_validate(const struct ir_kernel *kernel) {
     struct validator validator = {
         .arena = kernel->arena,
-        .visible = arena_array(kernel->arena, kernel->node_count, sizeof(bool)),
-        .declared = arena_array(kernel->arena, kernel->variable_count, sizeof(bool)),
+        .visible = TABLE(kernel, node_count, bool),
+        .declared = TABLE(kernel, variable_count, bool),
     };
     return check_list(&validator, &kernel->body);
 }

@@ -3,9 +3,10 @@
 
 #include "common/log.h"
 #include "common/settings.h"
-#include "compiler/launch.h"
+#include "compiler/jit/launch.h"
 #include "runtime/commands/reservation.h"
 #include "runtime/graph/graph.h"
+#include "runtime/jit_options.h"
 #include "runtime/objects/c_kernel.h"
 #include "runtime/objects/memory.h"
 
@@ -126,7 +127,7 @@ static bool read_local_size(struct range range, const struct kernel_signature *s
 /* Preparing */
 
 static bool take_arguments(struct ndrange *ndrange, const struct kernel_signature *signature,
-                           char *block, uint64_t *largest_buffer) {
+                           char *block, struct launch_request *request) {
     cl_kernel kernel = ndrange->kernel;
     for (size_t i = 0; i < signature->parameter_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
@@ -139,7 +140,10 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
                      "argument %zu of %s has been released", i, signature->name))
             return false;
         command_hold(&ndrange->command.event, argument->memory);
-        *largest_buffer = larger_of(*largest_buffer, argument->memory->size);
+        request->largest_buffer = larger_of(request->largest_buffer, argument->memory->size);
+        for (size_t j = 0; j < i; j++)
+            if (kernel->arguments[j].memory && memory_overlaps(argument->memory, kernel->arguments[j].memory))
+                request->distinct_buffers &= ~(argument_bit(i) | argument_bit(j));
     }
     memcpy(block, kernel->argument_block, signature->argument_block_size);
     ndrange->command.launch.kernel.arguments = block;
@@ -163,9 +167,9 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
     struct array_launch *launch = &ndrange->command.launch;
     struct launch_plan plan;
     plan.problem[0] = '\0';
-    enum launch_status status = launch_prepare(request, &launch->kernel, &plan);
-    if (!REQUIRE(status == LAUNCH_READY,
-                 status == LAUNCH_OVER_LIMIT ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY,
+    enum job_status status = launch_prepare(request, &launch->kernel, &plan);
+    if (!REQUIRE(status == JOB_DONE,
+                 status == JOB_REFUSED ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY,
                  "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
         return false;
     ndrange->variant = plan.variant;
@@ -222,6 +226,8 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     struct launch_request wanted = {
         .program = binding->code,
         .kernel_index = binding->index,
+        .options = jit_options(),
+        .distinct_buffers = UINT64_MAX,
         .pe_count = range.pe_count ? range.pe_count : pe_count,
         .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
@@ -230,7 +236,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     };
     if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
-        !take_arguments(ndrange, signature, block, &wanted.largest_buffer) ||
+        !take_arguments(ndrange, signature, block, &wanted) ||
         !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
         command_discard(&ndrange->command.event);
         return NULL;

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_COMMANDS_PE_COMMAND_H
 #define MANYCL_RUNTIME_COMMANDS_PE_COMMAND_H
 
-#include "compiler/launch.h"
+#include "compiler/jit/launch.h"
 #include "runtime/commands/command.h"
 
 struct pe_command {

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_OBJECTS_C_KERNEL_H
 #define MANYCL_RUNTIME_OBJECTS_C_KERNEL_H
 
-#include "compiler/launch.h"
+#include "compiler/jit/launch.h"
 
 /* The function and its signature, in one allocation that its cl_kernel frees. */
 struct c_kernel;

@@ -1,7 +1,7 @@
 /* Creating and describing kernels. */
 #include "runtime/objects/kernel.h"
 
-#include "compiler/launch.h"
+#include "compiler/jit/launch.h"
 #include "runtime/info.h"
 #include "runtime/objects/memory.h"
 

@@ -79,4 +79,9 @@ static inline bool is_image(cl_mem memory) {
     return object_has_type(memory, &memory_type) && memory->type != CL_MEM_OBJECT_BUFFER;
 }
 
+static inline bool memory_overlaps(cl_mem a, cl_mem b) {
+    uintptr_t start_a = (uintptr_t)a->data, start_b = (uintptr_t)b->data;
+    return start_a < start_b + b->size && start_b < start_a + a->size;
+}
+
 #endif

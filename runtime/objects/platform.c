@@ -1,6 +1,6 @@
 #include "runtime/objects/platform.h"
 
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "runtime/info.h"
 #include "runtime/objects/device.h"
 

@@ -3,7 +3,7 @@
 #define MANYCL_RUNTIME_OBJECTS_PROGRAM_H
 
 #include "common/thread.h"
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "runtime/objects/context.h"
 
 struct device_build {

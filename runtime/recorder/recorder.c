@@ -1,7 +1,7 @@
 /* The observer that `manycl record` turns on: it writes a program's commands and waits to the
  * journal. It notes what each was told to follow, whether or not that had ended by then, so the
  * graph does not depend on the host's speed. */
-#include "compiler/launch.h"
+#include "compiler/jit/launch.h"
 #include "runtime/objects/memory.h"
 #include "runtime/recorder/journal.h"
 #include "runtime/recorder/launches.h"

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_SPREAD_ESTIMATE_H
 #define MANYCL_RUNTIME_SPREAD_ESTIMATE_H
 
-#include "compiler/analyse.h"
+#include "compiler/estimate/analysis.h"
 #include "runtime/objects/kernel.h"
 
 /* A launch that ndrange_settle has accepted. */

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_SPREAD_SWEEP_H
 #define MANYCL_RUNTIME_SPREAD_SWEEP_H
 
-#include "compiler/sweep.h"
+#include "compiler/jit/sweep.h"
 #include "runtime/commands/ndrange.h"
 #include "runtime/objects/kernel.h"
 #include "runtime/objects/memory.h"

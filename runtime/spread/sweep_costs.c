@@ -14,15 +14,8 @@ struct sweep_costs {
     double data_parallel, task_parallel, interleaving; /* the last is part of the second */
 };
 
-/* Rough nanoseconds of one core with 8 lanes of 32 bits. Only their ratios matter. */
-static const double access_costs[PATTERN_COUNT] = {
-    [PATTERN_UNIFORM] = 0.02,
-    [PATTERN_CONTIGUOUS] = 0.06,
-    [PATTERN_STRIDED] = 0.15,
-    [PATTERN_IRREGULAR] = 0.6,
-};
-static const double operation_cost = 0.03, interleaving_cost = 2, launch_cost = 3000;
-static const double divergence_waste = 1.5; /* lanes idle in a loop that others have not left */
+/* In cycles, like the costs of compiler/analysis/cost.h. */
+static const double interleaving_cost = 5, launch_cost = 7500, cycles_in_millisecond = 2.5e6;
 static const double register_lanes = 8;
 
 /* How much longer work takes if there are too few neighbours to fill a register. */
@@ -47,10 +40,10 @@ static enum access_pattern pattern_across_sets(const struct sweep *sweep, size_t
 }
 
 static double arithmetic_cost(const struct work_estimate *work) {
-    double count = 0;
-    for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
-        count += work->operations[kind];
-    return count * operation_cost;
+    double cost = 0;
+    for (enum operation_kind kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        cost += work->operations[kind] * lane_cost(kind);
+    return cost;
 }
 
 /* These two are for one work-item of one set. */
@@ -59,9 +52,9 @@ static double cost_across_items(const struct sweep *sweep, const struct work_est
     double cost = arithmetic_cost(work);
     for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++)
         for (size_t pattern = 0; pattern < PATTERN_COUNT; pattern++)
-            cost += work->arguments[i].accesses[pattern] * access_costs[pattern];
+            cost += work->arguments[i].accesses[pattern] * access_cost(pattern);
     bool diverges = work->is_guess && sweep->one_set.analysis->control.ids;
-    return cost * (diverges ? divergence_waste : 1) *
+    return cost * (diverges ? DIVERGENCE_WASTE : 1) *
            narrowness(sweep->one_set.whole.global_size[0]);
 }
 
@@ -69,13 +62,13 @@ static double cost_across_sets(const struct sweep *sweep, const struct work_esti
     double cost = arithmetic_cost(work);
     for (size_t i = 0; i < sweep->kernel->signature->parameter_count; i++)
         cost += (work->arguments[i].reads + work->arguments[i].writes) *
-                access_costs[pattern_across_sets(sweep, i)];
+                access_cost(pattern_across_sets(sweep, i));
     /* Each set's local memory is a copy of its own. */
     if (sweep->local_memory_size > 0)
-        cost += work->operations[OPERATION_LOCAL_ACCESS] * access_costs[PATTERN_IRREGULAR];
+        cost += work->operations[OPERATION_LOCAL_ACCESS] * access_cost(PATTERN_IRREGULAR);
     bool diverges =
         work->is_guess && (sweep->one_set.analysis->control.arguments & swept_arguments(sweep));
-    return cost * (diverges ? divergence_waste : 1) * narrowness(sweep->batch_size);
+    return cost * (diverges ? DIVERGENCE_WASTE : 1) * narrowness(sweep->batch_size);
 }
 
 /* Of one set, in both directions. */
@@ -146,7 +139,7 @@ bool pick_faster_mode(const struct sweep *sweep, cl_device_id device, cl_uint *m
     log_explain("the sweep of %s is %s-parallel: estimated %.3f ms data-parallel, and %.3f ms "
                 "task-parallel of which %.3f ms is interleaving",
                 kernel->signature->name, prefers_tasks ? "task" : "data",
-                costs.data_parallel / MILLISECOND, costs.task_parallel / MILLISECOND,
-                costs.interleaving / MILLISECOND);
+                costs.data_parallel / cycles_in_millisecond, costs.task_parallel / cycles_in_millisecond,
+                costs.interleaving / cycles_in_millisecond);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The task-parallel mode of a sweep. The sets run in batches: each is interleaved, run as one
  * launch of the kernel that compiler/sweep.h makes, and taken apart again. Two batches are under
  * way at a time, so one's bytes move while the other runs, and the extra memory stays small. */
+#include "runtime/jit_options.h"
 #include "runtime/spread/interleave.h"
 #include "runtime/spread/sweep.h"
 
@@ -23,11 +24,6 @@ static cl_mem memory_of(const struct sweep *sweep, size_t parameter) {
     return swept ? swept->buffer : sweep->kernel->arguments[parameter].memory;
 }
 
-static bool overlap(cl_mem a, cl_mem b) {
-    uintptr_t start_a = (uintptr_t)a->data, start_b = (uintptr_t)b->data;
-    return start_a < start_b + b->size && start_b < start_a + a->size;
-}
-
 static const char *find_shared_write(const struct sweep *sweep) {
     size_t count = sweep->kernel->signature->parameter_count;
     for (size_t i = 0; i < count; i++) {
@@ -36,7 +32,7 @@ static const char *find_shared_write(const struct sweep *sweep) {
         if (written && !sweep->swept[i])
             return "it writes memory that the sets share";
         for (size_t j = 0; written && j < count; j++)
-            if (j != i && memory_of(sweep, j) && overlap(written, memory_of(sweep, j)))
+            if (j != i && memory_of(sweep, j) && memory_overlaps(written, memory_of(sweep, j)))
                 return "a buffer that it writes overlaps another argument";
     }
     return NULL;
@@ -82,7 +78,7 @@ static const struct sweep_kernel *derive_kernel(const struct sweep *sweep,
     for (size_t i = 0; i < count; i++)
         is_swept[i] = sweep->swept[i] != NULL;
     struct set_plan plan = {is_swept, sweep->range.dimensions, choose_width(sweep)};
-    const struct sweep_kernel *tasks = find_sweep_kernel(binding->code, binding->index, &plan);
+    const struct sweep_kernel *tasks = find_sweep_kernel(binding->code, binding->index, jit_options(), &plan);
     free(is_swept);
     return REQUIRE(tasks, CL_OUT_OF_HOST_MEMORY, "the compiler ran out of memory") ? tasks : NULL;
 }

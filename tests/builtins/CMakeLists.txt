@@ -2,7 +2,7 @@ include(../kernels/harness/KernelTest.cmake)
 
 foreach(name overloads pixels)
   add_executable(test_builtin_${name} ${name}.c)
-  target_link_libraries(test_builtin_${name} PRIVATE manycl_builtins kernel_harness)
+  target_link_libraries(test_builtin_${name} PRIVATE manycl_compiler kernel_harness)
   add_test(NAME builtins/${name} COMMAND test_builtin_${name})
 endforeach()
 

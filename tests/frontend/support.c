@@ -1,7 +1,8 @@
 /* Builds programs for the tests, and looks at the results. */
 #include "tests/frontend/support.h"
 
-#include "compiler/program_internal.h"
+#include "compiler/frontend/lower/lower.h"
+#include "compiler/program/parts.h"
 
 #include <ftw.h>
 #include <unistd.h>
@@ -30,7 +31,7 @@ static char *lower_and_print(struct arena *arena, const struct program *program,
     arena->escape = &escape;
     if (setjmp(escape))
         check_silent("out of memory");
-    struct ir_kernel *kernel = program_lower_kernel(program, index, arena);
+    struct ir_kernel *kernel = lower_kernel(arena, &program->linkage, index);
     check_silent(ir_validate(kernel));
     struct text text = {.arena = arena};
     ir_print(kernel, &text);

@@ -2,7 +2,7 @@
 #ifndef MANYCL_TESTS_FRONTEND_SUPPORT_H
 #define MANYCL_TESTS_FRONTEND_SUPPORT_H
 
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "tests/check.h"
 
 struct build_request request_for(const char *source, const char *options);

@@ -1,10 +1,10 @@
 /* The three ways into the compiler: source, options and binaries. Whatever builds must then pass
  * through the code generator with valid IR after each pass, and give C that libtcc takes. */
 #include "common/hash.h"
-#include "compiler/analyse.h"
-#include "compiler/generation.h"
-#include "compiler/geometry.h"
-#include "compiler/sweep.h"
+#include "compiler/backend/machine_code.h"
+#include "compiler/estimate/analysis.h"
+#include "compiler/jit/geometry.h"
+#include "compiler/jit/sweep.h"
 #include "tests/frontend/support.h"
 #include "tests/fuzz/target.h"
 
@@ -22,29 +22,29 @@ static const struct kernel_launch launches[] = {
     {.dimensions = 3, .global_size = {8, 8, 8}, .local_size = {4, 4, 4}},
 };
 
-struct trial {
-    struct launch_request request;
-    struct kernel_launch launch;
-    struct lane_mapping mapping;
-};
-
-static const struct geometry *plan(struct generation *generation) {
-    struct trial *trial = generation->state;
-    trial->mapping = choose_mapping(&generation->summary, chosen_lane_library(), &trial->request,
-                                    &trial->launch);
-    return &trial->mapping.geometries[generation->dialect];
+static const struct jit_options *options(void) {
+    static struct jit_options fixed;
+    fixed = (struct jit_options){target_find(ISA_AUTO), .validates = true};
+    return &fixed;
 }
 
-static bool finish(struct generation *generation, const struct ir_kernel *kernel,
-                   const struct generated_code *generated) {
-    (void)kernel;
+struct trial {
+    struct prepared_kernel *prepared;
+    struct lane_mapping mapping;
+    enum dialect dialect;
+};
+
+static void compile(struct arena *arena, void *state) {
+    const struct trial *trial = state;
+    struct generated_code generated = generate_code(
+        arena, trial->prepared, &trial->mapping.geometries[trial->dialect], trial->dialect);
     struct machine_code code;
-    if (generation->dialect != DIALECT_TCC)
-        return true;
-    if (!compile_with_tcc(generated, &code, generation->problem))
-        return false;
+    char problem[PROBLEM_SIZE];
+    if (trial->dialect != DIALECT_TCC)
+        return;
+    if (!compile_with_tcc(&generated, &code, problem))
+        arena_refuse(arena, "%s", problem);
     code.release(&code);
-    return true;
 }
 
 /* Follows some work-items through the kernel, with arguments that are all one small number. */
@@ -72,26 +72,27 @@ static void estimate(struct program *program, size_t index, struct kernel_launch
 /* Returns the launch, with all its sizes. */
 static struct kernel_launch generate(struct program *program, size_t index,
                                      struct kernel_launch launch, uint64_t choice) {
-    struct trial trial = {
-        .request = {program, index, .pe_count = 4, .largest_group = KERNEL_MAX_GROUP_SIZE,
-                    .separate_groups = (choice >> 8) % 8 == 0,
-                    .instrumentation =
-                        (choice >> 12) % 2 ? 0 : (choice >> 13) % INSTRUMENTATION_COMBINATIONS},
-        .launch = launch};
-    struct generation generation = {
-        .program = program,
-        .kernel_index = index,
-        .is_compact = launch_is_compact(&trial.request, &trial.launch),
-        .instrumentation = trial.request.instrumentation,
-        .dialect = (choice >> 16) % 3 ? DIALECT_TCC : DIALECT_CC,
-        .plan = plan,
-        .finish = finish,
-        .state = &trial,
-    };
-    bool is_generated = generation_run(&generation) == LAUNCH_READY;
-    if (!is_generated)
-        CHECK_CONTAINS(generation.problem, "over the limit");
-    return trial.launch;
+    struct launch_request request = {
+        program,
+        index,
+        options(),
+        choice >> 20,
+        .pe_count = 4,
+        .largest_group = KERNEL_MAX_GROUP_SIZE,
+        .separate_groups = (choice >> 8) % 8 == 0,
+        .instrumentation = (choice >> 12) % 2 ? 0 : (choice >> 13) % INSTRUMENTATION_COMBINATIONS};
+    struct trial trial = {.dialect = (choice >> 16) % 3 ? DIALECT_TCC : DIALECT_CC};
+    char problem[PROBLEM_SIZE];
+    enum job_status status = prepare(&request, launch_is_compact(&request, &launch),
+                                     (choice >> 18) % 16 == 0, &trial.prepared, problem);
+    if (status == JOB_DONE) {
+        trial.mapping = choose_mapping(trial.prepared, &request, &launch);
+        status = run_job(compile, &trial, NULL, problem);
+        destroy_derived(&trial.prepared->derived);
+    }
+    if (status != JOB_DONE)
+        CHECK_CONTAINS(problem, "over the limit");
+    return launch;
 }
 
 /* Makes the form that runs a batch of parameter sets, with some of the arguments swept. */
@@ -102,7 +103,7 @@ static void generate_sweep(struct program *program, size_t index, uint64_t choic
     for (size_t i = 0; i < signature->parameter_count; i++)
         is_swept[i] = signature->parameters[i].kind <= PARAMETER_BUFFER && choice >> i % 64 & 1;
     const struct sweep_kernel *sweep =
-        find_sweep_kernel(program, index, &(struct set_plan){is_swept, 2, 16});
+        find_sweep_kernel(program, index, options(), &(struct set_plan){is_swept, 2, 16});
     CHECK(sweep != NULL);
     struct kernel_launch batch = {
         .dimensions = 3, .global_size = {16, 8, 2}, .local_size = {16, 4, 1}};

@@ -1,5 +1,5 @@
-foreach(name forms memory)
+foreach(name forms memory targets)
   add_executable(test_lane_${name} ${name}.c)
-  target_link_libraries(test_lane_${name} manycl_lanes)
+  target_link_libraries(test_lane_${name} manycl_compiler)
   add_test(NAME lanes/${name} COMMAND test_lane_${name})
 endforeach()

@@ -1,6 +1,6 @@
 /* Every lane routine gives the bits of its form's scalar expression, on awkward values too. */
 #include "compiler/ir/scalar.h"
-#include "tests/lanes/libraries.h"
+#include "tests/lanes/each_target.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -78,13 +78,13 @@ static void test_form(const struct ir_form *form, lane_function *routine) {
     }
 }
 
-static void test_library(const struct lane_library *library) {
+static void test_target(const struct target *target) {
     for (unsigned index = 0; index < FORM_COUNT; index++)
         for (unsigned round = 0; ir_forms[index].expression && round < ROUNDS; round++)
-            test_form(&ir_forms[index], library->forms[index].wide[0]);
+            test_form(&ir_forms[index], target->forms[index].wide[0]);
 }
 
 int main(void) {
-    for_each_library(test_library);
+    for_each_target(test_target);
     return 0;
 }

@@ -1,6 +1,6 @@
 /* Loads and stores move the right elements, and touch nothing for lanes that are off: the memory
  * lies between two pages that fault, and lanes that would leave it are switched off. */
-#include "tests/lanes/libraries.h"
+#include "tests/lanes/each_target.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -49,23 +49,22 @@ static struct access random_access(void) {
     return access;
 }
 
-static void run(const struct lane_library *library, struct access *access, bool stores,
-                void *values) {
+static void run(const struct target *target, struct access *access, bool stores, void *values) {
     void *mask = access->is_masked ? access->mask : NULL;
     unsigned linear = (stores ? HELPER_store_8 : HELPER_load_8) + access->size_index;
     unsigned indexed = (stores ? HELPER_scatter_8 : HELPER_gather_8) + access->size_index;
     if (access->is_indexed)
-        ((indexed_routine *)library->helpers[indexed])(
-            values, memory, (uint32_t)access->offset, access->stride, access->indices, mask, LANES);
+        ((indexed_routine *)target->helpers[indexed])(values, memory, (uint32_t)access->offset,
+                                                      access->stride, access->indices, mask, LANES);
     else
-        ((linear_routine *)library->helpers[linear])(values, memory + access->offset,
-                                                     access->stride, mask, LANES);
+        ((linear_routine *)target->helpers[linear])(values, memory + access->offset, access->stride,
+                                                    mask, LANES);
 }
 
-static void test_access(const struct lane_library *library, struct access access) {
+static void test_access(const struct target *target, struct access access) {
     uint64_t values[LANES];
     char *bytes = (char *)values;
-    run(library, &access, false, values);
+    run(target, &access, false, values);
     for (unsigned lane = 0; lane < LANES; lane++) {
         uint64_t element = 0;
         if (!access.mask[lane])
@@ -79,13 +78,13 @@ static void test_access(const struct lane_library *library, struct access access
         if (access.mask[lane])
             memcpy(expected + offset_of(&access, lane), bytes + lane * access.lane_size,
                    access.size);
-    run(library, &access, true, values);
+    run(target, &access, true, values);
     CHECK(memcmp(memory, expected, (size_t)memory_size) == 0);
 }
 
-static void test_library(const struct lane_library *library) {
+static void test_target(const struct target *target) {
     for (unsigned round = 0; round < ROUNDS; round++)
-        test_access(library, random_access());
+        test_access(target, random_access());
 }
 
 int main(void) {
@@ -99,7 +98,7 @@ int main(void) {
     CHECK(expected != NULL);
     for (size_t i = 0; i < page; i++)
         memory[i] = expected[i] = (char)random_bits();
-    for_each_library(test_library);
+    for_each_target(test_target);
     free(expected);
     return 0;
 }

@@ -5,8 +5,10 @@ cmake_minimum_required(VERSION 3.18)
 # from earlier rows, so the table cannot hold a cycle. A subfolder without a row is part of its
 # parent, and CL stands for the OpenCL headers.
 set(base "abi common")
-set(stages "compiler/ir compiler/builtins compiler/frontend compiler/passes")
-set(core "${base} CL scheduler model coreemu compiler compiler/analysis")
+set(front "compiler/ir compiler/builtins compiler/frontend")
+set(back "compiler/ir compiler/target compiler/analysis compiler/passes")
+set(core "${base} CL scheduler model coreemu compiler/program/program.h compiler/jit \
+          compiler/estimate compiler/passes/instrumentation.h compiler/backend/machine_code.h")
 set(commands "runtime runtime/objects runtime/graph runtime/commands")
 set(rows
     "CL"
@@ -21,11 +23,13 @@ set(rows
     "compiler/ir        ${base}"
     "compiler/builtins  ${base} compiler/ir"
     "compiler/frontend  ${base} compiler/ir compiler/builtins"
-    "compiler/passes    ${base} compiler/ir"
-    "compiler/analysis  ${base} compiler/ir compiler/passes"
-    "compiler/lanes     ${base} compiler/ir"
-    "compiler/backend   ${base} compiler/ir compiler/passes compiler/lanes"
-    "compiler           ${base} ${stages} compiler/analysis compiler/lanes compiler/backend"
+    "compiler/program   ${base} ${front}"
+    "compiler/target    ${base} compiler/ir"
+    "compiler/analysis  ${base} compiler/ir"
+    "compiler/passes    ${base} compiler/ir compiler/target compiler/analysis"
+    "compiler/backend   ${base} ${back}"
+    "compiler/jit       ${base} ${front} ${back} compiler/program compiler/backend"
+    "compiler/estimate  ${base} ${front} ${back} compiler/program"
     "runtime            ${core} checker/precedents.h"
     "runtime/objects    ${core} runtime"
     "runtime/graph      ${core} runtime runtime/objects"
@@ -101,7 +105,15 @@ file(GLOB_RECURSE tests RELATIVE ${ROOT} ${ROOT}/tests/*.[ch])
 set(folders ${sources} ${tests})
 list(TRANSFORM folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders compiler/passes) # until it has its subfolders
 foreach(folder ${folders})
   check_size(${folder})
+endforeach()
+
+# The compiler is told all that it needs, so that one process can compile for several targets.
+file(GLOB_RECURSE paths ${ROOT}/compiler/*.[ch])
+foreach(path ${paths})
+  file(STRINGS ${path} lines REGEX "settings_get|[^e]getenv\\(")
+  if(lines)
+    message(SEND_ERROR "${path} reads a setting")
+  endif()
 endforeach()

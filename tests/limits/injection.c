@@ -1,5 +1,5 @@
 /* Nothing that a kernel's author writes can name a host symbol or put text into the generated C. */
-#include "compiler/generation.h"
+#include "compiler/jit/prepared.h"
 #include "tests/frontend/support.h"
 
 /* The same kernel with any names, for its function, variables, type, member, label and file. */
@@ -23,17 +23,20 @@ static const char hostile[] =
     "-DH=scratch "
     "-DI=manycl_imports -DJ=frame -DK=v1 -DL=stopped -DFILE=" BREAKOUT " -DTEXT=" BREAKOUT;
 
-static const struct geometry *give_geometry(struct generation *generation) {
+struct generation {
+    struct prepared_kernel *prepared;
+    enum dialect dialect;
+    char *text;
+};
+
+static void keep_text(struct arena *arena, void *state) {
     static const struct geometry alone = {1, {32, 1, 1}, 1, 1, .is_compact = true};
     static const struct geometry in_lanes = {1, {32, 1, 1}, 16, 16, .is_compact = true};
-    return generation->summary.is_debugged ? &alone : &in_lanes;
-}
-
-static bool keep_text(struct generation *generation, const struct ir_kernel *kernel,
-                      const struct generated_code *generated) {
-    (void)kernel;
-    generation->state = strdup(generated->text);
-    return generation->state != NULL;
+    struct generation *generation = state;
+    const struct geometry *geometry =
+        generation->prepared->ir->signature->is_debugged ? &alone : &in_lanes;
+    generation->text =
+        strdup(generate_code(arena, generation->prepared, geometry, generation->dialect).text);
 }
 
 /* Goes by way of a binary, which holds the names too. */
@@ -47,17 +50,16 @@ static char *generate(const char *names, const char *options, enum dialect diale
     CHECK(binary != NULL);
     program_save(built, binary);
     struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
-    struct generation generation = {.program = loaded,
-                                    .is_compact = true,
-                                    .instrumentation = instrumentation,
-                                    .dialect = dialect,
-                                    .plan = give_geometry,
-                                    .finish = keep_text};
-    CHECK_EQUAL(generation_run(&generation), LAUNCH_READY);
+    struct jit_options jit = {.target = target_find(ISA_AUTO)};
+    struct launch_request request = {loaded, .options = &jit, .instrumentation = instrumentation};
+    struct generation generation = {.dialect = dialect};
+    CHECK_EQUAL(prepare(&request, true, false, &generation.prepared, NULL), JOB_DONE);
+    CHECK_EQUAL(run_job(keep_text, &generation, NULL, NULL), JOB_DONE);
+    destroy_derived(&generation.prepared->derived);
     program_release(loaded);
     program_release(built);
     free(binary);
-    return generation.state;
+    return generation.text;
 }
 
 /* Checks that each file name has only harmless characters, and cuts it out. */

@@ -1,5 +1,5 @@
 /* Long programs build, and absurd ones are refused with the limit's name. */
-#include "compiler/shelter.h"
+#include "compiler/program/job.h"
 #include "tests/frontend/support.h"
 #include "tests/limits/support.h"
 
@@ -43,7 +43,9 @@ static const struct {
     {{"#define F(x) x\n", "F(", "1", ")", "", 2000}, "levels of nesting"},
     {{"#define M0\n", "\n#define M@ M# M#\n", "M40", "", "", 40}, "macro expansion"},
     {{"void f0(void) {}", "void f@(void) { f#(); }", IN_KERNEL "f999(); }", "", "", 999}, "calls"},
-    {{"void f0(void) {}", "void f@(void) { f#(); f#(); }", IN_KERNEL "f99(); }", "", "", 99},
+    {{"void f0(void) {}", "void f@(void) { f#(); f#(); }", IN_KERNEL "f99(); }", "", "", 99}, NULL},
+    {{"void f0(void) { barrier(0); }", "void f@(void) { f#(); f#(); }", IN_KERNEL "f99(); }", "",
+      "", 99},
      "operations once calls are inlined"},
     {{IN_KERNEL, "int a#[1 << 20];", "", "", "}", 5}, "private memory"},
     {{"typedef int t", "[1 << 30]", "", "", ";", 3}, "bytes in a type"},
@@ -70,8 +72,9 @@ static const struct {
      "nesting once calls are inlined"},
 };
 
-/* This lowers each kernel, which the product does only under shelter. */
-static void check_built(void *result) {
+/* This lowers each kernel, which the product does only in a job. */
+static void check_built(struct arena *arena, void *result) {
+    (void)arena;
     program_release(take_program(*(struct build_result *)result));
 }
 
@@ -83,7 +86,7 @@ static void check_patterns(void) {
         if (cases[i].refusal)
             check_refused(result, BUILD_FAILED, cases[i].refusal);
         else
-            CHECK(run_sheltered(check_built, &result));
+            CHECK_EQUAL(run_job(check_built, &result, NULL, NULL), JOB_DONE);
         free(source);
     }
 }

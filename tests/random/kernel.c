@@ -82,7 +82,10 @@ static void begin_function(struct generator *generator, const struct geometry *g
             add_variable(generator, tile->type, "tile[%s]", neighbours[i])->is_read_only = true;
     }
     add_variable(generator, (struct type){ULONG, 1}, "hash")->is_private = true;
-    fputs("    ulong hash = 1;\n", generator->output);
+    fputs(generator->function && one_in(generator, 2)
+              ? "    ulong hash = get_global_id(0) + 7 * get_global_id(1);\n"
+              : "    ulong hash = 1;\n",
+          generator->output);
 }
 
 static void write_helper(struct generator *generator, const struct geometry *geometry) {
@@ -92,7 +95,8 @@ static void write_helper(struct generator *generator, const struct geometry *geo
     helper->pointee = pick_type(generator);
     helper->has_barriers = generator->has_barriers && one_in(generator, 2);
     generator->function = helper;
-    write_pattern(generator, helper->result, "\n$t");
+    write_pattern(generator, helper->result,
+                  one_in(generator, 2) ? "\n$t" : "\n__attribute__((noinline)) $t");
     fprintf(generator->output, " helper%u(ARGUMENTS, int id%s", generator->helper_count,
             generator->has_barriers ? ", int place, local uint *tile, local uint *sums" : "");
     write_pattern(generator, helper->pointee, ", $t *out");

@@ -357,7 +357,7 @@ static const struct statement_kind {
     {write_declaration, 8, false, false},  {write_array, 2, false, false},
     {write_struct, 1, false, false},       {write_pointer, 1, false, false},
     {write_assignment, 16, false, false},  {write_jump, 7, false, false},
-    {write_call, 3, false, false},         {write_atomic, 2, false, false},
+    {write_call, 5, false, false},         {write_atomic, 2, false, false},
     {write_exchange, 8, false, false},     {write_if, 7, true, false},
     {write_switch, 2, true, false},        {write_forward_goto, 1, true, false},
     {write_loop, 7, true, true},           {write_backward_goto, 1, true, true},

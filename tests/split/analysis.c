@@ -1,5 +1,5 @@
 /* The compiler's analysis, on kernels whose answers can be worked out by hand. */
-#include "compiler/analyse.h"
+#include "compiler/estimate/analysis.h"
 #include "tests/frontend/support.h"
 #include "tests/support/fixture.h"
 

@@ -162,6 +162,8 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
     struct expression *expression =
         new_call(checker, EXPRESSION_BUILTIN, from_builtin_type(checker, overload->result), call);
     expression->overload = overload;
+    if (checker->function)
+        checker->function->footprint.has_barrier |= builtin_is_barrier(builtin);
     if (overload->function_name) {
         expression->function = library_function(checker, call, overload);
         record_call(checker, expression->function, call->at, overload->by_component ? width : 1);

@@ -1,14 +1,28 @@
-/* Walks the call graph, to learn what inlining will give before it is done. */
+/* Walks the call graph, and decides which calls to inline.
+ *
+ * Inlining is the rule, since it lets constants, pointers and lane shapes through. But it can grow
+ * a kernel exponentially. Past a budget, the largest of the functions that are called from several
+ * places become real calls, until the kernel fits. One with a barrier is always inlined. */
 #include "compiler/frontend/link/link.h"
+
+/* In the operations of a footprint. The budget is on top of twice the source's own. */
+enum { INLINING_BUDGET = 1 << 18, SMALLEST_CALLEE = 64, ARGUMENT_COST = 4 };
 
 /* Sums stop here, far past every limit and far short of overflow. */
 static const uint64_t largest_amount = 1ULL << 48;
 
 struct call_summary {
     enum { UNVISITED, ON_PATH, MEASURED } state;
-    struct footprint footprint;
+    struct footprint inlined; /* with all its calls inlined */
     unsigned call_depth;
+    bool reaches_noinline;
     const struct call_site *undefined; /* a call that it reaches, to a function with no body */
+
+    /* For the kernel being planned. */
+    const struct function *kernel;
+    uint64_t call_sites;
+    bool is_called;
+    struct footprint planned;
 };
 
 void prepare_summaries(struct linker *linker, struct linked_unit *unit) {
@@ -26,6 +40,7 @@ static void add_callee(struct footprint *total, const struct footprint *callee, 
     total->private_size = add_copies(total->private_size, callee->private_size, copies);
     total->depth = larger_of(total->depth, own_depth + callee->depth);
     total->prints |= callee->prints;
+    total->has_barrier |= callee->has_barrier;
     /* Each inlined kernel has an aligned stretch of local memory to itself. */
     if (callee->local_size)
         total->local_size = add_copies(round_up(total->local_size, KERNEL_MEMORY_ALIGNMENT),
@@ -43,7 +58,8 @@ static void summarise(struct linker *linker, struct definition definition, unsig
         return;
     check_limit(linker->diagnostics, function->at, LIMIT_CALL_DEPTH, path_length);
     summary->state = ON_PATH;
-    summary->footprint = function->footprint;
+    summary->inlined = function->footprint;
+    summary->reaches_noinline = function->is_noinline;
     for (size_t i = 0; i < function->call_count; i++) {
         const struct call_site *call = &function->calls[i];
         struct definition callee = definition.unit->functions[call->callee->index];
@@ -56,7 +72,8 @@ static void summarise(struct linker *linker, struct definition definition, unsig
             fail(linker->diagnostics, call->at, "'%s' is recursive, which OpenCL C forbids",
                  call->callee->name);
         summarise(linker, callee, path_length + 1);
-        add_callee(&summary->footprint, &inner->footprint, function->footprint.depth, call->copies);
+        summary->reaches_noinline |= inner->reaches_noinline;
+        add_callee(&summary->inlined, &inner->inlined, function->footprint.depth, call->copies);
         summary->call_depth = (unsigned)larger_of(summary->call_depth, inner->call_depth + 1);
         if (inner->undefined)
             summary->undefined = inner->undefined;
@@ -64,21 +81,89 @@ static void summarise(struct linker *linker, struct definition definition, unsig
     summary->state = MEASURED;
 }
 
-struct footprint measure_function(struct linker *linker, struct definition definition) {
+void check_calls(struct linker *linker, struct definition definition) {
     summarise(linker, definition, 0);
-    const struct call_summary *summary = summary_of(definition);
-    const struct footprint *footprint = &summary->footprint;
-    if (!definition.function->is_kernel)
-        return *footprint;
+}
+
+struct call_graph {
+    struct arena *arena;
+    const struct function *kernel;
+    struct definition *functions; /* those that the kernel reaches, callees first, then itself */
+    size_t count;
+    uint64_t source_size;
+};
+
+static struct definition callee_of(struct definition caller, const struct call_site *call) {
+    return caller.unit->functions[call->callee->index];
+}
+
+static void add_to_graph(struct call_graph *graph, struct definition definition, unsigned sites) {
+    const struct function *function = definition.function;
+    struct call_summary *summary = summary_of(definition);
+    if (summary->kernel == graph->kernel) {
+        summary->call_sites += sites;
+        return;
+    }
+    summary->kernel = graph->kernel;
+    summary->call_sites = sites;
+    graph->source_size += function->footprint.operations;
+    for (size_t i = 0; i < function->call_count; i++)
+        add_to_graph(graph, callee_of(definition, &function->calls[i]), function->calls[i].copies);
+    ARENA_PUSH(graph->arena, graph->functions, graph->count, definition);
+}
+
+/* Decides for each function, with its callees decided, and returns the whole kernel's footprint. */
+static struct footprint try_plan(const struct call_graph *graph, uint64_t largest_inlined) {
+    struct footprint whole = {0};
+    for (size_t i = 0; i < graph->count; i++) {
+        const struct function *function = graph->functions[i].function;
+        struct call_summary *summary = summary_of(graph->functions[i]);
+        summary->planned = function->footprint;
+        for (const struct call_site *call = function->calls;
+             call < function->calls + function->call_count; call++) {
+            const struct call_summary *inner = summary_of(callee_of(graph->functions[i], call));
+            struct footprint passing = {.operations =
+                                            ARGUMENT_COST * (call->callee->type->count + 2)};
+            add_callee(&summary->planned, inner->is_called ? &passing : &inner->planned,
+                       function->footprint.depth, call->copies);
+        }
+        bool is_large = summary->call_sites > 1 && summary->planned.operations > largest_inlined;
+        summary->is_called = function != graph->kernel && (is_large || function->is_noinline) &&
+                             !summary->inlined.has_barrier && !summary->inlined.local_size;
+        if (summary->is_called || function == graph->kernel)
+            add_callee(&whole, &summary->planned, 0, 1);
+    }
+    whole.local_size = summary_of(graph->functions[graph->count - 1])->inlined.local_size;
+    return whole;
+}
+
+static struct footprint choose_callees(struct linker *linker, struct linked_kernel *kernel) {
+    struct call_graph graph = {.arena = linker->scratch, .kernel = kernel->definition.function};
+    add_to_graph(&graph, kernel->definition, 1);
+    uint64_t budget = INLINING_BUDGET + 2 * graph.source_size, largest_inlined = budget;
+    struct footprint whole = try_plan(&graph, largest_inlined);
+    while (whole.operations > budget && largest_inlined > SMALLEST_CALLEE)
+        whole = try_plan(&graph, largest_inlined /= 2);
+    for (size_t i = graph.count; i-- > 0;)
+        if (summary_of(graph.functions[i])->is_called)
+            ARENA_PUSH(linker->arena, kernel->callees, kernel->callee_count, graph.functions[i]);
+    return whole;
+}
+
+struct footprint plan_calls(struct linker *linker, struct linked_kernel *kernel) {
+    const struct call_summary *summary = summary_of(kernel->definition);
     struct diagnostics *diagnostics = linker->diagnostics;
-    struct location at = definition.function->at;
+    struct location at = kernel->definition.function->at;
     if (summary->undefined)
         fail(diagnostics, summary->undefined->at, "'%s' is called but never defined",
              summary->undefined->callee->name);
     check_limit(diagnostics, at, LIMIT_CALL_DEPTH, summary->call_depth);
-    check_limit(diagnostics, at, LIMIT_INLINED_DEPTH, footprint->depth);
-    check_limit(diagnostics, at, LIMIT_INLINED_SIZE, footprint->operations);
-    check_limit(diagnostics, at, LIMIT_PRIVATE_SIZE, footprint->private_size);
-    check_limit(diagnostics, at, LIMIT_LOCAL_SIZE, footprint->local_size);
-    return *footprint;
+    struct footprint footprint = summary->inlined;
+    if (footprint.operations > INLINING_BUDGET || summary->reaches_noinline)
+        footprint = choose_callees(linker, kernel);
+    check_limit(diagnostics, at, LIMIT_INLINED_DEPTH, footprint.depth);
+    check_limit(diagnostics, at, LIMIT_INLINED_SIZE, footprint.operations);
+    check_limit(diagnostics, at, LIMIT_PRIVATE_SIZE, footprint.private_size);
+    check_limit(diagnostics, at, LIMIT_LOCAL_SIZE, footprint.local_size);
+    return footprint;
 }

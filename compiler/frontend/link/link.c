@@ -154,23 +154,27 @@ static void collect_kernels(struct linker *linker, const struct linked_unit *lin
         const struct function *function = linked->unit->functions[i];
         if (!function->body)
             continue;
-        struct footprint footprint = measure_function(linker, linked->functions[i]);
+        check_calls(linker, linked->functions[i]);
         if (!function->is_kernel)
             continue;
+        struct linked_kernel kernel = {.definition = linked->functions[i]};
+        struct footprint footprint = plan_calls(linker, &kernel);
         size_t signature_count = linkage->kernel_count;
         ARENA_PUSH(linker->arena, linkage->signatures, signature_count,
                    make_signature(linker->arena, linked->functions[i], footprint));
-        ARENA_PUSH(linker->arena, linkage->kernels, linkage->kernel_count, linked->functions[i]);
+        ARENA_PUSH(linker->arena, linkage->kernels, linkage->kernel_count, kernel);
     }
 }
 
 struct linkage link_executable(struct linker *linker, struct unit *const *units, size_t count) {
     struct link link = begin_link(linker, units, count);
+    struct linkage linkage = {.constant_count = link.constant_count};
     for (size_t i = 0; i < count; i++) {
+        link.units[i].first_function = linkage.function_count;
+        linkage.function_count += units[i]->function_count;
         resolve_declarations(&link, &link.units[i]);
         prepare_summaries(linker, &link.units[i]);
     }
-    struct linkage linkage = {.constant_count = link.constant_count};
     for (size_t i = 0; i < count; i++)
         collect_kernels(linker, &link.units[i], &linkage);
     stop_if_failed(linker->diagnostics);

@@ -23,14 +23,21 @@ struct placed_constant {
 struct linked_unit {
     const struct unit *unit;
     struct definition *functions;
+    size_t first_function;                    /* its number among all the program's */
     const struct placed_constant **constants; /* NULL for one that is neither defined nor used */
     struct call_summary *summaries;           /* only while linking */
 };
 
+struct linked_kernel {
+    struct definition definition;
+    struct definition *callees; /* the functions that it does not inline, each after its callers */
+    size_t callee_count;
+};
+
 struct linkage {
-    struct definition *kernels;
+    struct linked_kernel *kernels;
     struct kernel_signature *signatures;
-    size_t kernel_count, constant_count;
+    size_t kernel_count, function_count, constant_count;
     unsigned char *constant_data;
     uint64_t constant_data_size;
 };
@@ -46,10 +53,13 @@ struct linker {
 struct linkage link_executable(struct linker *linker, struct unit *const *units, size_t count);
 void link_library(struct linker *linker, struct unit *const *units, size_t count);
 
-/* calls.c: the footprint of a function with all its calls inlined. It refuses recursion, and for a
- * kernel also calls to undefined functions and a footprint over the limits. */
+/* calls.c */
 void prepare_summaries(struct linker *linker, struct linked_unit *unit);
-struct footprint measure_function(struct linker *linker, struct definition definition);
+/* Refuses recursion. */
+void check_calls(struct linker *linker, struct definition definition);
+/* Chooses what to inline, and gives the footprint of the result. It refuses calls to undefined
+ * functions, and a footprint over the limits. */
+struct footprint plan_calls(struct linker *linker, struct linked_kernel *kernel);
 
 /* signature.c */
 struct kernel_signature make_signature(struct arena *arena, struct definition kernel,

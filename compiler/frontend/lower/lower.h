@@ -1,4 +1,4 @@
-/* Lowering: from typed trees to one kernel's IR, with calls inlined and vectors split. */
+/* Lowering: from typed trees to one kernel's IR, with most calls inlined and vectors split. */
 #ifndef MANYCL_COMPILER_FRONTEND_LOWER_LOWER_H
 #define MANYCL_COMPILER_FRONTEND_LOWER_LOWER_H
 

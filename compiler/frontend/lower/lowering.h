@@ -38,13 +38,22 @@ struct frame {
     struct active_list *list;          /* the innermost that has labels */
 };
 
+/* A function that is not inlined. */
+struct callee {
+    struct definition definition;
+    unsigned number;
+    struct place *parameters, result; /* made at its first call */
+};
+
 struct lowering {
     struct ir_builder builder;
     struct arena *arena;
     struct frame *frame;          /* NULL in a constant expression */
     struct ir_object **constants; /* by number; made when first used */
-    uint64_t local_size;          /* given out so far */
-    const struct value *operands; /* of the UPDATE whose formula is being lowered */
+    struct callee **callees; /* by the number of a function in the program; NULL if there is none */
+    struct ir_list shared_objects; /* the DECLAREs of their aggregate parameters and results */
+    uint64_t local_size;           /* given out so far */
+    const struct value *operands;  /* of the UPDATE whose formula is being lowered */
 };
 
 static inline struct value new_value(struct lowering *lowering, unsigned width) {
@@ -135,10 +144,32 @@ struct ir_node *lower_scalar(struct lowering *lowering, const struct expression 
 struct place lower_branches(struct lowering *lowering, const struct expression *choice,
                             struct ir_node *condition);
 
+static inline bool never_changes(const struct variable *variable) {
+    return !variable->is_written && !variable->is_address_taken;
+}
+
 /* calls.c */
+struct frame *new_frame(struct lowering *lowering, struct definition definition);
+void bind_value(struct lowering *lowering, struct frame *frame, size_t index, struct value value);
+void bind_place(struct lowering *lowering, struct frame *frame, size_t index, struct place source);
+/* Inlines the body, once the parameters are bound. */
+struct place run_frame(struct lowering *lowering, struct frame *frame);
 /* The result is in `values` unless it is an aggregate or void. */
 struct place lower_call(struct lowering *lowering, const struct expression *call);
 struct value lower_builtin(struct lowering *lowering, const struct expression *call);
+
+/* real_calls.c */
+struct callee *list_callees(struct lowering *lowering, const struct linked_kernel *kernel,
+                            size_t function_count);
+/* NULL if the function is inlined. */
+struct callee *find_callee(const struct lowering *lowering, struct definition definition);
+/* Takes the arguments from a frame whose parameters are bound. */
+struct place call_for_real(struct lowering *lowering, struct callee *callee,
+                           const struct frame *frame);
+/* After all its callers. */
+void lower_callee(struct lowering *lowering, const struct callee *callee);
+
+/* printf.c */
 struct value lower_printf(struct lowering *lowering, const struct expression *call);
 
 /* statements.c */

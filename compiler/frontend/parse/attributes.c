@@ -72,6 +72,11 @@ static void parse_ms_struct(struct parser *parser, struct attributes *attributes
     attributes->is_ms_struct = true;
 }
 
+static void parse_noinline(struct parser *parser, struct attributes *attributes) {
+    (void)parser;
+    attributes->is_noinline = true;
+}
+
 static void parse_weak(struct parser *parser, struct attributes *attributes) {
     (void)parser;
     attributes->is_weak = true;

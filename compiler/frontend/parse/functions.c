@@ -103,6 +103,7 @@ struct function *declare_function(struct parser *parser, const struct specifiers
     function->is_static |=
         specifiers->storage == TOKEN_STATIC || declarator->attributes.is_internal;
     function->is_weak |= declarator->attributes.is_weak;
+    function->is_noinline |= declarator->attributes.is_noinline;
     function->is_inline |= specifiers->is_inline;
     function->is_kernel |= specifiers->is_kernel;
     const struct attributes *attributes = &declarator->attributes;

@@ -38,7 +38,7 @@ struct attributes {
     uint64_t vector_width, vector_size; /* in components, and in bytes */
     enum element_kind mode;             /* a signed integer or a float; ELEMENT_VOID if none */
     enum address_space space;
-    bool has_space, is_packed, is_ms_struct, is_overloadable, is_weak, is_internal;
+    bool has_space, is_packed, is_ms_struct, is_overloadable, is_weak, is_noinline, is_internal;
     size_t required_group_size[3];
     const char *kernel_text; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
 };

@@ -280,7 +280,8 @@ static void run_clang_attribute(struct pragma *pragma) {
     for (const struct token *token = pragma->next; token->kind != TOKEN_END; token++) {
         enum attribute_support support =
             token->name ? find_attribute(token->name).support : ATTRIBUTE_UNKNOWN;
-        if (support == ATTRIBUTE_IMPLEMENTED || support == ATTRIBUTE_REFUSED)
+        if (support == ATTRIBUTE_REFUSED ||
+            (support == ATTRIBUTE_IMPLEMENTED && !spells_gnu_name(token->name, "noinline")))
             fail_pragma(pragma, arena_format(pragma->preprocessor->arena,
                                              "cannot apply '%s'; put it on each declaration",
                                              token->name->text));

@@ -36,7 +36,8 @@ static char *describe(const struct tool_calls *calls, struct program *program,
     size_t length = (size_t)snprintf(heading, sizeof heading, "kernel %s", launch->kernel_name);
     for (size_t i = 0;; i++) {
         CHECK(i < calls->program_kernel_count(program));
-        char *text = calls->describe_kernel(program, i, local_size[0] ? local_size : NULL, what);
+        char *text = calls->describe_kernel(program, i, calls->jit_options(),
+                                            local_size[0] ? local_size : NULL, what);
         CHECK(text != NULL);
         if (!strncmp(text, heading, length) && strchr(",\n", text[length]))
             return text;

@@ -1,1 +1,0 @@
-manycl_folder_library(manycl_ir manycl_common m)

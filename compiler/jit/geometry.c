@@ -1,0 +1,220 @@
+#include "compiler/jit/geometry.h"
+
+#include <string.h>
+
+enum {
+    USUAL_GROUP_SIZE = 256,
+    SMALLEST_GROUP_WITH_BARRIERS = 64,
+    /* With libtcc each operation is a call, which only many lanes repay. */
+    ROUTINE_LANES = 256,
+    ROUTINE_LANES_WHEN_DIVERGENT = 128,
+    MOST_PACKS = 8,
+    FEWEST_USEFUL_LANES = 4,
+    PRIVATE_BYTES_PER_CHUNK = 256 << 10,
+    /* A kernel with loops may be long even in a small launch, which then must still be shared. */
+    FEWEST_SHARES = 4,
+};
+
+/* The gain that lanes must promise. The cost model is rough, and is for optimised code. libtcc's
+ * scalar code loses more against that than its lane routines do, unless a walk keeps them narrow.
+ */
+static double required_gain(const struct kernel_summary *summary, enum dialect dialect) {
+    return dialect == DIALECT_TCC && !summary->has_lone_walk ? 0.4 : 1.1;
+}
+
+static uint64_t work_item_count(const struct kernel_launch *launch) {
+    return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
+}
+
+/* As large as leaves a group for each PE, and long in dimension 0, along which lanes run. */
+static void choose_local_size(const struct kernel_summary *summary,
+                              const struct launch_request *request, struct kernel_launch *launch) {
+    uint64_t room = smaller_of(work_item_count(launch) / request->pe_count, USUAL_GROUP_SIZE);
+    room = larger_of(room, summary->has_barrier ? SMALLEST_GROUP_WITH_BARRIERS : 1);
+    room = smaller_of(room, request->largest_group);
+    for (unsigned d = 0; d < 3; d++) {
+        uint64_t size = d == 0 ? largest_divisor(launch->global_size[d], room, LANE_STEP) : 0;
+        if (size == 0 || size < room / 4)
+            size = larger_of(largest_divisor(launch->global_size[d], room, 1), 1);
+        launch->local_size[d] = size;
+        room /= size;
+    }
+}
+
+bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch) {
+    /* Offsets of 32 bits are exact only for the accesses that are valid. */
+    if (request->instrumentation & INSTRUMENT_CHECKS)
+        return false;
+    for (unsigned d = 0; d < 3; d++)
+        if (launch->global_size[d] > COMPACT_LIMIT ||
+            launch->global_offset[d] > COMPACT_LIMIT - launch->global_size[d])
+            return false;
+    return request->largest_buffer <= COMPACT_LIMIT;
+}
+
+static uint32_t power_of_two_within(uint64_t limit) {
+    return limit ? 1U << (63 - __builtin_clzll(smaller_of(limit, 1U << 30))) : 1;
+}
+
+/* Several packs hide the latency of a loop's chain of operations, while registers last. */
+static uint32_t preferred_packs(const struct kernel_summary *summary) {
+    if (summary->node_count > 1500 || summary->hot_operations > 200 ||
+        summary->hot_strided_accesses > 12)
+        return 1;
+    if (summary->hot_carried_values == 0)
+        return 4;
+    /* A divergent loop runs until its slowest lane is done. */
+    if (summary->hot_loop_diverges)
+        return summary->hot_carried_values <= 8 ? 2 : 1;
+    if (summary->hot_operations <= 6 && summary->hot_carried_values == 1)
+        return MOST_PACKS;
+    return summary->hot_carried_values <= 3 ? 4 : summary->hot_carried_values <= 8 ? 2 : 1;
+}
+
+/* The width that suits the kernel, whatever its launch. Says why if that is 1. */
+static uint32_t preferred_width(const struct prepared_kernel *prepared, enum dialect dialect,
+                                const char **declined) {
+    const struct kernel_summary *summary = &prepared->summary;
+    unsigned asked = prepared->options->width, pack_lanes = prepared->options->target->pack_lanes;
+    uint32_t most = power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
+    if (asked == 1)
+        *declined = "MANYCL_COALESCE is off";
+    else if (prepared->context.conditions & INSTRUMENT_CHECKS)
+        *declined = "it is being checked";
+    else if (prepared->ir->signature->is_debugged)
+        *declined = "it is built with -g";
+    else if (!(prepared->context.conditions & IF_OPTIMISED))
+        *declined = "optimising it would pass a limit";
+    else if (summary->hazard)
+        *declined = summary->hazard;
+    else if (most < LANE_STEP)
+        *declined = "its private arrays are too large to keep for many lanes";
+    else if (!asked && summary->lane_cost * required_gain(summary, dialect) > summary->scalar_cost)
+        *declined = "lanes would be slower, as each work-item walks its own stretch of memory";
+    if (*declined)
+        return 1;
+    /* Each lane of a walk holds a cache line, and prefetchers follow only so many. */
+    if (summary->has_walk && !asked)
+        most = (uint32_t)smaller_of(most, dialect == DIALECT_CC ? pack_lanes : 2 * LANE_STEP);
+    if (dialect == DIALECT_CC)
+        most = (uint32_t)smaller_of(most,
+                                    (asked ? MOST_PACKS : preferred_packs(summary)) * pack_lanes);
+    else if (!asked)
+        most = (uint32_t)smaller_of(most, summary->has_divergent_loop ? ROUTINE_LANES_WHEN_DIVERGENT
+                                                                      : ROUTINE_LANES);
+    return asked ? (uint32_t)smaller_of(asked, most) : most;
+}
+
+/* Work-groups can share a chunk if nothing ties a work-item to its group. */
+static bool can_merge_groups(const struct kernel_summary *summary, const struct launch_request *request,
+                             const struct kernel_launch *launch) {
+    const uint64_t *local = launch->local_size;
+    if (summary->has_barrier || summary->uses_local_memory || request->instrumentation & INSTRUMENT_CHECKS)
+        return false;
+    /* Within one group, local ids stay linear; and rows too short to fill lanes can be joined. */
+    if (summary->reads_place_in_row && local[0] >= LANE_STEP)
+        return false;
+    return launch->global_size[0] >= LANE_STEP || local[1] * local[2] == 1;
+}
+
+/* The most work-items in a row that one chunk may take, when groups are merged. */
+static uint64_t row_reach(const struct kernel_summary *summary,
+                          const struct launch_request *request,
+                          const struct kernel_launch *launch) {
+    if (request->separate_groups)
+        return launch->local_size[0];
+    uint64_t share = work_item_count(launch) / smaller_of(request->pe_count, FEWEST_SHARES);
+    if (!summary->has_loop || request->options->width)
+        return launch->global_size[0];
+    return smaller_of(launch->global_size[0], larger_of(share, launch->local_size[0]));
+}
+
+/* Cuts a work-group into chunks of at most `width`, with few idle lanes. */
+static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned step,
+                             enum dialect dialect, const struct kernel_summary *summary) {
+    uint32_t row = geometry->local_size[0];
+    uint32_t group = row * geometry->local_size[1] * geometry->local_size[2];
+    /* Within a row, accesses are known to be contiguous, which is worth some narrowing. */
+    uint32_t enough = dialect == DIALECT_TCC ? 4 * LANE_STEP : step;
+    geometry->spans_rows =
+        group > row && row < smaller_of(width, enough) && !summary->rows_part_at_barriers;
+    uint32_t stretch = geometry->spans_rows ? group : row;
+    uint64_t even = round_up(divide_rounding_up(stretch, divide_rounding_up(stretch, width)), step);
+    return (uint32_t)smaller_of(smaller_of(even, width), stretch);
+}
+
+static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
+                         const struct prepared_kernel *prepared, uint64_t reach) {
+    struct geometry *geometry = &mapping->geometries[dialect];
+    unsigned step = dialect == DIALECT_TCC ? LANE_STEP : prepared->options->target->pack_lanes;
+    uint32_t width = preferred_width(prepared, dialect, &mapping->declined[dialect]);
+    if (!geometry->merges_groups)
+        reach = width = fit_to_group(geometry, width, step, dialect, &prepared->summary);
+    else if (reach < width)
+        width = (uint32_t)smaller_of(width, larger_of(power_of_two_within(reach), step));
+    if (!mapping->declined[dialect] &&
+        reach < (prepared->options->width ? 2 : FEWEST_USEFUL_LANES)) {
+        mapping->declined[dialect] = "the launch has too few work-items in a row";
+        geometry->spans_rows = false;
+        width = 1;
+    }
+    geometry->width = width;
+    geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
+}
+
+/* Asks for ranges of groups that fill whole chunks, and notes where that cannot be. */
+static void plan_runs(struct lane_mapping *mapping, const struct launch_request *request,
+                      const struct kernel_launch *launch) {
+    struct geometry *geometries = mapping->geometries;
+    uint64_t widest = larger_of(geometries[DIALECT_TCC].width, geometries[DIALECT_CC].width);
+    uint64_t granule = request->separate_groups ? 1 : larger_of(widest / launch->local_size[0], 1);
+    bool has_even_rows = launch->group_count[0] % granule == 0 ||
+                         launch->group_count[1] * launch->group_count[2] == 1;
+    for (unsigned i = 0; i < 2; i++)
+        geometries[i].has_tail =
+            geometries[i].width > 1 && (request->is_partial || !has_even_rows ||
+                                        launch->global_size[0] % geometries[i].width != 0 ||
+                                        granule * launch->local_size[0] % geometries[i].width != 0);
+    mapping->group_granule = granule;
+}
+
+struct lane_mapping choose_mapping(const struct prepared_kernel *prepared,
+                                   const struct launch_request *request,
+                                   struct kernel_launch *launch) {
+    const struct kernel_summary *summary = &prepared->summary;
+    if (launch->local_size[0] == 0)
+        choose_local_size(summary, request, launch);
+    for (unsigned d = 0; d < 3; d++)
+        launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
+    struct geometry common = {
+        .dimensions = (uint32_t)launch->dimensions,
+        .is_compact = launch_is_compact(request, launch),
+        .merges_groups = can_merge_groups(summary, request, launch),
+    };
+    for (unsigned d = 0; d < 3 && (!common.merges_groups || summary->reads_local_shape); d++)
+        common.local_size[d] = (uint32_t)launch->local_size[d];
+    struct lane_mapping mapping = {{common, common}, {NULL, NULL}, 1};
+    uint64_t reach = row_reach(summary, request, launch);
+    choose_width(&mapping, DIALECT_TCC, prepared, reach);
+    choose_width(&mapping, DIALECT_CC, prepared, reach);
+    if (common.merges_groups)
+        plan_runs(&mapping, request, launch);
+    return mapping;
+}
+
+const char *explain_width(struct arena *arena, const struct lane_mapping *mapping,
+                          enum dialect dialect, const struct kernel_summary *summary) {
+    const char *declined = mapping->declined[dialect];
+    if (!declined)
+        return arena_format(arena, "coalesced: %u work-items run as one",
+                            mapping->geometries[dialect].width);
+    if (declined == summary->hazard)
+        return arena_format(arena, "not coalesced: %s (line %u)", declined, summary->hazard_line);
+    return arena_format(arena, "not coalesced: %s", declined);
+}
+
+bool same_code(const struct lane_mapping *a, const struct lane_mapping *b) {
+    _Static_assert(sizeof(struct geometry) == 6 * sizeof(uint32_t) + 4,
+                   "padding would be compared");
+    return memcmp(a->geometries, b->geometries, sizeof a->geometries) == 0;
+}

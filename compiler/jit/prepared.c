@@ -1,0 +1,107 @@
+#include "compiler/jit/prepared.h"
+
+#include "compiler/frontend/lower/lower.h"
+#include "compiler/jit/variant.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Paths without masks cost compile time, which matters most before the first launch. */
+static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
+
+/* The last bit stands for many parameters, so `restrict` cannot vouch for it. */
+static argument_set distinct_buffers(const struct launch_request *request) {
+    const struct kernel_signature *signature = program_kernel(request->program, request->kernel_index);
+    argument_set distinct = request->distinct_buffers;
+    for (size_t i = 0; i < smaller_of(signature->parameter_count, 63); i++)
+        distinct |= signature->parameters[i].is_restrict ? argument_bit(i) : 0;
+    return distinct;
+}
+
+bool prepared_serves(const struct prepared_kernel *prepared, const struct launch_request *request,
+                     bool is_compact) {
+    unsigned compared = IF_COMPACT | (INSTRUMENTATION_COMBINATIONS - 1);
+    return prepared->options == request->options &&
+           (prepared->context.conditions & compared) == (request->instrumentation | (is_compact ? IF_COMPACT : 0)) &&
+           (prepared->context.distinct_buffers & ~distinct_buffers(request)) == 0;
+}
+
+/* What the passes fold must come out as it would at run time. */
+static void adopt_float_mode(const struct target *target, const struct ir_kernel *kernel) {
+    ((void (*)(unsigned))target->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
+}
+
+static void release_variants(struct derived *derived) {
+    struct kernel_variant *next = ((struct prepared_kernel *)derived)->variants;
+    for (struct kernel_variant *variant; (variant = next); free(variant)) {
+        next = variant->next;
+        for (size_t i = 0; i < COUNT_OF(variant->machine_code); i++)
+            if (variant->machine_code[i].release)
+                variant->machine_code[i].release(&variant->machine_code[i]);
+    }
+}
+
+static void lower_and_prepare(struct arena *arena, void *state) {
+    struct prepared_kernel *prepared = state;
+    struct ir_kernel *kernel = lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
+    adopt_float_mode(prepared->options->target, kernel);
+    prepare_kernel(kernel, &prepared->context);
+    prepared->summary = summarise_kernel(kernel);
+    prepared->ir = ir_clone(kernel, &prepared->derived.arena, kernel->scratch);
+}
+
+enum job_status prepare(const struct launch_request *request, bool is_compact, bool is_plain,
+                        struct prepared_kernel **result, char problem[PROBLEM_SIZE]) {
+    const struct jit_options *options = request->options;
+    struct prepared_kernel *prepared = *result = malloc(sizeof *prepared);
+    if (!prepared)
+        return JOB_OUT_OF_MEMORY;
+    is_plain |= program_kernel(request->program, request->kernel_index)->is_debugged;
+    bool is_cancellable = options->is_cancellable || request->instrumentation & INSTRUMENT_CHECKS;
+    *prepared = (struct prepared_kernel){
+        {.kind = DERIVED_PREPARED, .release = release_variants},
+        request->program,
+        request->kernel_index,
+        options,
+        .context = {
+            .target = options->target,
+            .conditions = request->instrumentation | (is_plain ? 0 : IF_OPTIMISED) |
+                          (is_compact ? IF_COMPACT : 0) | (is_cancellable ? IF_CANCELLABLE : 0) |
+                          (request->program->set_plan ? IF_SWEPT : 0),
+            .distinct_buffers = distinct_buffers(request),
+            .set_plan = request->program->set_plan,
+            .dumps = options->dumps_ir,
+            .validates = options->validates,
+            .lasting = &prepared->derived.arena,
+        }};
+    enum job_status status = run_job(lower_and_prepare, prepared, &prepared->derived.arena, problem);
+    if (status != JOB_DONE) {
+        destroy_derived(&prepared->derived);
+        *result = NULL;
+    }
+    return status;
+}
+
+struct ir_kernel *specialise(struct arena *arena, const struct prepared_kernel *prepared,
+                             const struct geometry *geometry, enum dialect dialect,
+                             struct scratch_layout *layout) {
+    struct ir_kernel *kernel = ir_clone(prepared->ir, arena, arena_scratch(arena));
+    struct pass_context context = prepared->context;
+    context.geometry = geometry;
+    context.copy_budget = copy_budgets[dialect];
+    adopt_float_mode(context.target, kernel);
+    specialise_kernel(kernel, &context);
+    *layout = context.layout;
+    return kernel;
+}
+
+struct generated_code generate_code(struct arena *arena, const struct prepared_kernel *prepared,
+                                    const struct geometry *geometry, enum dialect dialect) {
+    struct scratch_layout layout;
+    const struct ir_kernel *kernel = specialise(arena, prepared, geometry, dialect, &layout);
+    struct generated_code generated =
+        emit_kernel(kernel, dialect, prepared->options->target, geometry->lanes, &layout);
+    if (prepared->options->dumps_c)
+        fputs(generated.text, stderr);
+    return generated;
+}

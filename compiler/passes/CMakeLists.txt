@@ -1,1 +1,0 @@
-manycl_folder_library(manycl_passes manycl_ir)

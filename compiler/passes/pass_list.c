@@ -1,0 +1,97 @@
+#include "compiler/passes/passes.h"
+
+#include <stdio.h>
+
+/* Each round unrolls one more level of a loop nest. */
+enum { MOST_ROUNDS = 4 };
+
+enum stage { FIRST, EACH_ROUND, PREPARING, SPECIALISING };
+
+static const struct pass {
+    enum stage stage;
+    unsigned conditions; /* all must hold */
+    const char *name;
+    void (*run)(struct ir_kernel *kernel, struct pass_context *context);
+} passes[] = {
+    {FIRST, IF_SWEPT, "sets", interleave_sets},
+    {FIRST, INSTRUMENT_CHECKS, "checks", add_checks},
+    {FIRST, 0, "flatten", flatten_blocks},
+    {FIRST, 0, "simplify", simplify},
+    {FIRST, IF_OPTIMISED, "promote", promote_private_objects},
+
+    /* Unrolling makes indices constant, which lets arrays be promoted, which may show a bound. */
+    {EACH_ROUND, IF_OPTIMISED, "flatten", flatten_blocks},
+    {EACH_ROUND, IF_OPTIMISED, "unroll", simplify_and_unroll},
+    {EACH_ROUND, IF_OPTIMISED, "promote", promote_private_objects},
+
+    {PREPARING, INSTRUMENT_COUNTS, "counters", add_counters},
+    {PREPARING, IF_COMPACT, "addresses", split_addresses},
+    {PREPARING, IF_OPTIMISED, "regions", mark_regions},
+    {PREPARING, 0, "simplify", simplify},
+    {PREPARING, IF_OPTIMISED, "walks", unroll_walks},
+    {PREPARING, IF_CHANGED, "simplify", simplify},
+
+    {SPECIALISING, 0, "private memory", place_private_objects},
+    {SPECIALISING, 0, "work-item loops", add_work_item_loops},
+    {SPECIALISING, 0, "unroll", simplify_and_unroll},
+    {SPECIALISING, 0, "coalesce", coalesce},
+    {SPECIALISING, IF_OPTIMISED, "hoist", hoist_invariants},
+    {SPECIALISING, IF_CANCELLABLE, "cancellation", make_loops_cancellable},
+    {SPECIALISING, 0, "simplify", simplify_keeping_branches},
+    {SPECIALISING, 0, "wide values", mark_wide_values},
+    {SPECIALISING, 0, "row steps", find_row_steps},
+    {SPECIALISING, 0, "fields", join_fields},
+};
+
+static void validate(struct ir_kernel *kernel, const char *pass) {
+    const char *fault = ir_validate(kernel);
+    if (fault)
+        arena_refuse(kernel->arena, "internal error after %s: %s", pass, fault);
+}
+
+static void end_pass(struct ir_kernel *kernel, const struct pass_context *context, const char *name) {
+    if (context->dumps) {
+        struct text text = {.arena = kernel->scratch};
+        ir_print(kernel, &text);
+        fprintf(stderr, "after %s: %s\n", name, text.data);
+    }
+    if (context->validates)
+        validate(kernel, name);
+    kernel->scratch = arena_scratch(kernel->arena);
+}
+
+static void run_stage(struct ir_kernel *kernel, struct pass_context *context, enum stage stage) {
+    context->conditions &= ~(unsigned)IF_CHANGED;
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (pass->stage != stage || (pass->conditions & ~context->conditions))
+            continue;
+        pass->run(kernel, context);
+        end_pass(kernel, context, pass->name);
+    }
+}
+
+void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+    end_pass(kernel, context, "lowering");
+    run_stage(kernel, context, FIRST);
+    context->unrolling = UNROLL_INNERMOST;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        run_stage(kernel, context, EACH_ROUND);
+        if (context->conditions & IF_CHANGED)
+            continue;
+        if (context->unrolling == UNROLL_ANY || !has_private_objects(kernel))
+            break;
+        context->unrolling = UNROLL_ANY;
+    }
+}
+
+void prepare_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+    tidy_kernel(kernel, context);
+    run_stage(kernel, context, PREPARING);
+}
+
+void specialise_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+    kernel->scratch = arena_scratch(kernel->arena);
+    context->unrolling = context->conditions & IF_OPTIMISED ? UNROLL_INNERMOST : UNROLL_NOTHING;
+    run_stage(kernel, context, SPECIALISING);
+    validate(kernel, "the passes");
+}

@@ -1,0 +1,74 @@
+/* From the front end's IR to IR that a back end only has to print. */
+#ifndef MANYCL_COMPILER_PASSES_PASS_LIST_H
+#define MANYCL_COMPILER_PASSES_PASS_LIST_H
+
+#include "compiler/ir/builder.h"
+#include "compiler/passes/instrumentation.h"
+#include "compiler/target/target.h"
+
+/* A launch is compact if its buffers and ids all stay below this. Its ids then fit in an int, and
+ * its offsets can be computed in 32 bits, with room for those of inactive lanes. */
+#define COMPACT_LIMIT ((UINT64_C(1) << 31) - (UINT64_C(1) << 26))
+
+/* The launches that one piece of code serves, and how their work-items map to lanes. */
+struct geometry {
+    uint32_t dimensions;
+    uint32_t local_size[3]; /* zeros if the code reads it at run time, which needs merges_groups */
+    uint32_t width;         /* work-items in a chunk, which run as one */
+    uint32_t lanes;         /* the width, rounded up to what the back end can do */
+    bool is_compact;
+    bool merges_groups; /* chunks run along whole rows, across neighbouring work-groups */
+    bool has_tail;      /* under merges_groups: a row's last chunk may be partly empty */
+    bool spans_rows;    /* otherwise: a chunk may hold several rows of its work-group */
+};
+
+/* The start of the PE's scratch holds tallies and private objects. Back ends put their own data
+ * after them. */
+struct scratch_layout {
+    uint64_t tally_size, private_size; /* the second is for each chunk */
+    uint32_t chunk_count; /* chunks that are under way at once: those of a group with barriers */
+};
+
+/* What decides whether a pass runs. These add to enum instrumentation. */
+enum pass_condition {
+    IF_OPTIMISED = INSTRUMENTATION_COMBINATIONS,
+    IF_COMPACT = IF_OPTIMISED << 1,
+    IF_SWEPT = IF_OPTIMISED << 2,
+    IF_CANCELLABLE = IF_OPTIMISED << 3, /* even within a work-group */
+    IF_CHANGED = IF_OPTIMISED << 4,     /* a pass of this stage has asked for more work */
+};
+
+enum unrolling { UNROLL_NOTHING, UNROLL_INNERMOST, UNROLL_ANY };
+
+/* All that the passes know besides the kernel. */
+struct pass_context {
+    const struct target *target;
+    unsigned conditions;
+    argument_set distinct_buffers;   /* those that overlap no other argument */
+    const struct set_plan *set_plan; /* under IF_SWEPT */
+    bool dumps, validates;           /* after each pass */
+
+    /* Results of preparing, which are allocated in `lasting`. */
+    struct arena *lasting;
+    struct tally_plan *tallies;
+    struct check_map *check_map;
+    uint8_t *interleaving; /* see simd/sets.h */
+
+    /* For specialising. */
+    const struct geometry *geometry;
+    size_t copy_budget; /* nodes to spend on paths without masks */
+    struct scratch_layout layout;
+
+    enum unrolling unrolling;
+};
+
+/* What any compiler would do, for any machine. Counters measure its result, and so do estimates. */
+void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context);
+
+/* That, and the other passes that hold for any geometry. */
+void prepare_kernel(struct ir_kernel *kernel, struct pass_context *context);
+
+/* The rest. */
+void specialise_kernel(struct ir_kernel *kernel, struct pass_context *context);
+
+#endif

@@ -1,0 +1,50 @@
+/* A target is all that the compiler knows of a machine: its pointers, its vector registers, and
+ * its lane operations, which compiled kernels call for the work that libtcc cannot do well.
+ *
+ * The pack_*.h files define each operation once, on a pack: one SIMD register's worth of lanes.
+ * They also decide what a mask is: generated code only passes masks from one to the next.
+ * routines.c wraps them in loops for code from libtcc, and their text goes in front of code for
+ * the system compiler, which inlines them. */
+#ifndef MANYCL_COMPILER_TARGET_TARGET_H
+#define MANYCL_COMPILER_TARGET_TARGET_H
+
+#include "common/settings.h"
+#include "compiler/ir/forms.h"
+
+/* Routines take a number of lanes that is a multiple of this. */
+enum { LANE_STEP = 16 };
+
+typedef void lane_function(void);
+
+struct form_routines {
+    lane_function *scalar; /* for forms that are not PLAIN */
+    lane_function *vector; /* for the library's forms: on one register */
+    /* void (void *result, operands..., u32 lanes). Bit i of the index is set if operand i is a
+     * scalar rather than the address of lanes. */
+    lane_function *wide[7];
+};
+
+enum lane_helper {
+#define HELPER(name, result, parameters) HELPER_##name,
+#include "compiler/target/helpers.def"
+#undef HELPER
+    HELPER_COUNT
+};
+
+struct target {
+    const char *name;
+    const char *compiler_flags; /* separated by spaces */
+    unsigned pointer_size;
+    unsigned pack_lanes; /* of 32 bits, in a vector register */
+    bool has_fma;
+    struct form_routines forms[FORM_COUNT];
+    lane_function *helpers[HELPER_COUNT];
+};
+
+/* The target asked for, or the best one if that is ISA_AUTO. NULL if this host cannot run it. */
+const struct target *target_find(enum isa_setting isa);
+
+/* The text of scalar.h and the pack_*.h files. */
+extern const char lane_definitions[];
+
+#endif
