@@ -3,7 +3,8 @@
  * - Waiting. A lane that takes a lock cannot leave the loop in which its neighbours wait for it.
  * - Reading what a neighbour writes, with no barrier between. That is a data race, but programs
  *   tried only on a serial platform have it, and one that is plain to see costs nothing to keep.
- * - Meeting at barriers by different paths: in different turns of a loop, or at different ones.
+ * - Meeting at barriers by different paths: in different iterations of a loop, or at different
+ * ones.
  */
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/fixed_point.h"
@@ -172,7 +173,7 @@ static void compare_accesses(struct finder *finder, const struct ir_list *list, 
 }
 
 /* Lanes that skip a barrier wait at the end of their construct, and so cannot meet the others at
- * another barrier, or at the same one in a later turn. */
+ * another barrier, or at the same one in a later iteration. */
 struct barriers {
     const struct ir_node *any, *skippable;
     const struct ir_node *hazard; /* one that can be skipped twice, or after another */

@@ -14,7 +14,7 @@ struct kernel_summary {
     bool has_lone_walk; /* and one element at a time */
     const char *hazard; /* why lanes in lockstep would be wrong, or NULL */
     uint32_t hazard_line;
-    bool may_wait; /* a work-group may wait for another through global memory */
+    bool may_wait;               /* a work-group may wait for another through global memory */
     bool rows_part_at_barriers;  /* so a chunk must hold only one */
     bool lanes_part_at_barriers; /* some of a row may reach a barrier that others do not */
     uint64_t private_size;
@@ -22,7 +22,7 @@ struct kernel_summary {
     /* Rough cycles for one work-item in optimised code: alone, and as one of many lanes. */
     double scalar_cost, lane_cost;
     /* Of the costliest loop, or of the kernel if it has none: operations on varying values, and
-     * the 32-bit varying values that it carries from turn to turn. */
+     * the 32-bit varying values that it carries from one iteration to the next. */
     unsigned hot_operations, hot_carried_values;
     unsigned hot_strided_accesses;
     bool hot_loop_diverges;

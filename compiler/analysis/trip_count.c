@@ -64,13 +64,13 @@ static void forget_assigned(struct ir_node *node, void *state) {
         counter->variables[node->variable->id] = (struct guess){.trial = counter->trial};
 }
 
-enum turn { TURN_LEAVES, TURN_GOES_ON, TURN_UNDECIDED };
+enum iteration { ITERATION_LEAVES, ITERATION_GOES_ON, ITERATION_UNDECIDED };
 
-static enum turn run_turn(struct trip_counter *counter, const struct ir_node *loop) {
-    enum turn turn = TURN_UNDECIDED;
+static enum iteration run_iteration(struct trip_counter *counter, const struct ir_node *loop) {
+    enum iteration iteration = ITERATION_UNDECIDED;
     for (struct ir_node *node = loop->body.first; node; node = node->next) {
         if (node->opcode == IR_BREAK)
-            return TURN_LEAVES;
+            return ITERATION_LEAVES;
         forget_assigned(node, counter);
         if (node->opcode == IR_SET)
             counter->variables[node->variable->id] = value_of(counter, node->operands[0]);
@@ -80,20 +80,20 @@ static enum turn run_turn(struct trip_counter *counter, const struct ir_node *lo
         if (node->opcode == IR_IF && value_of(counter, node->operands[0]).is_known) {
             bool holds = value_of(counter, node->operands[0]).bits;
             if (ir_ends_in_break(holds ? &node->body : &node->otherwise))
-                return TURN_LEAVES;
+                return ITERATION_LEAVES;
             if (ir_ends_in_break(holds ? &node->otherwise : &node->body))
-                turn = TURN_GOES_ON;
+                iteration = ITERATION_GOES_ON;
         }
         ir_walk(&node->body, forget_assigned, counter);
         ir_walk(&node->otherwise, forget_assigned, counter);
     }
-    return turn;
+    return iteration;
 }
 
 bool loop_ends_within(struct trip_counter *counter, const struct ir_node *loop, size_t most) {
     counter->trial++;
-    enum turn turn = TURN_GOES_ON;
-    for (size_t turns = 0; turns <= most && turn == TURN_GOES_ON; turns++)
-        turn = run_turn(counter, loop);
-    return turn == TURN_LEAVES;
+    enum iteration iteration = ITERATION_GOES_ON;
+    for (size_t iterations = 0; iterations <= most && iteration == ITERATION_GOES_ON; iterations++)
+        iteration = run_iteration(counter, loop);
+    return iteration == ITERATION_LEAVES;
 }

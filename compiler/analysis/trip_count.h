@@ -1,4 +1,4 @@
-/* Counts a loop's turns by running the part of it that is constant. */
+/* Counts a loop's iterations by running the part of it that is constant. */
 #ifndef MANYCL_COMPILER_ANALYSIS_TRIP_COUNT_H
 #define MANYCL_COMPILER_ANALYSIS_TRIP_COUNT_H
 
@@ -12,7 +12,7 @@ struct trip_counter *trip_counter_create(const struct ir_kernel *kernel,
                                          struct ir_node *const *values,
                                          struct ir_node *const *variables);
 
-/* Whether the loop is certain to be left after at most `most` whole turns. */
+/* Whether the loop is certain to be left after at most `most` whole iterations. */
 bool loop_ends_within(struct trip_counter *counter, const struct ir_node *loop, size_t most);
 
 #endif

@@ -1,6 +1,6 @@
 /* Functions, their control flow, and barriers.
  *
- * A barrier stores its number in the chunk's frame and jumps out; the chunk's next turn jumps back
+ * A barrier stores its number in the chunk's frame and jumps out; resuming the chunk jumps back
  * in. A value that lives across one is written to the frame when it is computed. */
 #include "compiler/backend/emitter.h"
 #include "compiler/backend/reach.h"
@@ -205,9 +205,9 @@ static void emit_list(struct emitter *emitter, const struct ir_list *list) {
 
 static void emit_function(struct emitter *emitter, const struct ir_node *function, bool flushes) {
     const char *flush = flushes ? import_helper(emitter, HELPER_flush_denormals) : NULL;
-    const char *head = arena_format(emitter->arena,
-                                    "static __attribute__((noinline)) void function_%u(char *launch, char *pe)",
-                                    (unsigned)function->function);
+    const char *head = arena_format(
+        emitter->arena, "static __attribute__((noinline)) void function_%u(char *launch, char *pe)",
+        (unsigned)function->function);
     if (function->function == 0)
         head = "void " ENTRY_NAME "(char *launch, char *pe, u64 first_group, u64 end_group)";
     else

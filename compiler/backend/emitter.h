@@ -35,7 +35,7 @@ struct emitter {
     bool marks_lines;
     const char *marked_file;         /* that the last #line named */
     struct source_position position; /* of the node being printed */
-    uint32_t barrier_count;          /* of those that end a chunk's turn */
+    uint32_t barrier_count;          /* of those that suspend a chunk */
     struct import *imports;
     size_t import_count;
     size_t bulky_accesses; /* of packs, other than contiguous ones */

@@ -26,7 +26,7 @@ int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...);
 
 enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024 };
 
-struct errand {
+struct command {
     char *const *arguments;
     const int *descriptors;
     uint64_t seconds;
@@ -76,25 +76,25 @@ static void limit_time(uint64_t seconds) {
 }
 
 static int go_between(void *argument) {
-    const struct errand *errand = argument;
+    const struct command *command = argument;
     pid_t child;
     int status;
-    limit_time(errand->seconds);
-    if (!arrange_descriptors(errand->descriptors) || !expect_children() ||
-        posix_spawn(&child, errand->arguments[0], NULL, &errand->attributes, errand->arguments,
+    limit_time(command->seconds);
+    if (!arrange_descriptors(command->descriptors) || !expect_children() ||
+        posix_spawn(&child, command->arguments[0], NULL, &command->attributes, command->arguments,
                     environ) != 0)
         return 1;
     return syscall(SYS_wait4, child, &status, 0, NULL) == child && status == 0 ? 0 : 1;
 }
 
-static bool run_errand(struct errand *errand, char *stack) {
+static bool spawn_and_wait(struct command *command, char *stack) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, errand);
+    pid_t child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, command);
     /* Emulators allow only the usual exit signal. */
     if (child < 0 && errno == EINVAL)
-        child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, errand);
+        child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, command);
     int status = 1;
     bool has_ended = child > 0 && waitpid(child, &status, __WALL) == child;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -103,20 +103,21 @@ static bool run_errand(struct errand *errand, char *stack) {
 
 bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS],
                  uint64_t seconds) {
-    struct errand errand = {.arguments = arguments, .descriptors = descriptors, .seconds = seconds};
-    if (posix_spawnattr_init(&errand.attributes) != 0)
+    struct command command = {
+        .arguments = arguments, .descriptors = descriptors, .seconds = seconds};
+    if (posix_spawnattr_init(&command.attributes) != 0)
         return false;
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
-    posix_spawnattr_setsigmask(&errand.attributes, &none);
-    posix_spawnattr_setsigdefault(&errand.attributes, &all);
-    posix_spawnattr_setflags(&errand.attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&command.attributes, &none);
+    posix_spawnattr_setsigdefault(&command.attributes, &all);
+    posix_spawnattr_setflags(&command.attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    bool has_succeeded = stack != MAP_FAILED && run_errand(&errand, stack);
+    bool has_succeeded = stack != MAP_FAILED && spawn_and_wait(&command, stack);
     if (stack != MAP_FAILED)
         munmap(stack, STACK_SIZE);
-    posix_spawnattr_destroy(&errand.attributes);
+    posix_spawnattr_destroy(&command.attributes);
     return has_succeeded;
 }

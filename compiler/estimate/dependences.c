@@ -27,7 +27,8 @@ static struct inputs join(struct inputs a, struct inputs b) {
 
 static void grow(struct finder *finder, struct inputs *cell, struct inputs more) {
     struct inputs old = *cell, all = join(old, more);
-    finder->has_grown |= all.arguments != old.arguments || all.memory != old.memory || all.ids != old.ids;
+    finder->has_grown |=
+        all.arguments != old.arguments || all.memory != old.memory || all.ids != old.ids;
     *cell = all;
 }
 
@@ -54,7 +55,7 @@ static argument_set parameters_at(const struct finder *finder, uint64_t first, u
 
 /* What steers the constructs that are nested deeper than `depth`. */
 static struct inputs steering(const struct finder *finder, const struct nesting *nesting,
-                               unsigned depth) {
+                              unsigned depth) {
     struct inputs all = {0};
     for (; nesting->depth > depth; nesting = nesting->outer)
         all = join(all, inputs_of(finder->dependences, nesting->node));
@@ -72,8 +73,8 @@ bool may_touch(const struct kernel_analysis *analysis, const struct ir_node *nod
         is_call ? candidate->access ==
                       (node->host_function->writes_pixels ? ACCESS_WRITE_ONLY : ACCESS_READ_ONLY)
                 : candidate->kind == PARAMETER_BUFFER && candidate->space == node->access.space;
-    return is_suitable &&
-           (pointees_of(&analysis->dependences->provenance, holder).buffers & argument_bit(parameter));
+    return is_suitable && (pointees_of(&analysis->dependences->provenance, holder).buffers &
+                           argument_bit(parameter));
 }
 
 /* Stores `stored` in the cell, and returns what may be loaded from it. */
@@ -83,7 +84,7 @@ static struct inputs exchange(struct finder *finder, struct inputs *cell, struct
 }
 
 static struct inputs access_buffers(struct finder *finder, const struct ir_node *node,
-                                     struct inputs position, struct inputs stored) {
+                                    struct inputs position, struct inputs stored) {
     struct inputs loaded = {.memory = true};
     for (size_t i = 0; i < finder->analysis->signature->parameter_count; i++) {
         if (!may_touch(finder->analysis, node, i))
@@ -103,13 +104,13 @@ static struct inputs access_buffers(struct finder *finder, const struct ir_node 
 static struct inputs load_argument(const struct finder *finder, const struct ir_node *load) {
     uint64_t offset;
     bool is_placed = constant_place(load->operands[IR_BASE], &offset);
-    return (struct inputs){
-        .arguments = is_placed ? parameters_at(finder, offset, offset + load->access.size)
-                                      : parameters_at(finder, 0, UINT64_MAX)};
+    return (struct inputs){.arguments =
+                               is_placed ? parameters_at(finder, offset, offset + load->access.size)
+                                         : parameters_at(finder, 0, UINT64_MAX)};
 }
 
 static struct inputs access_memory(struct finder *finder, const struct ir_node *node,
-                                    const struct nesting *nesting) {
+                                   const struct nesting *nesting) {
     struct inputs result = inputs_of(finder->dependences, node->operands[IR_BASE]), stored = {0};
     if (node->opcode != IR_LOAD)
         stored = join(join(result, steering(finder, nesting, 0)),
@@ -134,8 +135,7 @@ static struct inputs call_host(struct finder *finder, const struct ir_node *node
             continue;
         bool is_read = signature->parameters[i].access == ACCESS_READ_ONLY;
         finder->arguments[i] = (struct argument_facts){is_read, !is_read, false, request};
-        grow(finder, &finder->private_memory,
-             (struct inputs){.arguments = argument_bit(i)});
+        grow(finder, &finder->private_memory, (struct inputs){.arguments = argument_bit(i)});
     }
     return request;
 }
@@ -153,7 +153,7 @@ static void assign(struct finder *finder, const struct ir_node *set,
                    const struct nesting *nesting) {
     uint32_t id = set->variable->id;
     struct inputs value = compute(finder, set);
-    /* The number of turns does not change what a loop carries in any one of them. */
+    /* The number of iterations does not change what a loop carries in any one of them. */
     if (!set->variable->is_carried)
         value = join(value, steering(finder, nesting, finder->declared_depth[id]));
     grow(finder, &finder->dependences->of_variable[id], value);
@@ -172,18 +172,19 @@ static void leave(struct finder *finder, const struct ir_node *target,
 }
 
 static struct inputs visit(struct finder *finder, const struct ir_node *node,
-                            const struct nesting *nesting) {
+                           const struct nesting *nesting) {
     if (ir_has(node, IR_ACCESSES))
         return access_memory(finder, node, nesting);
     switch (node->opcode) {
     case IR_QUERY:
-        return (struct inputs){.ids = node->query.kind <= IR_GROUP_ID ||
-                                              node->query.kind == IR_PE_ID};
+        return (struct inputs){.ids =
+                                   node->query.kind <= IR_GROUP_ID || node->query.kind == IR_PE_ID};
     case IR_GET: return finder->dependences->of_variable[node->variable->id];
     case IR_HOST_CALL: return call_host(finder, node);
     case IR_SET: assign(finder, node, nesting); break;
     case IR_CALL:
-        grow(finder, &finder->dependences->of_node[finder->dependences->functions[node->function]->id],
+        grow(finder,
+             &finder->dependences->of_node[finder->dependences->functions[node->function]->id],
              steering(finder, nesting, 0));
         break;
     case IR_BREAK: leave(finder, node->target, nesting); break;
@@ -233,9 +234,9 @@ const struct kernel_analysis *find_dependences(const struct ir_kernel *kernel) {
         .stored_in_buffer = arena_array(arena, count, sizeof(struct inputs)),
         .declared_depth = TABLE(kernel, variable_count, unsigned),
     };
-    *finder.dependences = (struct dependences){TABLE(kernel, node_count, struct inputs),
-                                               TABLE(kernel, variable_count, struct inputs), find_provenance(kernel),
-        TABLE(kernel, function_count, const struct ir_node *)};
+    *finder.dependences = (struct dependences){
+        TABLE(kernel, node_count, struct inputs), TABLE(kernel, variable_count, struct inputs),
+        find_provenance(kernel), TABLE(kernel, function_count, const struct ir_node *)};
     for (const struct ir_node *node = ir_entry(kernel); node; node = node->next)
         finder.dependences->functions[node->function] = node;
     *finder.analysis = (struct kernel_analysis){.signature = signature,

@@ -1,4 +1,4 @@
-/* How a number moves from one turn of a loop to the next. */
+/* How a number moves from one iteration of a loop to the next. */
 #ifndef MANYCL_COMPILER_ESTIMATE_TREND_H
 #define MANYCL_COMPILER_ESTIMATE_TREND_H
 
@@ -16,8 +16,8 @@ static inline void trend_add(struct trend *trend, double number) {
     *trend = (struct trend){number, step, fabs(step - trend->step) <= fabs(step) * float_rounding};
 }
 
-/* The turns for which a steady number still keeps its sign, or INFINITY. */
-static inline double trend_turns_left(const struct trend *trend) {
+/* The iterations for which a steady number still keeps its sign, or INFINITY. */
+static inline double trend_iterations_left(const struct trend *trend) {
     return trend->latest * trend->step < 0 ? ceil(-trend->latest / trend->step) - 1 : INFINITY;
 }
 

@@ -1,9 +1,9 @@
 /* Each list is entered with the chance that the work-item gets there. A branch on something unknown
  * goes both ways with half the chance, except that one which leaves a loop is rarely taken.
  *
- * Long loops are not run turn by turn. Nothing changes in a loop's course until one of its
- * comparisons flips, and if their margins shrink steadily, it is plain when that will be. The trial
- * then leaps there, and runs a few evenly spaced turns in place of those in between. */
+ * Long loops are not run one iteration at a time. Nothing changes in a loop's course until one of
+ * its comparisons flips, and if their margins shrink steadily, it is plain when that will be. The
+ * trial then leaps there, and runs a few evenly spaced iterations in place of those in between. */
 #include "compiler/estimate/trial.h"
 
 #include "compiler/estimate/dependences.h"
@@ -12,9 +12,9 @@
 #include <string.h>
 
 enum {
-    TURNS_TO_SEE_A_TREND = 3,
-    TURNS_IN_A_LEAP = 4,
-    PATIENT_TURNS = 256, /* to run one by one, while some comparison follows no trend */
+    ITERATIONS_TO_SEE_A_TREND = 3,
+    ITERATIONS_IN_A_LEAP = 4,
+    PATIENT_ITERATIONS = 256, /* to run one by one, while some comparison follows no trend */
     /* Nodes after which a trial leaps as soon as it can, and after which it enters no loop twice.
      */
     PATIENT_STEPS = 10000,
@@ -34,10 +34,10 @@ struct node_state {
     double exit_chance;
 };
 
-/* What one turn shows of those to come. */
+/* What one iteration shows of those to come. */
 struct outlook {
     const struct ir_node *loop;
-    double nearest_flip, farthest_flip; /* in turns; INFINITY and 0 if none is in sight */
+    double nearest_flip, farthest_flip; /* in iterations; INFINITY and 0 if none is in sight */
     bool is_erratic;
 };
 
@@ -52,7 +52,7 @@ struct trial {
 
     const struct work_item *item;
     struct outlook outlook; /* of the innermost loop */
-    double repeats;         /* the turns that the present one stands for, in all loops together */
+    double repeats; /* the iterations that the present one stands for, in all loops together */
     unsigned steps;
     bool has_guessed;
 };
@@ -106,9 +106,8 @@ static struct value load(const struct trial *trial, const struct ir_node *node,
         return unknown_from(inputs_of(dependences, node));
     struct value loaded = unknown_value(varying_dimensions(address));
     size_t block_size = trial->analysis->signature->argument_block_size;
-    loaded.is_known = reads_argument(dependences, node) &&
-                      address->is_known && address->bits < block_size &&
-                      node->access.size <= block_size - address->bits;
+    loaded.is_known = reads_argument(dependences, node) && address->is_known &&
+                      address->bits < block_size && node->access.size <= block_size - address->bits;
     if (loaded.is_known)
         memcpy(&loaded.bits, (const char *)trial->launch->arguments + address->bits,
                node->access.size);
@@ -127,11 +126,12 @@ static void watch_comparison(struct trial *trial, const struct ir_node *node,
                                         number_from_bits(type, operands[1].bits));
     struct outlook *outlook = &trial->outlook;
     outlook->is_erratic |= !margin->is_steady;
-    /* A margin of 0 that is moving flips some comparisons in the very next turn. */
-    double turns = margin->latest == 0 && margin->step != 0 ? 0 : trend_turns_left(margin);
-    if (margin->is_steady && turns < INFINITY) {
-        outlook->nearest_flip = fmin(outlook->nearest_flip, turns);
-        outlook->farthest_flip = fmax(outlook->farthest_flip, turns);
+    /* A margin of 0 that is moving flips some comparisons in the very next iteration. */
+    double iterations =
+        margin->latest == 0 && margin->step != 0 ? 0 : trend_iterations_left(margin);
+    if (margin->is_steady && iterations < INFINITY) {
+        outlook->nearest_flip = fmin(outlook->nearest_flip, iterations);
+        outlook->farthest_flip = fmax(outlook->farthest_flip, iterations);
     }
 }
 
@@ -202,7 +202,7 @@ static bool is_carried(const struct ir_node *node) {
     return node->opcode == IR_GET && node->variable->is_carried;
 }
 
-/* Between two turns. Whatever has not moved steadily is unknown from here on. */
+/* Between two iterations. Whatever has not moved steadily is unknown from here on. */
 static void begin_leap(struct trial *trial, const struct ir_node *loop) {
     for (const struct ir_node *node = loop->body.first; node; node = node->next) {
         if (!is_carried(node))
@@ -219,7 +219,7 @@ static void begin_leap(struct trial *trial, const struct ir_node *loop) {
     }
 }
 
-static void move_on(struct trial *trial, const struct ir_node *loop, double turns) {
+static void move_on(struct trial *trial, const struct ir_node *loop, double iterations) {
     for (const struct ir_node *node = loop->body.first; node; node = node->next) {
         if (!is_carried(node))
             continue;
@@ -227,55 +227,56 @@ static void move_on(struct trial *trial, const struct ir_node *loop, double turn
         struct value value = state->leap_start;
         if (value.is_known && state->leap_step != 0)
             value.bits = bits_from_number(node->type, number_from_bits(node->type, value.bits) +
-                                                          turns * state->leap_step);
+                                                          iterations * state->leap_step);
         trial->variables[node->variable->id] = value;
     }
 }
 
 /* Returns the chance of going round again. */
-static double run_turn(struct trial *trial, const struct ir_node *loop, double chance) {
+static double run_iteration(struct trial *trial, const struct ir_node *loop, double chance) {
     trial->outlook = (struct outlook){loop, INFINITY, 0, false};
     return run_list(trial, &loop->body, chance);
 }
 
 /* False if the loop ended on the way. */
-static bool leap(struct trial *trial, const struct ir_node *loop, double chance, double turns) {
-    double repeats = trial->repeats, spacing = turns / TURNS_IN_A_LEAP;
+static bool leap(struct trial *trial, const struct ir_node *loop, double chance,
+                 double iterations) {
+    double repeats = trial->repeats, spacing = iterations / ITERATIONS_IN_A_LEAP;
     bool goes_on = true;
     begin_leap(trial, loop);
     trial->repeats *= spacing;
-    for (unsigned i = 0; i < TURNS_IN_A_LEAP && goes_on; i++) {
+    for (unsigned i = 0; i < ITERATIONS_IN_A_LEAP && goes_on; i++) {
         move_on(trial, loop, floor((i + 0.5) * spacing));
-        goes_on = run_turn(trial, loop, chance) > 0;
+        goes_on = run_iteration(trial, loop, chance) > 0;
     }
     trial->repeats = repeats;
-    move_on(trial, loop, turns);
+    move_on(trial, loop, iterations);
     return goes_on;
 }
 
 /* False if the loop may have been left anywhere but where the trial left it. */
-static bool run_turns(struct trial *trial, const struct ir_node *loop, double chance) {
+static bool run_iterations(struct trial *trial, const struct ir_node *loop, double chance) {
     bool is_certain = true;
-    for (unsigned turn = 1, in_a_row = 1; trial->steps < MOST_STEPS || turn == 1;
-         turn++, in_a_row++) {
-        double again = run_turn(trial, loop, chance);
+    for (unsigned iteration = 1, in_a_row = 1; trial->steps < MOST_STEPS || iteration == 1;
+         iteration++, in_a_row++) {
+        double again = run_iteration(trial, loop, chance);
         if (again == 0)
             return is_certain;
         is_certain &= again > chance * (1 - rare_chance / 2);
         struct outlook outlook = trial->outlook;
-        bool is_patient = turn < PATIENT_TURNS && trial->steps < PATIENT_STEPS;
-        if (in_a_row < TURNS_TO_SEE_A_TREND || (outlook.is_erratic && is_patient))
+        bool is_patient = iteration < PATIENT_ITERATIONS && trial->steps < PATIENT_STEPS;
+        if (in_a_row < ITERATIONS_TO_SEE_A_TREND || (outlook.is_erratic && is_patient))
             continue;
         if (outlook.nearest_flip == INFINITY) {
-            if (turn < ASSUMED_ITERATIONS)
-                leap(trial, loop, chance, ASSUMED_ITERATIONS - turn);
+            if (iteration < ASSUMED_ITERATIONS)
+                leap(trial, loop, chance, ASSUMED_ITERATIONS - iteration);
             return false;
         }
-        /* The last turn is run, as it has the last addresses. */
-        double turns = (is_patient ? outlook.nearest_flip : outlook.farthest_flip) - 1;
-        if (turns <= TURNS_IN_A_LEAP)
+        /* The last iteration is run, as it has the last addresses. */
+        double iterations = (is_patient ? outlook.nearest_flip : outlook.farthest_flip) - 1;
+        if (iterations <= ITERATIONS_IN_A_LEAP)
             continue;
-        if (!leap(trial, loop, chance, turns))
+        if (!leap(trial, loop, chance, iterations))
             return false;
         in_a_row = 0;
     }
@@ -284,7 +285,7 @@ static bool run_turns(struct trial *trial, const struct ir_node *loop, double ch
 
 static double run_loop(struct trial *trial, const struct ir_node *loop, double chance) {
     struct outlook outer = trial->outlook;
-    bool is_certain = run_turns(trial, loop, chance);
+    bool is_certain = run_iterations(trial, loop, chance);
     trial->outlook = outer;
     const struct node_state *state = &trial->nodes[loop->id];
     if (is_certain && state->exit_count <= 1)

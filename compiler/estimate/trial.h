@@ -20,7 +20,7 @@ struct trial *trial_create(struct arena *arena, const struct kernel_analysis *an
                            const struct kernel_launch *launch, trial_observer *observe,
                            void *state);
 
-/* Takes bounded time. False if the turns of some loop had to be guessed. */
+/* Takes bounded time. False if the iterations of some loop had to be guessed. */
 bool trial_run(struct trial *trial, const struct work_item *item);
 
 #endif

@@ -1,4 +1,5 @@
-/* All code looks at the flag between work-groups. Code that must be stoppable does at each turn. */
+/* All code looks at the flag between work-groups. Code that must be stoppable does in each
+ * iteration. */
 #include "compiler/passes/instrument/cancellation.h"
 
 #include "compiler/passes/passes.h"

@@ -6,14 +6,14 @@
  * none, as in Ball, "Efficiently Counting Program Events" (1994). Counters are ordinary variables,
  * which the later passes fold, or keep once for all lanes, like any others. */
 #include "abi/tallies.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/operation_kind.h"
 #include "compiler/passes/passes.h"
-#include "compiler/analysis/loops.h"
 
 #include <string.h>
 
-/* Beyond these, a turn adds to one counter for each measure, which bounds their number. */
-enum { MOST_FLAGS = 4 * TALLY_FLAGS_IN_COLUMN, MOST_TURN_COUNTERS = 10 };
+/* Beyond these, a branch adds to one counter for each measure, which bounds their number. */
+enum { MOST_FLAGS = 4 * TALLY_FLAGS_IN_COLUMN, MOST_BRANCH_COUNTERS = 10 };
 
 /* Lanes of 64 bits cost twice as much, so variables have 32 where that is enough. */
 enum { FLAGS_IN_VARIABLE = 32 / TALLY_FLAG_BITS + 1 };
@@ -30,12 +30,12 @@ struct accountant {
     struct loops loops;
     size_t measure_count;
     uint64_t *pending;
-    uint64_t **joins;           /* by IF, BLOCK or LOOP: what is pending after it, once reached */
-    struct ir_object **buffers; /* by parameter; NULL unless it is a buffer or image in use */
-    unsigned loop_depth; /* a callee may run any number of times, so it counts as two */
+    uint64_t **joins;            /* by IF, BLOCK or LOOP: what is pending after it, once reached */
+    struct ir_object **buffers;  /* by parameter; NULL unless it is a buffer or image in use */
+    unsigned loop_depth;         /* a callee may run any number of times, so it counts as two */
     const struct ir_node *bound; /* in an outermost loop, the test that bounds_loop accepts */
     bool is_past_bound;
-    struct counter *flags, *counters; /* of turns outside loops, and of the others */
+    struct counter *flags, *counters; /* of branches outside loops, and of the others */
     size_t flag_count, counter_count;
 };
 
@@ -126,7 +126,7 @@ static void count(struct accountant *accountant, const uint64_t *weights, struct
         raise_flag(accountant, weights, times);
         return;
     }
-    bool has_room = accountant->counter_count < MOST_TURN_COUNTERS;
+    bool has_room = accountant->counter_count < MOST_BRANCH_COUNTERS;
     if (has_room && accountant->loop_depth == 1 && accountant->is_past_bound) {
         increase(&accountant->builder, add_counter(accountant, weights, IR_I32), times);
         return;
@@ -160,7 +160,8 @@ static void arrive(struct accountant *accountant, uint64_t **join) {
 
 /* The parameter count, if the object is no buffer or image. */
 static size_t parameter_of(const struct accountant *accountant, const struct ir_object *object) {
-    return object && object->kind == IR_BUFFER_ARGUMENT ? object->parameter : accountant->signature->parameter_count;
+    return object && object->kind == IR_BUFFER_ARGUMENT ? object->parameter
+                                                        : accountant->signature->parameter_count;
 }
 
 static bool is_image(const struct accountant *accountant, size_t parameter) {
@@ -326,7 +327,8 @@ static void count_callees(struct accountant *accountant, struct ir_node *functio
 }
 
 /* Functions share no variables, so the counters that callees step are kept in private memory. */
-static struct ir_node *move_to_memory(struct ir_builder *builder, struct ir_node *node, void *state) {
+static struct ir_node *move_to_memory(struct ir_builder *builder, struct ir_node *node,
+                                      void *state) {
     static const struct ir_access access = {.space = SPACE_PRIVATE, .size = sizeof(uint64_t)};
     struct ir_object *object =
         ir_names_variable(node) ? ((struct ir_object **)state)[node->variable->id] : NULL;

@@ -13,10 +13,10 @@
 
 enum {
     MOST_SPECULATED = 16, /* nodes computed needlessly to save a branch */
-    MOST_TURNS = 16,
+    MOST_ITERATIONS = 16,
     MOST_UNROLLED = 320,
     /* A loop over a private array is worth far more, as the array may then become variables. */
-    MOST_TURNS_OVER_ARRAY = 128,
+    MOST_ITERATIONS_OVER_ARRAY = 128,
     MOST_UNROLLED_OVER_ARRAY = 6000,
     MOST_GROWTH = 40000,
 };
@@ -210,7 +210,7 @@ static struct ir_node *build_select(struct simplifier *simplifier, struct ir_nod
     return ir_ternary(&simplifier->builder, IR_SELECT, condition, a, b);
 }
 
-static bool turn_into_selects(struct simplifier *simplifier, const struct join *join) {
+static bool iteration_into_selects(struct simplifier *simplifier, const struct join *join) {
     struct ir_node *node = join->node;
     if (simplifier->keeps_branches || join->edge_count != 2 ||
         speculation_cost(&node->body) + speculation_cost(&node->otherwise) > MOST_SPECULATED)
@@ -243,7 +243,7 @@ static bool rebuild_if(struct simplifier *simplifier, const struct ir_node *old)
         return rebuild_list(simplifier, second, NULL);
     }
     rebuild_arm(simplifier, join, second, &join->node->otherwise);
-    return turn_into_selects(simplifier, join) || close_join(simplifier, join);
+    return iteration_into_selects(simplifier, join) || close_join(simplifier, join);
 }
 
 /* Ends a BLOCK whose body was built in `scope`. Without breaks it need not exist. */
@@ -267,19 +267,21 @@ static bool rebuild_block(struct simplifier *simplifier, const struct ir_node *o
     return close_block(simplifier, join, scope, rebuild_list(simplifier, &old->body, old));
 }
 
-/* The most turns that the loop may have and still be unrolled. */
-static size_t turns_worth_unrolling(const struct simplifier *simplifier,
-                                    const struct contents *loop) {
+/* The most iterations that the loop may have and still be unrolled. */
+static size_t iterations_worth_unrolling(const struct simplifier *simplifier,
+                                         const struct contents *loop) {
     enum unrolling unrolling = simplifier->unrolling;
     if (unrolling == UNROLL_NOTHING || loop->has_barrier || loop->size == 0 ||
         simplifier->builder.kernel->node_count > simplifier->growth_limit)
         return 0;
     if (!loop->indexes_private_array || (loop->has_loop && unrolling != UNROLL_ANY))
-        return loop->has_loop ? 0 : smaller_of(MOST_TURNS, MOST_UNROLLED / loop->size);
-    size_t turns = smaller_of(MOST_TURNS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / loop->size);
-    /* Each early exit of each turn will copy all the elements that are stored in any turn. */
+        return loop->has_loop ? 0 : smaller_of(MOST_ITERATIONS, MOST_UNROLLED / loop->size);
+    size_t iterations =
+        smaller_of(MOST_ITERATIONS_OVER_ARRAY, MOST_UNROLLED_OVER_ARRAY / loop->size);
+    /* Each early exit of each iteration will copy all the elements that are stored in any
+     * iteration. */
     size_t copies = loop->exits > 1 ? (loop->exits - 1) * loop->private_stores : 0;
-    return copies ? smaller_of(turns, loop->size / copies) : turns;
+    return copies ? smaller_of(iterations, loop->size / copies) : iterations;
 }
 
 static void build_loop(struct simplifier *simplifier, const struct ir_node *old, struct join *join,
@@ -316,8 +318,8 @@ static struct ir_variable **declare_carried(struct simplifier *simplifier,
 
 static bool rebuild_loop(struct simplifier *simplifier, const struct ir_node *old) {
     struct join *join = open_join(simplifier, old, NULL);
-    size_t most_turns = turns_worth_unrolling(simplifier, join->contents);
-    if (most_turns == 0 || !loop_ends_within(simplifier->trip_counter, old, most_turns)) {
+    size_t most_iterations = iterations_worth_unrolling(simplifier, join->contents);
+    if (most_iterations == 0 || !loop_ends_within(simplifier->trip_counter, old, most_iterations)) {
         struct ir_variable **carried = declare_carried(simplifier, join);
         struct scope scope = enter(simplifier, &join->node->body);
         build_loop(simplifier, old, join, carried);

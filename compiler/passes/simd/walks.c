@@ -1,12 +1,12 @@
 /* Loops in which each work-item walks its own stretch of memory, as in a row-by-row dot product.
  *
  * Across lanes each load is a gather. But one work-item's next few elements lie side by side, so if
- * the loop is counted and all lanes turn alike, a copy that takes four turns at once goes before
- * it, and join_fields then loads them as one record. Otherwise the loads are marked, and the cost
- * model may decline. */
+ * the loop is counted and all lanes iterate alike, a copy that takes four iterations at once goes
+ * before it, and join_fields then loads them as one record. Otherwise the loads are marked, and the
+ * cost model may decline. */
 #include "compiler/analysis/loops.h"
-#include "compiler/passes/passes.h"
 #include "compiler/analysis/shapes.h"
+#include "compiler/passes/passes.h"
 
 enum { LARGEST_BODY = 120 };
 
@@ -14,7 +14,7 @@ struct walk_finder {
     struct shapes shapes;
     struct loops loops;
     const struct ir_node *loop;
-    unsigned turns; /* to take at once: enough to fill a record; 0 if nothing walks */
+    unsigned iterations; /* to take at once: enough to fill a record; 0 if nothing walks */
     struct ir_node **copies;
     bool has_unrolled;
 };
@@ -27,10 +27,12 @@ static void mark_walk(struct ir_node *node, void *state) {
     struct shape shape = shape_of(&finder->shapes, offset);
     uint32_t advance = 0;
     if ((!shape.is_varying && shape.stride <= node->access.size && shape.stride >= 0) ||
-        !find_advance(&finder->loops, finder->loop, offset, &advance) || advance != node->access.size)
+        !find_advance(&finder->loops, finder->loop, offset, &advance) ||
+        advance != node->access.size)
         return;
     node->access.walk = IR_WALKS_ALONE;
-    finder->turns = (unsigned)larger_of(finder->turns, node->access.size == 8 ? 2 : IR_MOST_FIELDS);
+    finder->iterations =
+        (unsigned)larger_of(finder->iterations, node->access.size == 8 ? 2 : IR_MOST_FIELDS);
 }
 
 /* The loop's one IF, if it is `if (!(counter < limit)) break` and all else is straight-line. */
@@ -46,7 +48,8 @@ static struct ir_node *counted_exit(const struct walk_finder *finder) {
                       : !has_no_effect)
             return NULL;
     }
-    bool is_counted = exit && !exit->otherwise.first && counted_test(&finder->loops, finder->loop, exit);
+    bool is_counted =
+        exit && !exit->otherwise.first && counted_test(&finder->loops, finder->loop, exit);
     return is_counted && size <= LARGEST_BODY ? exit : NULL;
 }
 
@@ -55,8 +58,8 @@ static struct ir_node *copy_of(const struct walk_finder *finder, struct ir_node 
                                                                         : finder->copies[node->id];
 }
 
-static void copy_turn(struct walk_finder *finder, struct ir_builder *builder,
-                      const struct ir_node *exit, struct ir_node *leaving) {
+static void copy_iteration(struct walk_finder *finder, struct ir_builder *builder,
+                           const struct ir_node *exit, struct ir_node *leaving) {
     for (const struct ir_node *old = finder->loop->body.first; old; old = old->next) {
         builder->position = old->position;
         if (old != exit) {
@@ -71,7 +74,8 @@ static void copy_turn(struct walk_finder *finder, struct ir_builder *builder,
             struct ir_node *left =
                 ir_binary(builder, IR_SUBTRACT, copy_of(finder, test->operands[1]),
                           copy_of(finder, test->operands[0]));
-            struct ir_node *too_few = ir_immediate(builder, IR_LESS_UNSIGNED, left, finder->turns);
+            struct ir_node *too_few =
+                ir_immediate(builder, IR_LESS_UNSIGNED, left, finder->iterations);
             ir_break_if(builder,
                         ir_binary(builder, IR_OR, copy_of(finder, exit->operands[0]), too_few),
                         leaving);
@@ -90,17 +94,17 @@ static struct ir_node *examine_loop(struct ir_builder *builder, struct ir_node *
     if (loop->opcode != IR_LOOP || finder->loops.contents[loop->id]->has_loop)
         return loop;
     finder->loop = loop;
-    finder->turns = 0;
+    finder->iterations = 0;
     ir_walk(&loop->body, mark_walk, finder);
     /* Records are only fast with all lanes on. */
-    bool is_worth_it = finder->turns && !finder->shapes.flow[loop->id].is_divergent;
+    bool is_worth_it = finder->iterations && !finder->shapes.flow[loop->id].is_divergent;
     const struct ir_node *exit = is_worth_it ? counted_exit(finder) : NULL;
     if (!exit)
         return loop;
     struct ir_node *unrolled = ir_statement(builder, IR_LOOP);
     builder->list = &unrolled->body;
-    for (unsigned turn = 0; turn < finder->turns; turn++)
-        copy_turn(finder, builder, exit, turn == 0 ? unrolled : NULL);
+    for (unsigned iteration = 0; iteration < finder->iterations; iteration++)
+        copy_iteration(finder, builder, exit, iteration == 0 ? unrolled : NULL);
     ir_walk(&loop->body, mark_remainder, NULL);
     finder->has_unrolled = true;
     return loop;

@@ -9,7 +9,7 @@
  *                      until no chunk stops at a barrier
  *                        for each chunk of the group: body, resumed where it stopped
  *
- * A barrier is thus a continuation: it ends one chunk's turn, wherever it stands. */
+ * A barrier is thus a continuation: it suspends one chunk, wherever it stands. */
 #include "abi/tallies.h"
 #include "compiler/ir/fold.h"
 #include "compiler/passes/instrument/cancellation.h"
@@ -21,7 +21,7 @@ struct wrapper {
     struct scratch_layout *layout;
     struct ir_list body;
     struct ir_node *lane;
-    struct ir_node *groups_before;             /* those that this call has run already */
+    struct ir_node *groups_before;                 /* those that this call has run already */
     struct ir_node *answers[IR_QUERY_COUNT][3];    /* by kind of query and dimension */
     struct ir_variable *passed[IR_QUERY_COUNT][3]; /* those that other functions ask for */
 };
@@ -140,7 +140,8 @@ static struct ir_node *answer_in_callee(struct ir_builder *builder, struct ir_no
     /* Ids are passed in 32 bits if they fit, where they stay linear across lanes. */
     struct ir_variable **passed = &wrapper->passed[node->query.kind][node->query.dimension];
     if (!*passed)
-        *passed = ir_new_static(builder->kernel, answer->bound <= INT32_MAX ? IR_I32 : IR_I64, "id");
+        *passed =
+            ir_new_static(builder->kernel, answer->bound <= INT32_MAX ? IR_I32 : IR_I64, "id");
     return ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64,
                       ir_bounded(ir_get(builder, *passed), answer->bound));
 }
@@ -262,7 +263,7 @@ static struct ir_node *locate_chunk(struct wrapper *wrapper, struct ir_node *chu
     return apply(wrapper, IR_SUBTRACT, number(wrapper, stretch), start);
 }
 
-/* Gives each chunk one turn. With `is_first`, chunks are resumable, and `stopped` gathers whether
+/* Runs each chunk once. With `is_first`, chunks are resumable, and `stopped` gathers whether
  * any stopped at a barrier. */
 static void run_chunks(struct wrapper *wrapper, struct ir_node *is_first,
                        struct ir_variable *stopped) {
@@ -279,11 +280,11 @@ static void run_chunks(struct wrapper *wrapper, struct ir_node *is_first,
         struct ir_node pattern = {.opcode = IR_RESUMABLE,
                                   .type = IR_BOOL,
                                   .operands = {narrow(wrapper, chunk), is_first}};
-        struct ir_node *turn = ir_build(builder, &pattern);
-        builder->list = &turn->body;
-        place_body(wrapper, turn->operands[0], remaining);
+        struct ir_node *resumable = ir_build(builder, &pattern);
+        builder->list = &resumable->body;
+        place_body(wrapper, resumable->operands[0], remaining);
         builder->list = outer;
-        ir_set(builder, stopped, apply(wrapper, IR_OR, ir_get(builder, stopped), turn));
+        ir_set(builder, stopped, apply(wrapper, IR_OR, ir_get(builder, stopped), resumable));
     } else {
         place_body(wrapper, ir_constant(builder, IR_I32, 0), remaining);
     }
@@ -298,8 +299,7 @@ static void run_group_with_barriers(struct wrapper *wrapper) {
     struct ir_variable *first = ir_define(builder, "first", ir_constant(builder, IR_BOOL, 1));
     struct ir_node *loop = ir_statement(builder, IR_LOOP);
     builder->list = &loop->body;
-    struct ir_variable *stopped =
-        ir_define(builder, "stopped", ir_constant(builder, IR_BOOL, 0));
+    struct ir_variable *stopped = ir_define(builder, "stopped", ir_constant(builder, IR_BOOL, 0));
     run_chunks(wrapper, ir_get(builder, first), stopped);
     ir_break_if(builder, ir_unary(builder, IR_NOT, ir_get(builder, stopped)), loop);
     ir_set(builder, first, ir_constant(builder, IR_BOOL, 0));
