@@ -1,6 +1,4 @@
 /* Where checked code calls in. Finds each access's object, and refuses those that are bad. */
-#include "checker/origins.h"
-#include "checker/races.h"
 #include "checker/reports.h"
 
 #include <string.h>
@@ -46,7 +44,7 @@ __attribute__((cold)) static void refuse(struct watcher *watcher, struct check_i
     const struct check_site *site = &watcher->launch->map->sites[item->site];
     enum fault fault = is_aligned(site, offset) ? FAULT_FORBIDDEN : FAULT_MISALIGNED;
     report_bad_access(
-        deed_of_item(watcher, item), (struct target){object, (int64_t)offset, site->size},
+        instance_of_item(watcher, item), (struct target){object, (int64_t)offset, site->size},
         fits(site, offset, watcher->objects[object].size) ? fault : FAULT_OUT_OF_BOUNDS);
     count_refusal(watcher, item);
     divert(item);
@@ -75,7 +73,7 @@ static inline uint64_t offset_in(const struct bound_object *object, const char *
     return (uintptr_t)address - (uintptr_t)object->start;
 }
 
-/* A pointer that has lost its object is given the benefit of the doubt. */
+/* A pointer whose object is unknown is accepted if the access fits any object. */
 static uint32_t find_object(struct watcher *watcher, const struct check_item *item,
                             const struct check_site *site) {
     if (can_be_reached(watcher, site, item->object)) {
@@ -140,7 +138,7 @@ static void check_image(struct watcher *watcher, struct check_item *item,
     if (number == CHECK_UNKNOWN_OBJECT)
         return;
     if (pixels.is_outside) {
-        report_bad_pixel(deed_of_item(watcher, item), number, pixels.place);
+        report_bad_pixel(instance_of_item(watcher, item), number, pixels.place);
         count_refusal(watcher, item);
         return;
     }

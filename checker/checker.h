@@ -4,7 +4,7 @@
 #define MANYCL_CHECKER_CHECKER_H
 
 #include "abi/check.h"
-#include "checker/precedents.h"
+#include "checker/predecessors.h"
 
 struct checked_launch;
 
@@ -35,10 +35,11 @@ struct checked_launch *checked_launch_create(const struct checked_request *reque
 /* For a launch that did not run. */
 void checked_launch_destroy(struct checked_launch *launch);
 
-/* Two commands race if neither is among the other's precedents, whenever they happened to run. The
- * one that finishes later is at fault. These two take a command that has just run, add it to its
- * own precedents, and return whether it was free of faults. The first takes over the launch. */
-bool checker_finish_launch(struct checked_launch *launch, struct precedents *precedents);
+/* Two commands race if neither is among the other's predecessors, whenever they happened to run.
+ * The one that finishes later is at fault. These two take a command that has just run, add it to
+ * its own predecessors, and return whether it was free of faults. The first takes over the launch.
+ */
+bool checker_finish_launch(struct checked_launch *launch, struct predecessors *predecessors);
 
 /* The rows that a copy or fill reads or writes. */
 struct checked_box {
@@ -53,11 +54,11 @@ struct checked_transfer {
 };
 
 bool checker_finish_transfer(const struct checked_transfer *transfer,
-                             struct precedents *precedents);
+                             struct predecessors *predecessors);
 
 /* Lets go of finished commands: those that every future one will follow, and what they did to
  * storage that is being freed. */
-void checker_forget_commands(const struct precedents *settled);
+void checker_forget_commands(const struct predecessors *settled);
 void checker_forget_storage(const void *storage);
 
 #endif

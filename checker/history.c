@@ -1,13 +1,14 @@
 /* Finds data races between commands. A finished launch keeps its shadow memory for a while, and is
- * compared with each later command that does not have it as a precedent. */
+ * compared with each later command that does not have it as a predecessor. */
 #include "checker/reports.h"
 #include "common/fork.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The oldest commands are forgotten when the others' shadow memory weighs more than this. */
-enum { HEAVIEST_HISTORY = 256 << 20 };
+/* The oldest commands are forgotten when the newer ones' shadow memory takes more bytes than this.
+ */
+enum { LARGEST_HISTORY = 256 << 20 };
 
 struct past_command {
     uint64_t serial;               /* 0 for an empty place */
@@ -18,7 +19,7 @@ struct past_command {
 static struct {
     struct lock lock;
     uint64_t latest;
-    struct past_command commands[PRECEDENT_WINDOW]; /* a ring, by serial number */
+    struct past_command commands[PREDECESSOR_WINDOW]; /* a ring, by serial number */
 } history;
 
 GUARD_AGAINST_FORK(history.lock, RANK_LEAF, NULL)
@@ -26,9 +27,10 @@ GUARD_AGAINST_FORK(history.lock, RANK_LEAF, NULL)
 /* Comparing */
 
 /* The access that left a record. It may have begun in an earlier cell, so this gives the cell. */
-static struct target target_of(struct deed deed, const struct region *region, uintptr_t place) {
-    const struct checked_launch *launch = deed.launch;
-    const struct check_site *site = &launch->map->sites[deed.site];
+static struct target target_of(struct instance instance, const struct region *region,
+                               uintptr_t place) {
+    const struct checked_launch *launch = instance.launch;
+    const struct check_site *site = &launch->map->sites[instance.site];
     uint32_t object =
         site->object ? site->object : object_holding(launch, launch->objects, site->space, place);
     place -= (place - (uintptr_t)region->start) % (1U << region->cell_shift);
@@ -36,20 +38,22 @@ static struct target target_of(struct deed deed, const struct region *region, ui
                            1U << region->cell_shift};
 }
 
-/* Each of the two skips ahead to the other's next record, until they meet. */
+/* Finds the first cell that has a record in both planes, by skipping ahead in each in alternation.
+ */
 static bool compare_planes(struct checked_launch *launch, const struct region *region,
                            enum check_role role, struct checked_launch *earlier,
                            const struct region *other, enum check_role other_role) {
     for (uintptr_t place = 0;;) {
         uint64_t record = region_find(region, role, &place, UINTPTR_MAX);
         uintptr_t ours = place;
-        uint64_t rival = record ? region_find(other, other_role, &place, UINTPTR_MAX) : 0;
-        if (!rival)
+        uint64_t conflict = record ? region_find(other, other_role, &place, UINTPTR_MAX) : 0;
+        if (!conflict)
             return false;
         if (place != ours)
             continue;
-        struct deed deed = deed_of_record(launch, record);
-        report_race(deed, target_of(deed, region, place), deed_of_record(earlier, rival));
+        struct instance instance = instance_of_record(launch, record);
+        report_race(instance, target_of(instance, region, place),
+                    instance_of_record(earlier, conflict));
         return true;
     }
 }
@@ -65,7 +69,7 @@ static bool regions_race(struct checked_launch *launch, const struct region *reg
                          struct checked_launch *earlier, const struct region *other) {
     for (unsigned role = 0; role < CHECK_ROLE_COUNT; role++)
         for (unsigned other_role = 0; other_role < CHECK_ROLE_COUNT; other_role++)
-            if ((rival_roles(role) & other->roles) >> other_role & 1 &&
+            if ((conflicting_roles(role) & other->roles) >> other_role & 1 &&
                 compare_planes(launch, region, role, earlier, other, other_role))
                 return true;
     return false;
@@ -82,14 +86,15 @@ static unsigned races_of_launches(struct checked_launch *launch, struct checked_
 
 static bool row_races(struct checked_launch *launch, const struct region *region, uintptr_t start,
                       size_t width, enum check_role role) {
-    for (unsigned rival = 0; rival < CHECK_ROLE_COUNT; rival++) {
+    for (unsigned conflict = 0; conflict < CHECK_ROLE_COUNT; conflict++) {
         uintptr_t place = start;
-        uint64_t record =
-            rival_roles(role) >> rival & 1 ? region_find(region, rival, &place, start + width) : 0;
+        uint64_t record = conflicting_roles(role) >> conflict & 1
+                              ? region_find(region, conflict, &place, start + width)
+                              : 0;
         if (!record)
             continue;
-        struct deed deed = deed_of_record(launch, record);
-        report_race_with_transfer(deed, target_of(deed, region, place), role);
+        struct instance instance = instance_of_record(launch, record);
+        report_race_with_transfer(instance, target_of(instance, region, place), role);
         return true;
     }
     return false;
@@ -140,14 +145,14 @@ static void unlock_and_destroy(struct checked_launch *forgotten) {
     }
 }
 
-static void weigh(struct checked_launch *launch) {
-    launch->weight = launch->group_count * sizeof *launch->pes;
+static void measure_footprint(struct checked_launch *launch) {
+    launch->footprint = launch->group_count * sizeof *launch->pes;
     for (size_t i = 0; i < launch->region_count; i++)
-        launch->weight += region_weight(&launch->regions[i]);
+        launch->footprint += region_footprint(&launch->regions[i]);
 }
 
 static struct past_command *place_of(uint64_t serial) {
-    return &history.commands[serial % PRECEDENT_WINDOW];
+    return &history.commands[serial % PREDECESSOR_WINDOW];
 }
 
 static void sum_up(const struct checked_launch *launch) {
@@ -160,18 +165,18 @@ static void sum_up(const struct checked_launch *launch) {
         log_fault("kernel %s: stopped, as there is no memory to check it", name);
 }
 
-static bool remember(struct past_command command, struct precedents *precedents) {
+static bool remember(struct past_command command, struct predecessors *predecessors) {
     struct checked_launch *forgotten = NULL;
-    uint64_t weight = 0, fault_count = 0;
+    uint64_t footprint = 0, fault_count = 0;
     lock_acquire(&history.lock);
     command.serial = ++history.latest;
-    for (uint64_t age = 1; age <= PRECEDENT_WINDOW; age++) {
+    for (uint64_t age = 1; age <= PREDECESSOR_WINDOW; age++) {
         struct past_command *earlier = place_of(command.serial - age);
-        if (earlier->serial && !precedents_have(precedents, earlier->serial))
+        if (earlier->serial && !predecessors_have(predecessors, earlier->serial))
             fault_count += count_races(&command, earlier);
-        if (age == PRECEDENT_WINDOW || weight > HEAVIEST_HISTORY)
+        if (age == PREDECESSOR_WINDOW || footprint > LARGEST_HISTORY)
             forget(earlier, &forgotten);
-        weight += earlier->launch ? earlier->launch->weight : 0;
+        footprint += earlier->launch ? earlier->launch->footprint : 0;
     }
     if (command.launch) {
         command.launch->fault_count += fault_count;
@@ -180,26 +185,26 @@ static bool remember(struct past_command command, struct precedents *precedents)
     }
     *place_of(command.serial) = command;
     unlock_and_destroy(forgotten);
-    precedents_add(precedents, command.serial);
+    predecessors_add(predecessors, command.serial);
     return fault_count == 0;
 }
 
-bool checker_finish_launch(struct checked_launch *launch, struct precedents *precedents) {
+bool checker_finish_launch(struct checked_launch *launch, struct predecessors *predecessors) {
     free_watchers(launch);
-    weigh(launch);
-    return remember((struct past_command){.launch = launch}, precedents);
+    measure_footprint(launch);
+    return remember((struct past_command){.launch = launch}, predecessors);
 }
 
 bool checker_finish_transfer(const struct checked_transfer *transfer,
-                             struct precedents *precedents) {
-    return remember((struct past_command){.transfer = *transfer}, precedents);
+                             struct predecessors *predecessors) {
+    return remember((struct past_command){.transfer = *transfer}, predecessors);
 }
 
-void checker_forget_commands(const struct precedents *settled) {
+void checker_forget_commands(const struct predecessors *settled) {
     struct checked_launch *forgotten = NULL;
     lock_acquire(&history.lock);
-    for (size_t i = 0; i < PRECEDENT_WINDOW; i++)
-        if (history.commands[i].serial && precedents_have(settled, history.commands[i].serial))
+    for (size_t i = 0; i < PREDECESSOR_WINDOW; i++)
+        if (history.commands[i].serial && predecessors_have(settled, history.commands[i].serial))
             forget(&history.commands[i], &forgotten);
     unlock_and_destroy(forgotten);
 }
@@ -207,7 +212,7 @@ void checker_forget_commands(const struct precedents *settled) {
 void checker_forget_storage(const void *storage) {
     lock_acquire(&history.lock);
     for (struct past_command *command = history.commands;
-         command < history.commands + PRECEDENT_WINDOW; command++) {
+         command < history.commands + PREDECESSOR_WINDOW; command++) {
         struct checked_launch *launch = command->launch;
         if (command->transfer.source.storage == storage)
             command->transfer.source.storage = NULL;
@@ -215,7 +220,7 @@ void checker_forget_storage(const void *storage) {
             command->transfer.target.storage = NULL;
         for (size_t i = 0; launch && i < launch->region_count; i++)
             if (launch->regions[i].storage == storage) {
-                launch->weight -= region_weight(&launch->regions[i]);
+                launch->footprint -= region_footprint(&launch->regions[i]);
                 region_free(&launch->regions[i]);
             }
     }

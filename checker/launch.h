@@ -17,12 +17,12 @@ struct bound_object {
     const void *storage;
     const struct kernel_image *image;
     uint64_t local_offset;
-    uint64_t steps; /* their sizes and alignments, ORed together */
+    uint64_t steps; /* the sizes and alignments of its accesses, ORed together */
 };
 
 struct checked_launch {
     struct check_map *map;
-    struct kernel_launch shape; /* its pointers are not to be followed */
+    struct kernel_launch shape; /* only for its sizes: its pointers may dangle */
     uint64_t group_count;
     unsigned group_shift; /* in records */
     struct bound_object *objects;
@@ -42,8 +42,8 @@ struct checked_launch {
     uint64_t fault_count; /* the watchers' are added as they are freed */
     atomic_uint printed_count;
 
-    /* The history's. */
-    uint64_t weight;
+    /* For history.c. */
+    uint64_t footprint;
     struct checked_launch *next_forgotten;
 };
 
@@ -59,7 +59,7 @@ struct watcher {
 
     uint64_t group;
     uint64_t stamps[SCOPE_COUNT]; /* the group and epoch of new records */
-    /* A *turn* runs each unfinished work-item to its next stop: a barrier, or its end. */
+    /* In each phase, every unfinished work-item runs to its next stop: a barrier, or its end. */
     uint32_t running_count, stopped_count, ended_count;
     bool has_diverged;
     uint32_t stops[KERNEL_MAX_GROUP_SIZE]; /* sites, by work-item */
@@ -85,7 +85,29 @@ uint32_t object_holding(const struct checked_launch *launch, const struct bound_
 /* accesses.c */
 kernel_check_function check_at_site;
 
-/* turns.c */
+/* races.c */
+struct access {
+    const struct check_item *item;
+    const struct check_site *site;
+    uint32_t object;
+    char *address;
+    unsigned size;
+    unsigned stored_size;        /* which leaves out padding */
+    const unsigned char *stored; /* NULL unless the checker is to store it */
+};
+/* Records the access, reports what it races with, and makes its store. */
+void watch_access(struct watcher *watcher, struct region *region, const struct access *access);
+/* Only makes the store. */
+void store_bytes(const struct access *access);
+
+/* origins.c */
+/* For a good access to a region of local memory: from or to the item's origins. */
+void exchange_origins(const struct watcher *watcher, const struct region *region,
+                      const struct check_site *site, struct check_item *item);
+/* For a site of CHECK_USE. */
+void report_use(struct watcher *watcher, const struct check_item *item);
+
+/* barriers.c */
 void begin_group(struct watcher *watcher, const struct check_item *item);
 void note_stop(struct watcher *watcher, const struct check_item *item);
 

@@ -1,11 +1,11 @@
-/* An origin is the record of the read, with its offset in local memory for a group and epoch. */
-#include "checker/origins.h"
-
+/* Tracks which cells of local memory are unwritten, or hold a value that came from one that was. An
+ * origin is the shadow record of a read of unwritten memory. In place of the work-group and epoch
+ * it holds the read's offset in local memory. */
 #include "checker/reports.h"
 
 enum { OFFSET_SHIFT = RECORD_EPOCH_SHIFT };
 
-/* A raw word that is written in part is taken for a field with its padding. */
+/* A partly written word of a struct copy counts as written, since the rest may be padding. */
 static uint64_t origin_of_cells(const uint64_t *cells, unsigned count, bool is_raw) {
     uint64_t origin = cells[0];
     for (unsigned i = 1; i < count; i++)
@@ -42,7 +42,7 @@ void exchange_origins(const struct watcher *watcher, const struct region *region
 void report_use(struct watcher *watcher, const struct check_item *item) {
     struct checked_launch *launch = watcher->launch;
     const struct check_site *sites = launch->map->sites;
-    struct deed read = {launch, record_site(item->used), item->group, record_index(item->used)};
+    struct instance read = {launch, record_site(item->used), item->group, record_index(item->used)};
     const char *address = watcher->local_memory + (item->used >> OFFSET_SHIFT);
     uint32_t object = object_holding(launch, watcher->objects, CHECK_LOCAL, (uintptr_t)address);
     watcher->fault_count++;

@@ -1,16 +1,17 @@
 /* Finds data races within one launch.
  *
  * Two accesses are *concurrent* if they come from different work-groups, or from different
- * work-items with no barrier between. Of concurrent accesses in one role, a cell keeps the first.
- * That is enough: work-items take whole turns, so any later one differs from the first or sees
- * what the first did next. Work-groups overlap in time, and so leave a flag as well.
+ * work-items with no barrier between. For each role (read, write and so on), a cell keeps only the
+ * first of its concurrent accesses. Within a work-group that is enough, as each work-item runs up
+ * to its barrier before the next starts. Work-groups run at the same time, so a second one sets
+ * RECORD_IS_SHARED.
  *
- * A PE leaves its record before it looks for rivals, so of two that meet, one sees the other. */
-#include "checker/races.h"
-
+ * A PE stores its record before it looks for conflicts, so of two racing PEs, at least one sees the
+ * other. */
 #include "checker/reports.h"
 
-/* Marks what the checker does on a kernel's behalf. Its races are the kernel's, and found here. */
+/* Hides from ThreadSanitizer the accesses that the checker makes for a kernel, whose races it
+ * reports itself. */
 #define KERNEL_ACCESS __attribute__((no_sanitize("thread")))
 
 #define INLINED inline __attribute__((always_inline))
@@ -39,22 +40,23 @@ static INLINED bool is_concurrent(const struct visit *visit, uint64_t record) {
     if (record == 0)
         return false;
     return is_other_item(visit, record) ||
-           (visit->is_global && (record & RECORD_HAS_COMPANY || is_other_group(visit, record)));
+           (visit->is_global && (record & RECORD_IS_SHARED || is_other_group(visit, record)));
 }
 
-/* A record that is the work-group's own stands for its company. */
+/* If the record is this work-item's own, the race is with the unknown work-group that set
+ * RECORD_IS_SHARED on it. */
 __attribute__((cold)) static void report(struct visit visit, enum check_role role,
                                          uint64_t record) {
     struct watcher *watcher = visit.watcher;
     const struct access *access = visit.access;
-    struct deed deed = deed_of_item(watcher, access->item);
+    struct instance instance = instance_of_item(watcher, access->item);
     struct target target = {access->object,
                             access->address - watcher->objects[access->object].start, access->size};
     watcher->fault_count++;
     if (is_other_group(&visit, record) || is_other_item(&visit, record))
-        report_race(deed, target, deed_of_record(watcher->launch, record));
+        report_race(instance, target, instance_of_record(watcher->launch, record));
     else
-        report_race_with_group(deed, target, role);
+        report_race_with_group(instance, target, role);
 }
 
 /* In pieces as wide as the size allows, since another PE may be polling the same word. */
@@ -82,7 +84,7 @@ KERNEL_ACCESS static bool would_change(const struct access *access, uint64_t fir
     return false;
 }
 
-static INLINED bool find_rival_write(const struct visit *visit) {
+static INLINED bool find_conflicting_write(const struct visit *visit) {
     for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
         uint64_t record = visit->region->planes[CHECK_WRITES].records[cell];
         uint64_t size = UINT64_C(1) << visit->region->cell_shift;
@@ -95,7 +97,7 @@ static INLINED bool find_rival_write(const struct visit *visit) {
     return false;
 }
 
-static INLINED bool find_rival(const struct visit *visit, enum check_role role) {
+static INLINED bool find_conflict(const struct visit *visit, enum check_role role) {
     for (uint64_t cell = visit->first_cell; cell < visit->end_cell; cell++) {
         uint64_t record = visit->region->planes[role].records[cell];
         if (is_concurrent(visit, record)) {
@@ -106,7 +108,8 @@ static INLINED bool find_rival(const struct visit *visit, enum check_role role) 
     return false;
 }
 
-/* `is_contested` if another PE may be looking for this record. Returns whether one got in first. */
+/* `is_contested` if another PE may be reading this cell. Returns whether the cell already had a
+ * concurrent record. */
 static INLINED bool leave_record(const struct visit *visit, const struct plane *plane,
                                  uint64_t cell, bool is_contested) {
     _Atomic uint64_t *slot = &plane->records[cell];
@@ -122,8 +125,8 @@ static INLINED bool leave_record(const struct visit *visit, const struct plane *
         if (!is_contested || atomic_compare_exchange_strong(slot, &old, visit->record))
             return false;
     }
-    if (is_contested && !(old & RECORD_HAS_COMPANY) && is_other_group(visit, old))
-        atomic_fetch_or(slot, RECORD_HAS_COMPANY);
+    if (is_contested && !(old & RECORD_IS_SHARED) && is_other_group(visit, old))
+        atomic_fetch_or(slot, RECORD_IS_SHARED);
     return true;
 }
 
@@ -141,17 +144,18 @@ static INLINED void watch_cells(struct watcher *watcher, struct region *region,
                           watcher->launch->group_shift,
                           is_global};
     /* The value goes before the record, so that whoever finds the record can compare it. */
-    bool has_raced = role == CHECK_WRITES && find_rival_write(&visit);
+    bool has_raced = role == CHECK_WRITES && find_conflicting_write(&visit);
     if (access->stored)
         store_bytes(access);
-    unsigned rivals = rival_roles(role) & region->roles;
+    unsigned conflicts = conflicting_roles(role) & region->roles;
     bool was_second = false;
     for (uint64_t i = 0; i < count; i++)
-        was_second |= leave_record(&visit, &region->planes[role], first + i, rivals && is_global);
+        was_second |=
+            leave_record(&visit, &region->planes[role], first + i, conflicts && is_global);
     if (role == CHECK_WRITES && was_second && !has_raced)
-        has_raced = find_rival_write(&visit);
-    for (rivals &= ~(1U << role); rivals && !has_raced; rivals &= rivals - 1)
-        has_raced = find_rival(&visit, (enum check_role)__builtin_ctz(rivals));
+        has_raced = find_conflicting_write(&visit);
+    for (conflicts &= ~(1U << role); conflicts && !has_raced; conflicts &= conflicts - 1)
+        has_raced = find_conflict(&visit, (enum check_role)__builtin_ctz(conflicts));
 }
 
 /* The commonest cases get copies of their own, without loops. */

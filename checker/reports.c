@@ -25,8 +25,8 @@ PRINTF_LIKE(1, 2) static struct phrase phrase(const char *format, ...) {
 
 /* Folding */
 
-static struct check_site *site_of(struct deed deed) {
-    return &deed.launch->map->sites[deed.site];
+static struct check_site *site_of(struct instance instance) {
+    return &instance.launch->map->sites[instance.site];
 }
 
 /* One line may make many sites, through swizzles, struct copies and inlining. */
@@ -37,19 +37,20 @@ static bool are_alike(const struct check_map *map, const struct check_site *a,
            map->objects[a->object].name == map->objects[b->object].name;
 }
 
-/* Whether the fault is news. Of alike sites, the first decides between PEs that find it at once. */
-static bool claim(struct deed deed, enum fault fault) {
-    const struct check_map *map = deed.launch->map;
-    struct check_site *site = site_of(deed), *first = map->sites;
+/* Whether the fault is yet to be reported. Alike sites share the flag of the first of them, so only
+ * one PE prints. */
+static bool claim(struct instance instance, enum fault fault) {
+    const struct check_map *map = instance.launch->map;
+    struct check_site *site = site_of(instance), *first = map->sites;
     unsigned bit = 1U << fault;
     if (atomic_load_explicit(&site->reported, memory_order_relaxed) & bit)
         return false;
     while (!are_alike(map, first, site, fault))
         first++;
-    bool is_news = !(atomic_fetch_or(&first->reported, bit) & bit);
+    bool is_new = !(atomic_fetch_or(&first->reported, bit) & bit);
     atomic_fetch_or(&site->reported, bit);
-    deed.launch->printed_count += is_news;
-    return is_news;
+    instance.launch->printed_count += is_new;
+    return is_new;
 }
 
 /* Phrases */
@@ -62,9 +63,9 @@ static struct phrase coordinates(uint64_t dimensions, const uint64_t id[3]) {
     return phrase("(%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")", id[0], id[1], id[2]);
 }
 
-static struct phrase who(struct deed deed) {
-    const struct kernel_launch *shape = &deed.launch->shape;
-    uint64_t global_id[3], group_id[3], group = deed.group, index = deed.index;
+static struct phrase who(struct instance instance) {
+    const struct kernel_launch *shape = &instance.launch->shape;
+    uint64_t global_id[3], group_id[3], group = instance.group, index = instance.index;
     for (unsigned d = 0; d < 3; d++) {
         group_id[d] = group % shape->group_count[d];
         global_id[d] = shape->global_offset[d] + group_id[d] * shape->local_size[d] +
@@ -75,7 +76,7 @@ static struct phrase who(struct deed deed) {
     struct phrase item = coordinates(shape->dimensions, global_id);
     struct phrase in_group = coordinates(shape->dimensions, group_id);
     return phrase("work-item %s in work-group %s on PE %u", item.text, in_group.text,
-                  deed.launch->pes[deed.group]);
+                  instance.launch->pes[instance.group]);
 }
 
 static struct phrase where(const struct check_site *site) {
@@ -107,54 +108,56 @@ static struct phrase name_object(const struct checked_launch *launch, uint32_t n
                   object->is_argument ? "argument" : "variable", object->name, size.text);
 }
 
-static struct phrase what(struct deed deed, struct target target) {
-    const char *action = verb(site_of(deed)->role);
-    struct phrase size = bytes(target.size), agent = who(deed);
+static struct phrase what(struct instance instance, struct target target) {
+    const char *action = verb(site_of(instance)->role);
+    struct phrase size = bytes(target.size), agent = who(instance);
     if (target.object == CHECK_UNKNOWN_OBJECT)
         return phrase("%s of %s at address 0x%" PRIx64
                       ", which is in no argument or variable, by %s",
                       action, size.text, (uint64_t)target.offset, agent.text);
-    struct phrase object = name_object(deed.launch, target.object);
+    struct phrase object = name_object(instance.launch, target.object);
     return phrase("%s of %s at offset %" PRId64 " of %s by %s", action, size.text, target.offset,
                   object.text, agent.text);
 }
 
-static void print(struct deed deed, const char *title, struct phrase story, struct phrase sequel) {
-    struct phrase place = where(site_of(deed));
-    log_fault("%s: kernel %s: %s: %s%s", place.text, deed.launch->map->kernel_name, title,
-              story.text, sequel.text);
+static void print(struct instance instance, const char *title, struct phrase detail,
+                  struct phrase suffix) {
+    struct phrase place = where(site_of(instance));
+    log_fault("%s: kernel %s: %s: %s%s", place.text, instance.launch->map->kernel_name, title,
+              detail.text, suffix.text);
 }
 
 /* Reports */
 
 static const struct phrase nothing;
 
-void report_bad_access(struct deed deed, struct target target, enum fault fault) {
-    if (!claim(deed, fault))
+void report_bad_access(struct instance instance, struct target target, enum fault fault) {
+    if (!claim(instance, fault))
         return;
-    const struct check_site *site = site_of(deed);
+    const struct check_site *site = site_of(instance);
     bool reads = site->role == CHECK_READS || site->role == CHECK_POLLS;
     if (fault == FAULT_OUT_OF_BOUNDS)
-        print(deed, "out-of-bounds access", what(deed, target), nothing);
+        print(instance, "out-of-bounds access", what(instance, target), nothing);
     else if (fault == FAULT_MISALIGNED)
-        print(deed, "misaligned access", what(deed, target),
+        print(instance, "misaligned access", what(instance, target),
               phrase("; the offset must be a multiple of %u", site->alignment));
     else
-        print(deed, reads ? "read of a write-only buffer" : "write to a read-only buffer",
-              what(deed, target), nothing);
+        print(instance, reads ? "read of a write-only buffer" : "write to a read-only buffer",
+              what(instance, target), nothing);
 }
 
-void report_bad_pixel(struct deed deed, uint32_t object, const int32_t place[3]) {
-    if (!claim(deed, FAULT_OUT_OF_BOUNDS))
+void report_bad_pixel(struct instance instance, uint32_t object, const int32_t place[3]) {
+    if (!claim(instance, FAULT_OUT_OF_BOUNDS))
         return;
-    struct phrase image = name_object(deed.launch, object), agent = who(deed);
-    print(deed, "out-of-bounds access",
+    struct phrase image = name_object(instance.launch, object), agent = who(instance);
+    print(instance, "out-of-bounds access",
           phrase("%s of pixel (%" PRId32 ",%" PRId32 ",%" PRId32 ") of %s by %s",
-                 verb(site_of(deed)->role), place[0], place[1], place[2], image.text, agent.text),
+                 verb(site_of(instance)->role), place[0], place[1], place[2], image.text,
+                 agent.text),
           nothing);
 }
 
-void report_unwritten(struct deed read, struct target target, const struct check_site *use) {
+void report_unwritten(struct instance read, struct target target, const struct check_site *use) {
     if (!claim(read, FAULT_UNWRITTEN))
         return;
     struct phrase place = where(use);
@@ -162,7 +165,7 @@ void report_unwritten(struct deed read, struct target target, const struct check
           phrase("; the value is used at %s", place.text));
 }
 
-void report_divergence(struct deed waiting, unsigned waiting_count, struct deed other) {
+void report_divergence(struct instance waiting, unsigned waiting_count, struct instance other) {
     if (!claim(waiting, FAULT_DIVERGENCE))
         return;
     struct phrase first = who(waiting), second = who(other), place = where(site_of(other));
@@ -174,27 +177,28 @@ void report_divergence(struct deed waiting, unsigned waiting_count, struct deed 
               : phrase("; %s waits at another, at %s", second.text, place.text));
 }
 
-void report_race(struct deed deed, struct target target, struct deed other) {
-    bool is_same_launch = other.launch == deed.launch;
-    if (!claim(deed, is_same_launch ? FAULT_RACE : FAULT_RACE_WITH_KERNEL))
+void report_race(struct instance instance, struct target target, struct instance other) {
+    bool is_same_launch = other.launch == instance.launch;
+    if (!claim(instance, is_same_launch ? FAULT_RACE : FAULT_RACE_WITH_KERNEL))
         return;
     struct phrase place = where(site_of(other)), agent = who(other);
     struct phrase kernel = is_same_launch
                                ? nothing
                                : phrase(" of concurrent kernel %s", other.launch->map->kernel_name);
-    print(deed, "data race", what(deed, target),
+    print(instance, "data race", what(instance, target),
           phrase("; it races with the %s at %s%s by %s", verb(site_of(other)->role), place.text,
                  kernel.text, agent.text));
 }
 
-void report_race_with_group(struct deed deed, struct target target, enum check_role role) {
-    if (claim(deed, FAULT_RACE))
-        print(deed, "data race", what(deed, target),
+void report_race_with_group(struct instance instance, struct target target, enum check_role role) {
+    if (claim(instance, FAULT_RACE))
+        print(instance, "data race", what(instance, target),
               phrase("; it races with the %s of another work-group", verb(role)));
 }
 
-void report_race_with_transfer(struct deed deed, struct target target, enum check_role role) {
-    if (claim(deed, FAULT_RACE_WITH_TRANSFER))
-        print(deed, "data race", what(deed, target),
+void report_race_with_transfer(struct instance instance, struct target target,
+                               enum check_role role) {
+    if (claim(instance, FAULT_RACE_WITH_TRANSFER))
+        print(instance, "data race", what(instance, target),
               phrase("; it races with the %s of a concurrent transfer", verb(role)));
 }

@@ -17,42 +17,43 @@ enum fault {
     FAULT_RACE_WITH_TRANSFER,
 };
 
-/* One work-item at one site. */
-struct deed {
+/* One execution of a site, by one work-item. */
+struct instance {
     struct checked_launch *launch;
     uint32_t site;
     uint64_t group;
     uint32_t index;
 };
 
-/* The bytes that it was about. With no object, the offset is the address. */
+/* The bytes that it accessed. With no object, the offset is the address. */
 struct target {
     uint32_t object;
     int64_t offset;
     unsigned size;
 };
 
-static inline struct deed deed_of_item(const struct watcher *watcher,
-                                       const struct check_item *item) {
-    return (struct deed){watcher->launch, item->site, item->group, item->index};
+static inline struct instance instance_of_item(const struct watcher *watcher,
+                                               const struct check_item *item) {
+    return (struct instance){watcher->launch, item->site, item->group, item->index};
 }
 
-static inline struct deed deed_of_record(struct checked_launch *launch, uint64_t record) {
-    return (struct deed){launch, record_site(record), record >> launch->group_shift,
-                         record_index(record)};
+static inline struct instance instance_of_record(struct checked_launch *launch, uint64_t record) {
+    return (struct instance){launch, record_site(record), record >> launch->group_shift,
+                             record_index(record)};
 }
 
 /* Each prints nothing if its line has had a report of that kind, on that object. */
 
 /* Out of bounds, misaligned or forbidden. */
-void report_bad_access(struct deed deed, struct target target, enum fault fault);
-void report_bad_pixel(struct deed deed, uint32_t object, const int32_t place[3]);
-void report_unwritten(struct deed read, struct target target, const struct check_site *use);
-void report_divergence(struct deed waiting, unsigned waiting_count, struct deed other);
+void report_bad_access(struct instance instance, struct target target, enum fault fault);
+void report_bad_pixel(struct instance instance, uint32_t object, const int32_t place[3]);
+void report_unwritten(struct instance read, struct target target, const struct check_site *use);
+void report_divergence(struct instance waiting, unsigned waiting_count, struct instance other);
 
 /* Against another work-item of any launch, or one that is not known, or a copy or fill. */
-void report_race(struct deed deed, struct target target, struct deed other);
-void report_race_with_group(struct deed deed, struct target target, enum check_role role);
-void report_race_with_transfer(struct deed deed, struct target target, enum check_role role);
+void report_race(struct instance instance, struct target target, struct instance other);
+void report_race_with_group(struct instance instance, struct target target, enum check_role role);
+void report_race_with_transfer(struct instance instance, struct target target,
+                               enum check_role role);
 
 #endif

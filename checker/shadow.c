@@ -52,17 +52,17 @@ void region_free(struct region *region) {
     *region = (struct region){0};
 }
 
-uint64_t region_weight(const struct region *region) {
-    uint64_t weight = 0;
+uint64_t region_footprint(const struct region *region) {
+    uint64_t footprint = 0;
     for (unsigned role = 0; role < CHECK_ROLE_COUNT; role++) {
         const struct plane *plane = &region->planes[role];
         if (plane->records && plane_size(region) < SMALLEST_MAPPING)
-            weight += plane_size(region);
+            footprint += plane_size(region);
         else if (plane->records)
             for (uint64_t page = 0; page < page_count(region); page++)
-                weight += plane->is_page_used[page] * sizeof(uint64_t[CELLS_IN_PAGE]);
+                footprint += plane->is_page_used[page] * sizeof(uint64_t[CELLS_IN_PAGE]);
     }
-    return weight;
+    return footprint;
 }
 
 uint64_t region_find(const struct region *region, enum check_role role, uintptr_t *place,

@@ -12,7 +12,7 @@
  * first two share what the others leave, as the launch's group count demands. */
 enum {
     RECORD_SITE_LIMIT = 1 << 20,
-    RECORD_HAS_COMPANY = RECORD_SITE_LIMIT, /* another work-group has done the same */
+    RECORD_IS_SHARED = RECORD_SITE_LIMIT, /* another work-group has done the same */
     RECORD_INDEX_SHIFT = 21,
     RECORD_EPOCH_SHIFT = 31,
     RECORD_FEWEST_EPOCH_BITS = 4,
@@ -31,14 +31,14 @@ static inline uint32_t record_index(uint64_t record) {
 }
 
 /* The roles, as bits, whose accesses race with one in this role. */
-static inline unsigned rival_roles(enum check_role role) {
-    static const uint8_t rivals[CHECK_ROLE_COUNT] = {
+static inline unsigned conflicting_roles(enum check_role role) {
+    static const uint8_t conflicts[CHECK_ROLE_COUNT] = {
         [CHECK_READS] = 1 << CHECK_WRITES | 1 << CHECK_UPDATES,
         [CHECK_WRITES] = (1 << CHECK_ROLE_COUNT) - 1,
         [CHECK_UPDATES] = 1 << CHECK_WRITES | 1 << CHECK_READS,
         [CHECK_POLLS] = 1 << CHECK_WRITES,
     };
-    return rivals[role];
+    return conflicts[role];
 }
 
 enum { CELLS_IN_PAGE = 512 };
@@ -74,7 +74,7 @@ bool region_allocate(struct region *region);
 void region_free(struct region *region);
 
 /* The memory that its planes have touched. */
-uint64_t region_weight(const struct region *region);
+uint64_t region_footprint(const struct region *region);
 
 /* The first record for any of the bytes from `*place` up to `end`, or 0. It moves `*place` there.
  */

@@ -6,11 +6,11 @@
 #ifndef MANYCL_MODEL_BANDWIDTH_H
 #define MANYCL_MODEL_BANDWIDTH_H
 
-#include "model/agenda.h"
 #include "model/cost.h"
+#include "model/heap.h"
 
 struct bandwidth {
-    struct agenda users; /* due by service, not by the clock */
+    struct heap users; /* due by service, not by the clock */
     uint64_t stream_count;
     picoseconds service;
     picoseconds busy;  /* time for which it has had users */
@@ -20,7 +20,7 @@ struct bandwidth {
 /* A user is several streams that each have the same demand. */
 static inline void bandwidth_join(struct bandwidth *bandwidth, size_t user, unsigned streams,
                                   picoseconds demand) {
-    agenda_add(&bandwidth->users, time_sum(bandwidth->service, demand), user);
+    heap_add(&bandwidth->users, time_sum(bandwidth->service, demand), user);
     bandwidth->stream_count += streams;
 }
 

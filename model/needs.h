@@ -1,8 +1,9 @@
 /* What a plan must leave alone, so that the program does not hang when the plan is applied.
  *
- * A replay cannot show a hang, since it charges a loop that waits only the turns that it took. So
- * a kernel that may wait keeps its recorded reservations, and since it is not known what it waits
- * for, every other launch must fit beside all the launches of such kernels that can run at once. */
+ * A replay cannot show a hang, since it charges a loop that waits only the iterations that it took.
+ * So a kernel that may wait keeps its recorded reservations, and since it is not known what it
+ * waits for, every other launch must fit beside all the launches of such kernels that can run at
+ * once. */
 #ifndef MANYCL_MODEL_NEEDS_H
 #define MANYCL_MODEL_NEEDS_H
 

@@ -31,26 +31,26 @@ void begin_activity(struct replay *replay, size_t number, struct array_state *ar
         }
     }
     if (activity->memories_left == 0)
-        agenda_add(&replay->agenda, activity->own_end, number);
+        heap_add(&replay->heap, activity->own_end, number);
 }
 
 static void serve_users(struct replay *replay, struct bandwidth *memory, picoseconds time) {
     if (memory->stream_count == 0)
         return;
     bandwidth_pass_time(memory, time);
-    for (size_t number; agenda_take(&memory->users, memory->service, &number);) {
+    for (size_t number; heap_take(&memory->users, memory->service, &number);) {
         struct activity *activity = &replay->activities[number];
         bandwidth_leave(memory, activity->streams);
         if (--activity->memories_left == 0)
-            agenda_add(&replay->agenda, larger_of(activity->own_end, replay->now), number);
+            heap_add(&replay->heap, larger_of(activity->own_end, replay->now), number);
     }
 }
 
 /* False if nothing more will happen. */
 static bool advance_clock(struct replay *replay) {
     struct array_state *arrays = replay->arrays, *end = arrays + replay->run->device_count;
-    bool has_future = replay->agenda.count > 0;
-    picoseconds time = has_future ? replay->agenda.entries[0].due - replay->now : TIME_NEVER;
+    bool has_future = replay->heap.count > 0;
+    picoseconds time = has_future ? replay->heap.entries[0].due - replay->now : TIME_NEVER;
     for (struct array_state *array = arrays; array < end; array++) {
         for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
             if (array->memories[kind].stream_count > 0) {
@@ -73,7 +73,7 @@ static bool advance_clock(struct replay *replay) {
 static void begin_transfer(struct replay *replay, size_t command) {
     struct command_state *state = &replay->states[command];
     state->transfer_start = replay->now;
-    begin_activity(replay, replay->seat_count + command, array_of(replay, command),
+    begin_activity(replay, replay->slot_count + command, array_of(replay, command),
                    &state->transfer_cost, 1);
 }
 
@@ -122,7 +122,7 @@ static void end_command(struct replay *replay, size_t command) {
         size_t successor = prepared->successors[i];
         if (--replay->states[successor].blockers == 0) {
             replay->timings[successor].cause = command;
-            agenda_add(&replay->agenda, replay->now, replay->seat_count + successor);
+            heap_add(&replay->heap, replay->now, replay->slot_count + successor);
         }
     }
 }
@@ -192,12 +192,12 @@ static void command_is_due(struct replay *replay, size_t command) {
 /* Playing */
 
 static void play_moment(struct replay *replay) {
-    for (size_t number; agenda_take(&replay->agenda, replay->now, &number);) {
+    for (size_t number; heap_take(&replay->heap, replay->now, &number);) {
         replay->steps += ACTIVITY_STEPS;
-        if (number < replay->seat_count)
-            crew_is_due(replay, &replay->seats[number]);
+        if (number < replay->slot_count)
+            cohort_is_due(replay, &replay->slots[number]);
         else
-            command_is_due(replay, number - replay->seat_count);
+            command_is_due(replay, number - replay->slot_count);
     }
     for (unsigned device = 0; device < replay->run->device_count; device++)
         if (replay->arrays[device].has_news)
@@ -219,8 +219,8 @@ static void reset_array(struct replay *replay, struct array_state *array) {
 static void reset(struct replay *replay, const struct replay_options *options) {
     const struct run *run = replay->run;
     replay->options = options;
-    replay->now = replay->ended_count = replay->agenda.count = replay->span_count = 0;
-    replay->steps = replay->seat_count + ACTIVITY_STEPS * (run->command_count + 1);
+    replay->now = replay->ended_count = replay->heap.count = replay->span_count = 0;
+    replay->steps = replay->slot_count + ACTIVITY_STEPS * (run->command_count + 1);
     replay->lacks_memory = false;
     for (unsigned device = 0; device < run->device_count; device++)
         reset_array(replay, &replay->arrays[device]);
@@ -228,7 +228,7 @@ static void reset(struct replay *replay, const struct replay_options *options) {
         replay->states[i] = (struct command_state){.blockers = run->commands[i].dependency_count};
         replay->timings[i] = (struct command_timing){.cause = NO_COMMAND};
         if (replay->states[i].blockers == 0)
-            agenda_add(&replay->agenda, 0, replay->seat_count + i);
+            heap_add(&replay->heap, 0, replay->slot_count + i);
     }
 }
 

@@ -21,28 +21,28 @@ static void take_groups(struct replay *replay, size_t command, uint64_t count) {
         state->left_in_stretch = launch->stretches[state->stretch].group_count;
 }
 
-static void start_crew(struct replay *replay, struct seat *leader) {
-    size_t number = (size_t)(leader - replay->seats);
+static void start_cohort(struct replay *replay, struct slot *leader) {
+    size_t number = (size_t)(leader - replay->slots);
     picoseconds launched = replay->states[leader->command].launched;
     leader->awaits_launch = replay->now < launched;
     leader->began = replay->now;
     if (leader->awaits_launch)
-        agenda_add(&replay->agenda, launched, number);
+        heap_add(&replay->heap, launched, number);
     else
         begin_activity(replay, number, &replay->arrays[leader->device], leader->cost,
-                       leader->crew_size);
+                       leader->cohort_size);
 }
 
-/* The present stretch must have a work-group for each of the crew's PEs. */
-static void give_work(struct replay *replay, struct seat *leader) {
+/* The present stretch must have a work-group for each of the cohort's PEs. */
+static void give_work(struct replay *replay, struct slot *leader) {
     size_t command = leader->command;
     struct command_state *state = &replay->states[command];
     size_t class_count = replay->arrays[leader->device].profile.class_count;
     leader->cost =
         &replay->prepared[command].costs[state->stretch * class_count + leader->class_index];
-    take_groups(replay, command, leader->crew_size);
-    state->working_pes += leader->crew_size;
-    start_crew(replay, leader);
+    take_groups(replay, command, leader->cohort_size);
+    state->working_pes += leader->cohort_size;
+    start_cohort(replay, leader);
 }
 
 /* Spans */
@@ -61,16 +61,16 @@ static bool make_room_for_span(struct replay *replay) {
     return true;
 }
 
-static void end_span(struct replay *replay, size_t command, const struct seat *seat) {
-    if (seat->span_start >= replay->now)
+static void end_span(struct replay *replay, size_t command, const struct slot *slot) {
+    if (slot->span_start >= replay->now)
         return;
     struct pe_span *last = replay->span_count ? &replay->spans[replay->span_count - 1] : NULL;
-    if (last && last->command == command && last->start == seat->span_start &&
-        last->end == replay->now && last->first_pe + last->pe_count == seat->pe)
+    if (last && last->command == command && last->start == slot->span_start &&
+        last->end == replay->now && last->first_pe + last->pe_count == slot->pe)
         last->pe_count++;
     else if (make_room_for_span(replay))
         replay->spans[replay->span_count++] =
-            (struct pe_span){command, seat->pe, 1, seat->span_start, replay->now};
+            (struct pe_span){command, slot->pe, 1, slot->span_start, replay->now};
 }
 
 /* PEs */
@@ -84,7 +84,7 @@ static void dismiss(struct replay *replay, size_t command, const pe_id *pes, uns
     struct array_state *array = array_of(replay, command);
     const struct command_state *state = &replay->states[command];
     for (unsigned i = 0; replay->options->wants_spans && i < count; i++)
-        end_span(replay, command, &array->seats[pes[i]]);
+        end_span(replay, command, &array->slots[pes[i]]);
     if (count == 0 || state->job.reserved || has_run_out(state))
         return;
     for (unsigned i = 0; i < count; i++)
@@ -94,20 +94,20 @@ static void dismiss(struct replay *replay, size_t command, const pe_id *pes, uns
     array->last_releaser = command;
 }
 
-/* Forms crews from as many of the PEs as there are work-groups for. */
+/* Forms cohorts from as many of the PEs as there are work-groups for. */
 static void employ(struct replay *replay, size_t command, const pe_id *pes, unsigned count) {
-    struct seat *seats = array_of(replay, command)->seats;
+    struct slot *slots = array_of(replay, command)->slots;
     const struct command_state *state = &replay->states[command];
     unsigned next = 0;
     while (next < count && state->left_in_stretch > 0) {
-        struct seat *leader = &seats[pes[next]];
+        struct slot *leader = &slots[pes[next]];
         unsigned first = next++;
         for (; next < count && next - first < state->left_in_stretch &&
-               seats[pes[next]].class_index == leader->class_index;
+               slots[pes[next]].class_index == leader->class_index;
              next++)
-            seats[pes[next - 1]].next_in_crew = pes[next];
+            slots[pes[next - 1]].next_in_cohort = pes[next];
         leader->command = command;
-        leader->crew_size = next - first;
+        leader->cohort_size = next - first;
         give_work(replay, leader);
     }
     struct command_timing *timing = &replay->timings[command];
@@ -116,20 +116,20 @@ static void employ(struct replay *replay, size_t command, const pe_id *pes, unsi
     dismiss(replay, command, pes + next, count - next);
 }
 
-static void break_up_crew(struct replay *replay, const struct seat *leader) {
+static void break_up_cohort(struct replay *replay, const struct slot *leader) {
     size_t command = leader->command;
-    struct seat *seats = replay->arrays[leader->device].seats;
-    unsigned kept = 0, size = leader->crew_size;
+    struct slot *slots = replay->arrays[leader->device].slots;
+    unsigned kept = 0, size = leader->cohort_size;
     pe_id pe = leader->pe;
-    for (unsigned i = 0; i < size; i++, pe = seats[pe].next_in_crew) {
-        if (seats[pe].is_recalled) {
+    for (unsigned i = 0; i < size; i++, pe = slots[pe].next_in_cohort) {
+        if (slots[pe].is_recalled) {
             replay->states[command].recalled_pes--;
             dismiss(replay, command, &pe, 1);
         } else {
-            replay->crew_pes[kept++] = pe;
+            replay->cohort_pes[kept++] = pe;
         }
     }
-    employ(replay, command, replay->crew_pes, kept);
+    employ(replay, command, replay->cohort_pes, kept);
 }
 
 static void finish_launch(struct replay *replay, size_t command) {
@@ -141,21 +141,21 @@ static void finish_launch(struct replay *replay, size_t command) {
     launch_has_run(replay, command);
 }
 
-void crew_is_due(struct replay *replay, struct seat *leader) {
+void cohort_is_due(struct replay *replay, struct slot *leader) {
     if (leader->awaits_launch) {
-        start_crew(replay, leader);
+        start_cohort(replay, leader);
         return;
     }
     size_t command = leader->command;
     struct command_state *state = &replay->states[command];
     picoseconds *busy = &replay->timings[command].busy;
-    *busy = time_sum(*busy, time_product(replay->now - leader->began, leader->crew_size));
-    state->working_pes -= leader->crew_size;
-    if (state->recalled_pes == 0 && state->left_in_stretch >= leader->crew_size) {
+    *busy = time_sum(*busy, time_product(replay->now - leader->began, leader->cohort_size));
+    state->working_pes -= leader->cohort_size;
+    if (state->recalled_pes == 0 && state->left_in_stretch >= leader->cohort_size) {
         give_work(replay, leader);
         return;
     }
-    break_up_crew(replay, leader);
+    break_up_cohort(replay, leader);
     if (has_run_out(state))
         finish_launch(replay, command);
 }
@@ -207,8 +207,8 @@ static void grant(struct replay *replay, size_t command, const struct decision *
         }
     }
     for (unsigned i = 0; i < decision->count; i++) {
-        array->seats[decision->pes[i]].is_recalled = false;
-        array->seats[decision->pes[i]].span_start = larger_of(replay->now, state->launched);
+        array->slots[decision->pes[i]].is_recalled = false;
+        array->slots[decision->pes[i]].span_start = larger_of(replay->now, state->launched);
     }
     employ(replay, command, decision->pes, decision->count);
 }
@@ -226,7 +226,7 @@ void carry_out_decisions(struct replay *replay, struct array_state *array) {
             continue;
         }
         for (unsigned i = 0; i < decision.count; i++)
-            array->seats[decision.pes[i]].is_recalled = true;
+            array->slots[decision.pes[i]].is_recalled = true;
         state->recalled_pes += decision.count;
     }
 }

@@ -7,11 +7,11 @@
 enum placement replay_placement(const struct profile *profile, const struct run_launch *launch,
                                 size_t buffer) {
     uint64_t room = profile->array_memory.size;
-    /* Two rounds: the programmer's own choices take their room first. */
-    for (size_t turn = 0; room > 0 && turn < 2 * launch->buffer_count; turn++) {
-        size_t i = turn % launch->buffer_count;
+    /* Two passes over the buffers, so that the programmer's own choices take their room first. */
+    for (size_t step = 0; room > 0 && step < 2 * launch->buffer_count; step++) {
+        size_t i = step % launch->buffer_count;
         const struct run_buffer *other = &launch->buffers[i];
-        bool is_on_array = other->is_overridden == (turn == i) &&
+        bool is_on_array = other->is_overridden == (step == i) &&
                            other->placement != PLACEMENT_IN_PLACE && other->size <= room;
         if (is_on_array && i == buffer)
             return other->placement;
@@ -28,15 +28,15 @@ static void prepare_arrays(struct replay *replay, const struct profile *profiles
         array->profile = profiles ? profiles[device] : run->devices[device].profile;
         array->pe_count = profile_pe_count(&array->profile);
         pe_set_fill(&array->all_pes, array->pe_count);
-        replay->seat_count += array->pe_count;
+        replay->slot_count += array->pe_count;
     }
-    struct seat *seat = arena_array(&replay->arena, replay->seat_count, sizeof *seat);
-    replay->seats = seat;
+    struct slot *slot = arena_array(&replay->arena, replay->slot_count, sizeof *slot);
+    replay->slots = slot;
     for (unsigned device = 0; device < run->device_count; device++) {
         struct array_state *array = &replay->arrays[device];
-        array->seats = seat;
+        array->slots = slot;
         for (unsigned pe = 0; pe < array->pe_count; pe++)
-            *seat++ = (struct seat){device, profile_class_of(&array->profile, pe), .pe = (pe_id)pe};
+            *slot++ = (struct slot){device, profile_class_of(&array->profile, pe), .pe = (pe_id)pe};
     }
 }
 
@@ -131,12 +131,12 @@ static void link_successors(struct replay *replay) {
 static void make_room_to_play(struct replay *replay) {
     struct arena *arena = &replay->arena;
     size_t command_count = replay->run->command_count;
-    size_t activity_count = replay->seat_count + command_count;
+    size_t activity_count = replay->slot_count + command_count;
     replay->states = arena_array(arena, command_count, sizeof *replay->states);
     replay->timings = arena_array(arena, command_count, sizeof *replay->timings);
     replay->activities = arena_array(arena, activity_count, sizeof *replay->activities);
-    replay->agenda.entries = arena_array(arena, activity_count, sizeof(struct appointment));
-    replay->crew_pes = arena_array(arena, replay->seat_count, sizeof *replay->crew_pes);
+    replay->heap.entries = arena_array(arena, activity_count, sizeof(struct heap_entry));
+    replay->cohort_pes = arena_array(arena, replay->slot_count, sizeof *replay->cohort_pes);
     size_t own_commands[MAX_DEVICES] = {0};
     for (size_t i = 0; i < command_count; i++)
         own_commands[replay->run->commands[i].device]++;
@@ -144,7 +144,7 @@ static void make_room_to_play(struct replay *replay) {
         struct array_state *array = &replay->arrays[device];
         for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
             array->memories[kind].users.entries = arena_array(
-                arena, array->pe_count + own_commands[device], sizeof(struct appointment));
+                arena, array->pe_count + own_commands[device], sizeof(struct heap_entry));
     }
 }
 

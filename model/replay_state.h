@@ -3,8 +3,8 @@
  *   replay.c         plays the graph of commands, the transfers and the clock
  *   replay_pes.c     plays the work-groups, on the PEs that the scheduler grants
  *
- * Whatever takes time is an activity: a crew's work-groups, or one step of a command. Activities
- * are numbered by their crew's first seat, and after all the seats by their command. */
+ * Whatever takes time is an activity: a cohort's work-groups, or one step of a command. Activities
+ * are numbered by their cohort's first slot, and after all the slots by their command. */
 #ifndef MANYCL_MODEL_REPLAY_STATE_H
 #define MANYCL_MODEL_REPLAY_STATE_H
 
@@ -19,17 +19,17 @@ struct activity {
     unsigned memories_left; /* that have yet to serve it */
 };
 
-/* A PE. A crew is PEs of one class that began equal work-groups together and so end together,
+/* A PE. A cohort is PEs of one class that began equal work-groups together and so end together,
  * which lets a thousand PEs cost one event. */
-struct seat {
+struct slot {
     unsigned device, class_index;
-    pe_id pe, next_in_crew;
+    pe_id pe, next_in_cohort;
     bool is_recalled;
     picoseconds span_start;
 
-    /* Of the crew that it leads. */
+    /* Of the cohort that it leads. */
     size_t command;
-    unsigned crew_size;
+    unsigned cohort_size;
     bool awaits_launch;
     const struct cost *cost;
     picoseconds began;
@@ -44,7 +44,7 @@ struct array_state {
     struct profile profile;
     unsigned pe_count;
     struct pe_set all_pes;
-    struct seat *seats;
+    struct slot *slots;
 
     struct scheduler *scheduler;
     bool has_news;        /* for the scheduler, since it last decided */
@@ -87,19 +87,19 @@ struct replay {
     struct arena arena;
     const struct run *run;
     struct array_state *arrays;
-    size_t seat_count;
-    struct seat *seats;
+    size_t slot_count;
+    struct slot *slots;
     struct prepared_command *prepared;
 
     const struct replay_options *options;
     picoseconds now;
     uint64_t steps;
     size_t ended_count;
-    struct agenda agenda; /* of activities */
+    struct heap heap; /* of activities */
     struct activity *activities;
     struct command_state *states;
     struct command_timing *timings;
-    pe_id *crew_pes; /* room to take one crew apart */
+    pe_id *cohort_pes; /* room to take one cohort apart */
 
     struct pe_span *spans;
     size_t span_count, span_capacity;
@@ -118,6 +118,6 @@ void launch_has_run(struct replay *replay, size_t command);
 /* Of replay_pes.c. */
 void submit_launch(struct replay *replay, size_t command);
 void carry_out_decisions(struct replay *replay, struct array_state *array);
-void crew_is_due(struct replay *replay, struct seat *leader);
+void cohort_is_due(struct replay *replay, struct slot *leader);
 
 #endif

@@ -25,7 +25,8 @@ struct kernel_load {
     double work;          /* PE time, with no reservations */
 };
 
-/* Descents cross each other's tracks, so the latest trials are remembered by their hashes. */
+/* Different descents reach the same choices, so the latest trials are remembered by their hashes.
+ */
 struct remembered_trial {
     uint64_t hash;
     picoseconds time;
@@ -231,7 +232,8 @@ static bool try_change(struct search *search, size_t kernel, unsigned count, siz
     return false;
 }
 
-/* The partner makes up the difference, or else takes all that the kernel leaves. */
+/* The second kernel gains or loses what the first loses or gains, or else takes all the remaining
+ * PEs. */
 static bool try_trades(struct search *search, size_t kernel, unsigned count) {
     unsigned pe_count = search->plan->pe_count;
     for (size_t i = 0; i < smaller_of(search->kernel_count, MOST_PARTNERS); i++) {

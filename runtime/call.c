@@ -97,7 +97,7 @@ struct listener call_listener(void) {
 
 void refuse(cl_int code, const char *format, ...) {
     current.status = code;
-    /* A listener that heard of its own mistakes could go on making them without end. */
+    /* The listener's own failed calls are not reported to it, which could recurse without end. */
     current.has_notice = current.listener.notify && !is_in_listener;
     if (!current.has_notice && !settings_get()->log)
         return;

@@ -43,7 +43,7 @@ void refuse(cl_int code, const char *format, ...) PRINTF_LIKE(2, 3);
 cl_int call_status(void);
 void *call_result(void *result, cl_int *errcode_ret);
 
-/* While this is on, they leave the listener to a later call of theirs. */
+/* While this is on, those two do not call the listener. Their next call after it does. */
 void postpone_notices(bool is_on);
 
 /* The code's name in the OpenCL headers. */

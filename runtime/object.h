@@ -50,7 +50,7 @@ extern struct graph {
 /* Reads a count of references or users, leaving out commands that have been seen to complete. */
 cl_uint settled_count(const atomic_uint *count);
 
-/* It also puts the call in the object's context, as far as that context's listener goes. */
+/* It also makes the listener of the object's context the one that hears of this call's errors. */
 static inline bool object_has_type(const void *handle, const struct object_type *type) {
     const struct object *object = handle;
     /* Small numbers turn up where kernel arguments are mixed up. */

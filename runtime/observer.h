@@ -3,7 +3,7 @@
 #ifndef MANYCL_RUNTIME_OBSERVER_H
 #define MANYCL_RUNTIME_OBSERVER_H
 
-#include "checker/precedents.h"
+#include "checker/predecessors.h"
 #include "runtime/opencl.h"
 
 #include <stdatomic.h>
@@ -17,13 +17,13 @@ struct place;
 
 struct event_notes {
     uint64_t number;
-    struct precedents precedents;
+    struct predecessors predecessors;
     struct launch_checks *checks;
 };
 
 struct queue_notes {
     atomic_uint_fast64_t number;
-    struct precedents finished, before_barriers;
+    struct predecessors finished, before_barriers;
 };
 
 struct callback_notes {

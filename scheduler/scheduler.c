@@ -236,7 +236,7 @@ static void bring_jobs_back(struct scheduler *scheduler) {
         found_for = job->set_aside_at;
         if (!fits(job, &obtainable))
             continue;
-        /* Its absence shows how much longer it should have waited. */
+        /* The time for which it was set aside is how much longer it should have waited. */
         uint64_t absence = scheduler->ticks - job->set_aside_at;
         job->patience += FIRST_PATIENCE + smaller_of(absence, PATIENCE_GROWTH * job->patience);
         job->set_aside_at = job->waited = 0;
@@ -349,7 +349,8 @@ static bool some_borrower_has_several(const struct scheduler *scheduler) {
     return scheduler->lent_count > scheduler->borrower_count;
 }
 
-/* Evens things out between an elastic job and the richest borrower of PEs in `from`. */
+/* Evens things out between an elastic job and the one that holds the most PEs, among those with
+ * some in `from`. */
 static bool recall_share(struct scheduler *scheduler, const struct job *job,
                          const struct pe_set *from, struct decision *decision) {
     struct job *donor = richest_borrower(scheduler, from, job->held + 1);

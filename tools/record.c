@@ -3,9 +3,8 @@
 #include "runtime/recorder/journal_format.h"
 #include "tools/guest.h"
 #include "tools/output_file.h"
+#include "tools/recording/builder.h"
 #include "tools/recording/journal_reader.h"
-#include "tools/recording/journals.h"
-#include "tools/recording/writer.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -45,33 +44,33 @@ static void remove_folder(const struct job *job) {
     free(job->folder);
 }
 
-static bool has_device(const struct draft *draft) {
+static bool has_device(const struct builder *builder) {
     for (size_t i = 0; i < MAX_DEVICES; i++)
-        if (draft->devices[i].profile)
+        if (builder->devices[i].profile)
             return true;
     return false;
 }
 
-static bool write_draft(FILE *file, void *draft) {
-    return write_recording(draft, file);
+static bool write_builder(FILE *file, void *builder) {
+    return write_recording(builder, file);
 }
 
 static bool convert(const struct job *job, struct arena *arena) {
     struct text program = {.arena = arena};
     for (char **word = job->words; *word; word++)
         text_format(&program, "%s%s", word == job->words ? "" : " ", *word);
-    struct draft *draft = draft_create(arena, program.data);
-    add_journals(draft, (const char *const *)job->journals, job->journal_count);
-    if (draft->command_count > RECORDING_MOST_COMMANDS ||
-        draft->dependency_count > RECORDING_MOST_DEPENDENCIES)
-        draft_add_note(
-            draft,
+    struct builder *builder = builder_create(arena, program.data);
+    add_journals(builder, (const char *const *)job->journals, job->journal_count);
+    if (builder->command_count > RECORDING_MOST_COMMANDS ||
+        builder->dependency_count > RECORDING_MOST_DEPENDENCIES)
+        builder_add_note(
+            builder,
             "only the timeline is of use: the model takes up to %d commands and %d dependencies",
             RECORDING_MOST_COMMANDS, RECORDING_MOST_DEPENDENCIES);
-    for (size_t i = 0; i < draft->notes.count; i++)
-        complain("%s", (const char *)draft->notes.entries[i].key);
-    if (has_device(draft))
-        return write_output(job->output, write_draft, draft);
+    for (size_t i = 0; i < builder->notes.count; i++)
+        complain("%s", (const char *)builder->notes.entries[i].key);
+    if (has_device(builder))
+        return write_output(job->output, write_builder, builder);
     if (job->status != EXIT_CANNOT_RUN && job->status != EXIT_NOT_FOUND)
         complain("no OpenCL command of %s was recorded, so %s is not written", job->words[0],
                  job->output);

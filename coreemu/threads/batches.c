@@ -5,7 +5,7 @@ enum {
     LONGEST_BATCH = 200 * MICROSECOND,
     /* Long enough to hide the cost of taking a batch. */
     SHORTEST_BATCH = 2 * MICROSECOND,
-    /* Work-groups differ, so a few quick ones are only trusted so far. */
+    /* Work-groups differ in cost, so a batch grows by at most this factor. */
     BATCH_GROWTH = 8,
 };
 
@@ -83,7 +83,7 @@ static bool take_batch(struct shift *shift, uint64_t *first, uint64_t *end) {
     for (unsigned tried = 0; tried < share_count; tried++) {
         if (take_from_share(shift, first, end))
             return true;
-        /* Another share's work-groups may be nothing like those measured. */
+        /* Another share's work-groups may cost far more than those measured so far. */
         shift->share = (shift->share + 1) % share_count;
         shift->largest = shift->smallest;
     }

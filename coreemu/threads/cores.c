@@ -11,7 +11,8 @@ enum {
     /* A few times what it costs to sleep and be woken. */
     SPIN_TIME = 50 * MICROSECOND,
     SPINS_PER_CHECK = 16,
-    /* A move that is slow has met other processes; the pause that follows grows with it. */
+    /* A slow migration means that other processes hold that core, so the pause before the next
+       grows with its time. */
     MOVE_PAUSE = MILLISECOND,
     MOVE_PAUSE_FACTOR = 50,
     /* Reading the topology takes milliseconds, which a short-lived process is spared. */

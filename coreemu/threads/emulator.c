@@ -48,7 +48,7 @@ static struct array_launch *understaffed_at(const struct link *link) {
     return CONTAINER_OF(link, struct array_launch, understaffed);
 }
 
-/* Staffing. All of it needs the lock. */
+/* Waking PEs for launches. All of it needs the lock. */
 
 static void leave_standby(struct pe *pe) {
     list_remove(&pe->standby);
@@ -200,7 +200,7 @@ static void watch_gang(struct array_launch *launch) {
             break;
 }
 
-/* A launch that is still there is not brief, and the oldest without a worker gets one even though
+/* A launch that outlasts a tick is not brief, and the oldest without a worker gets one even though
  * every core is taken. Returns whether another tick is needed. */
 static bool tick(void) {
     bool again = atomic_exchange(&host.timer_wanted, false), has_forced = false;

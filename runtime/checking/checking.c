@@ -94,7 +94,7 @@ static void check_launch(struct pe_command *finished) {
         return;
     struct checked_launch *launch = checks->launch;
     checks->launch = NULL;
-    if (checker_finish_launch(launch, &command->notes.precedents))
+    if (checker_finish_launch(launch, &command->notes.predecessors))
         return;
     command->outcome = CL_OUT_OF_RESOURCES;
     context_report(command->context, CL_OUT_OF_RESOURCES, "kernel %s failed its checks",
@@ -110,7 +110,7 @@ static void check_transfer(cl_event command, struct place target, struct place s
                            struct extent extent) {
     struct checked_transfer transfer = {describe_place(source), describe_place(target),
                                         extent.width, extent.rows, extent.slices};
-    if (checker_finish_transfer(&transfer, &command->notes.precedents))
+    if (checker_finish_transfer(&transfer, &command->notes.predecessors))
         return;
     command->outcome = CL_OUT_OF_RESOURCES;
     context_report(command->context, CL_OUT_OF_RESOURCES, "a transfer raced with a kernel");

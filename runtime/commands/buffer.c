@@ -102,8 +102,10 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
         !REQUIRE(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
                  "offset %zu or size %zu is not a multiple of pattern_size", offset, size))
         return call_status();
-    if (size == 0 && offset <= buffer->size)
-        return command_enqueue_empty(&request);
+    if (size == 0 && offset <= buffer->size) {
+        cl_event nothing = command_create_empty(&request, 0, NULL);
+        return nothing ? command_enqueue(&request, nothing) : call_status();
+    }
     struct place target;
     if (!find_stretch(&request, buffer, offset, size, "buffer", &target))
         return call_status();

@@ -83,8 +83,10 @@ cl_int command_enqueue(const struct request *request, cl_event command) {
     return call_status();
 }
 
-cl_int command_enqueue_empty(const struct request *request) {
+cl_event command_create_empty(const struct request *request, cl_uint count, const cl_mem *objects) {
     cl_event command =
-        command_create(request, (struct command_size){.struct_size = sizeof *command}, NULL);
-    return command ? command_enqueue(request, command) : call_status();
+        command_create(request, (struct command_size){sizeof *command, count, 0}, NULL);
+    for (cl_uint i = 0; command && i < count; i++)
+        command_hold(command, objects[i]);
+    return command;
 }

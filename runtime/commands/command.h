@@ -40,7 +40,7 @@ void command_discard(cl_event command);
 /* Hands the command over, waits if the request blocks, and returns the call's status. */
 cl_int command_enqueue(const struct request *request, cl_event command);
 
-/* The same for a new command that has no work of its own. */
-cl_int command_enqueue_empty(const struct request *request);
+/* A command with no work of its own, which holds these objects. NULL and a refusal on failure. */
+cl_event command_create_empty(const struct request *request, cl_uint count, const cl_mem *objects);
 
 #endif

@@ -13,17 +13,8 @@ static bool check_map_flags(cl_mem memory, cl_map_flags flags) {
            check_host_access(memory, access);
 }
 
-static cl_event create_holding(const struct request *request, cl_uint count,
-                               const cl_mem *objects) {
-    cl_event command =
-        command_create(request, (struct command_size){sizeof *command, count, 0}, NULL);
-    for (cl_uint i = 0; command && i < count; i++)
-        command_hold(command, objects[i]);
-    return command;
-}
-
 static bool enqueue_holding(const struct request *request, cl_uint count, const cl_mem *objects) {
-    cl_event command = create_holding(request, count, objects);
+    cl_event command = command_create_empty(request, count, objects);
     return command && command_enqueue(request, command) == CL_SUCCESS;
 }
 
@@ -71,7 +62,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapp
         CL_COMMAND_UNMAP_MEM_OBJECT, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) || !check_memory(queue, memobj, "memobj"))
         return call_status();
-    cl_event command = create_holding(&request, 1, &memobj);
+    cl_event command = command_create_empty(&request, 1, &memobj);
     if (!command)
         return call_status();
     if (REQUIRE(memory_remove_mapping(memobj, mapped_ptr), CL_INVALID_VALUE,

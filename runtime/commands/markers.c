@@ -2,8 +2,7 @@
 #include "runtime/commands/command.h"
 
 static cl_int enqueue_marker(const struct request *request) {
-    cl_event command =
-        command_create(request, (struct command_size){.struct_size = sizeof *command}, NULL);
+    cl_event command = command_create_empty(request, 0, NULL);
     if (!command)
         return call_status();
     command->follows_all |= request->wait_count == 0;

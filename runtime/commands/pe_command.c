@@ -20,8 +20,8 @@ static void carry_out_grant(cl_device_id root, struct pe_command *command,
     switch (array_driver->run(root->array, &command->launch, grant->pes, grant->count)) {
     case ARRAY_RUNNING:
         note_grant(&command->event, grant);
-        if (command->event.whole && command->event.whole->queue->device->root == root)
-            note_grant(command->event.whole, grant);
+        if (command->event.parent && command->event.parent->queue->device->root == root)
+            note_grant(command->event.parent, grant);
         graph_mark_running(&command->event);
         break;
     case ARRAY_NOT_NEEDED:
@@ -99,8 +99,8 @@ void pe_command_finished(struct array_launch *launch) {
         context_report(command->event.context, CL_OUT_OF_RESOURCES,
                        "a kernel failed: its PEs lack memory");
         command->event.queue->has_lost_work = true;
-        if (command->event.whole)
-            command->event.whole->queue->has_lost_work = true;
+        if (command->event.parent)
+            command->event.parent->queue->has_lost_work = true;
     }
     command->event.times[TIME_STARTED] = launch->start_time;
     command->event.times[TIME_ENDED] = launch->end_time;

@@ -22,7 +22,7 @@ static void destroy_event(void *object) {
         graph_end_user_event(event, CL_INVALID_EVENT);
         release(event->context);
     }
-    free(event->annex);
+    free(event->query_data);
     recycling_free(event);
 }
 

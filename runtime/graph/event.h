@@ -40,8 +40,9 @@ struct _cl_event {
     bool follows_all; /* it waits for every earlier command of its queue */
     bool is_barrier;  /* every later one waits for it */
 
-    /* Of a part: the command that waits for it and shows its progress, times and failure. */
-    cl_event whole;
+    /* Of a part of a composite command: the command that waits for it and shows its progress, times
+     * and failure. */
+    cl_event parent;
 
     /* A bit for each PE of its queue's array that it, or a part of it, has had. May be NULL. */
     uint64_t *granted;
@@ -51,12 +52,12 @@ struct _cl_event {
     void **held;
 
     struct event_notes notes;
-    void *annex; /* what a kind of command keeps for queries, or NULL; freed with the event */
+    void *query_data; /* what a kind of command keeps for queries, or NULL; freed with the event */
 
     bool is_profiled;
     cl_ulong times[TIME_COUNT];
 
-    /* The graph's, under its lock. */
+    /* Only graph.c changes these, under its lock. */
     cl_int outcome; /* an error, once the command is bound to fail */
     size_t unmet_count;
     uint64_t sequence; /* its place in its queue */

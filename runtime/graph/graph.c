@@ -7,8 +7,9 @@
 
 #include "common/fork.h"
 
-/* How many small commands a thread performs in passing, before it leaves the rest to a worker. */
-enum { CHORE_LIMIT = 16 };
+/* How many small host commands, such as copies, a thread performs as it unlocks the graph, before
+ * it leaves the rest to a worker. */
+enum { HOST_COMMAND_LIMIT = 16 };
 
 enum { HOST_LEAD = 5 * MICROSECOND };
 
@@ -65,13 +66,13 @@ static void set_status(cl_event event, cl_int status) {
     deliver(&due, workers_post_callback);
 }
 
-/* A composite command takes the status of whichever of its parts has got furthest. */
+/* Also advances a composite command, whose status is that of the part that has got furthest. */
 static void advance(cl_event command, cl_int status) {
-    cl_event whole = command->whole;
-    if (whole && whole->status == CL_QUEUED)
-        whole->times[TIME_SUBMITTED] = command->times[TIME_SUBMITTED];
-    if (whole && whole->status > status)
-        set_status(whole, status);
+    cl_event parent = command->parent;
+    if (parent && parent->status == CL_QUEUED)
+        parent->times[TIME_SUBMITTED] = command->times[TIME_SUBMITTED];
+    if (parent && parent->status > status)
+        set_status(parent, status);
     set_status(command, status);
 }
 
@@ -187,18 +188,18 @@ static void leave_queue(cl_event command) {
         meet_dependency(queued_at(queue->unfinished.next));
 }
 
-static void report_to_whole(cl_event part, cl_int status) {
-    cl_ulong *times = part->whole->times;
+static void report_to_parent(cl_event part, cl_int status) {
+    cl_ulong *times = part->parent->times;
     if (!times[TIME_STARTED] || part->times[TIME_STARTED] < times[TIME_STARTED])
         times[TIME_STARTED] = part->times[TIME_STARTED];
     times[TIME_ENDED] = larger_of(times[TIME_ENDED], part->times[TIME_ENDED]);
-    if (part->whole->outcome == CL_SUCCESS)
-        part->whole->outcome = status;
+    if (part->parent->outcome == CL_SUCCESS)
+        part->parent->outcome = status;
 }
 
 void graph_finish(cl_event command, cl_int status) {
-    if (command->whole)
-        report_to_whole(command, status);
+    if (command->parent)
+        report_to_parent(command, status);
     NOTIFY(finishes, command);
     free_dependents(command, status);
     leave_queue(command);
@@ -245,10 +246,10 @@ GUARD_AGAINST_FORK(graph.lock, RANK_GRAPH, fail_everything)
 
 /* Starting */
 
-static void start(cl_event command, struct link *chores) {
+static void start(cl_event command, struct link *host_commands) {
     NOTIFY(starts, command);
     if (command->outcome == CL_SUCCESS && command->status != CL_QUEUED) {
-        graph_finish(command, CL_COMPLETE); /* a whole, whose parts have done the work */
+        graph_finish(command, CL_COMPLETE); /* a composite, whose parts did the work */
         return;
     }
     if (command->outcome == CL_SUCCESS) {
@@ -261,7 +262,7 @@ static void start(cl_event command, struct link *chores) {
         graph_mark_running(command);
     }
     if (command->perform || command->held_count > 0) {
-        list_insert(chores, &command->task.link);
+        list_insert(host_commands, &command->task.link);
     } else {
         command->times[TIME_STARTED] = command->times[TIME_ENDED] = command->times[TIME_SUBMITTED];
         graph_finish(command, command->outcome);
@@ -287,9 +288,9 @@ static void perform_as_task(struct task *task) {
     graph_unlock();
 }
 
-/* The next chore for this thread. Those that it should not do go to the workers. */
-static cl_event next_chore(struct link *chores, cl_event own, bool has_time) {
-    for (cl_event command; (command = pop_command(chores));) {
+/* The next host command for this thread. Those that it should not do go to the workers. */
+static cl_event next_host_command(struct link *host_commands, cl_event own, bool has_time) {
+    for (cl_event command; (command = pop_command(host_commands));) {
         command->task.run = perform_as_task;
         if (command == own || (has_time && !command->is_slow) ||
             !workers_post_transfer(&command->task))
@@ -299,15 +300,15 @@ static cl_event next_chore(struct link *chores, cl_event own, bool has_time) {
 }
 
 static void unlock_performing(cl_event own) {
-    struct link chores = EMPTY_LIST(chores);
+    struct link host_commands = EMPTY_LIST(host_commands);
     for (unsigned done = 0;; done++) {
         for (cl_event command; (command = pop_command(&graph.ready));)
-            start(command, &chores);
+            start(command, &host_commands);
         lock_release(&graph.lock);
-        cl_event chore = next_chore(&chores, own, done < CHORE_LIMIT);
-        if (!chore)
+        cl_event host_command = next_host_command(&host_commands, own, done < HOST_COMMAND_LIMIT);
+        if (!host_command)
             return;
-        perform_and_finish(chore);
+        perform_and_finish(host_command);
     }
 }
 

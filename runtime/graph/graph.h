@@ -43,7 +43,8 @@ bool graph_end_user_event(cl_event event, cl_int status);
 void graph_release_held(cl_event command);
 
 /* For a PE that is about to finish a brief command. If the application is still enqueueing, this
- * lets it get a few commands ahead. Taking turns with it costs far more than the commands do. */
+ * lets it get a few commands ahead. Handing each command over singly costs far more than running
+ * it. */
 void graph_let_host_lead(cl_event command);
 
 /* Returns the final status. */

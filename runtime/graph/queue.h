@@ -17,7 +17,8 @@ struct _cl_command_queue {
     _Atomic(cl_event)
         inbox; /* commands on their way to `unfinished`, latest first; NULL if closed */
 
-    /* The graph's, under its lock. PEs write here at every command, hence the distance. */
+    /* Only graph.c changes these, under its lock. PEs write here at every command, hence the
+     * distance. */
     char padding[CACHE_LINE_SIZE];
     struct link unfinished; /* commands, oldest first */
     struct link busy;       /* the queues that have some */

@@ -7,7 +7,7 @@
 
 enum {
     PIECES_PER_THREAD = 2,     /* few, since memmove is at its best on large stretches */
-    SIZE_PER_HELPER = 1 << 20, /* less does not repay waking one */
+    SIZE_PER_HELPER = 1 << 20, /* less is not worth waking a thread */
     TILE_SIZE = 4096,
 };
 

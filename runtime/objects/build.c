@@ -20,7 +20,7 @@ struct build {
 
     struct build_header *headers;
     cl_uint header_count;
-    struct program **inputs; /* `input_count` of them for each device in turn */
+    struct program **inputs; /* `input_count` of them for each device */
     cl_uint input_count;
 };
 
@@ -115,8 +115,7 @@ static void publish(const struct build *build, cl_uint index, const struct build
 }
 
 static void discard_result(struct build_result *result) {
-    if (result->program)
-        program_release(result->program);
+    program_release(result->program);
     free(result->log);
 }
 
@@ -279,8 +278,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     if (build.program)
         run_build(&build, NULL, NULL);
     for (size_t i = 0; build.inputs && i < input_total; i++)
-        if (build.inputs[i])
-            program_release(build.inputs[i]);
+        program_release(build.inputs[i]);
     free(build.inputs);
 
     /* A link that failed still gives a program, for its log. */

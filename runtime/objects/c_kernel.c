@@ -58,7 +58,7 @@ static void run_groups(const struct kernel_launch *launch, struct pe_context *pe
     fesetenv(FE_DFL_ENV); /* later kernels count on it */
 }
 
-/* Each group costs a call, so groups are as large as leaves one for each PE. */
+/* Each group costs a call, so groups are made as large as they can be with one for each PE. */
 static void choose_local_size(const struct launch_request *request, struct kernel_launch *launch) {
     const uint64_t *global = launch->global_size;
     uint64_t share = global[0] * global[1] * global[2] / request->pe_count;

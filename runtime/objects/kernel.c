@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Keeps the builds as they are. Each kernel does so, as does a call that is creating some. */
+/* Forbids rebuilding the program. Each kernel holds this, as does a call that is creating some. */
 static struct program *hold_builds(cl_program program) {
     objects_lock();
     struct program *code = require_executable(program);

@@ -22,7 +22,7 @@ struct _cl_mem {
     struct storage storage;
     struct kernel_image image;
 
-    atomic_uint weak_references; /* one of which stands for all the ordinary ones */
+    atomic_uint weak_references; /* plus 1 while it has ordinary references */
 
     /* Under objects_lock. */
     void *mappings; /* a tsearch tree, by address */

@@ -7,8 +7,7 @@
 #include <string.h>
 
 void build_clear(struct device_build *build) {
-    if (build->code)
-        program_release(build->code);
+    program_release(build->code);
     free(build->options);
     free(build->log);
     *build = (struct device_build){.status = CL_BUILD_NONE};

@@ -7,8 +7,9 @@
 
 enum {
     HUGE_PAGE_SIZE = 2 << 20,
-    /* Kernels walk several buffers in step. Large blocks all start alike within a page, so they
-     * would compete for the same cache sets: each starts a little later than the one before. */
+    /* Kernels walk several buffers in step. Large blocks all start at the same offset in a page, so
+     * they would compete for the same cache sets: each starts a little later than the one before.
+     */
     STAGGERED_SIZE = 64 << 10,
     STAGGER_STEP = 4096 + 5 * DEVICE_ALIGNMENT,
     STAGGER_COUNT = 12,
@@ -36,8 +37,8 @@ static char *take_from_heap(struct storage *storage, size_t size) {
 }
 
 void *storage_allocate(struct storage *storage, size_t size) {
-    static atomic_uint turn;
-    size_t stagger = size < STAGGERED_SIZE ? 0 : turn++ % STAGGER_COUNT * STAGGER_STEP;
+    static atomic_uint allocation_count;
+    size_t stagger = size < STAGGERED_SIZE ? 0 : allocation_count++ % STAGGER_COUNT * STAGGER_STEP;
     char *start = size < HUGE_PAGE_SIZE ? take_from_heap(storage, size + stagger)
                                         : map_huge_pages(storage, size + stagger);
     return start ? start + stagger : NULL;

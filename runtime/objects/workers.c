@@ -37,7 +37,7 @@ static void *run_worker(void *argument) {
 }
 
 /* Starts a thread if one more task would find none idle. True if the pool has any. */
-static bool staff(struct pool *pool, unsigned thread_limit) {
+static bool ensure_thread(struct pool *pool, unsigned thread_limit) {
     if (pool->task_count >= pool->idle_count && pool->thread_count < thread_limit &&
         thread_start(NULL, run_worker, pool)) {
         pool->thread_count++;
@@ -56,7 +56,8 @@ static void post(struct pool *pool, struct task *task) {
 
 bool workers_post_transfer(struct task *task) {
     lock_acquire(&lock);
-    bool has_thread = staff(&transfers, smaller_of(array_driver->useful_width(), MOST_HELPERS + 1));
+    bool has_thread =
+        ensure_thread(&transfers, smaller_of(array_driver->useful_width(), MOST_HELPERS + 1));
     if (has_thread)
         post(&transfers, task);
     lock_release(&lock);
@@ -102,14 +103,14 @@ void workers_share(void (*work)(void *state), void *state, unsigned helper_count
 
 bool workers_prepare_callbacks(void) {
     lock_acquire(&lock);
-    bool has_thread = staff(&callbacks, 1);
+    bool has_thread = ensure_thread(&callbacks, 1);
     lock_release(&lock);
     return REQUIRE(has_thread, CL_OUT_OF_HOST_MEMORY, "cannot start a thread for callbacks");
 }
 
 void workers_post_callback(struct task *task) {
     lock_acquire(&lock);
-    staff(&callbacks, 1); /* the child of a fork needs a new one */
+    ensure_thread(&callbacks, 1); /* the child of a fork needs a new one */
     post(&callbacks, task);
     lock_release(&lock);
 }

@@ -18,7 +18,8 @@ struct record {
 /* While the library is being loaded. The file is made with the first record. */
 void journal_set_folder(const char *path);
 
-/* A number that nothing has had. It is for the core's objects to keep, not for records. */
+/* A number that nothing has had. Objects keep it as it is; records refer to it with
+ * record_reference. */
 uint64_t journal_new_number(void);
 
 /* Whether the number was given out in this process, rather than before a fork. */

@@ -13,8 +13,8 @@ static _Thread_local struct thread_history own_history;
 
 static atomic_uint_fast64_t first_threads_wait;
 
-/* Threads cannot be seen to hand work to each other. But a new one usually builds on what the first
- * one has waited for. */
+/* The recorder cannot see the program's own synchronisation between threads. A new thread usually
+ * builds on what the first one has waited for, so it starts from that wait. */
 static struct thread_history *history(void) {
     static atomic_flag has_first = ATOMIC_FLAG_INIT;
     struct thread_history *own = &own_history;

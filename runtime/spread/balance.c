@@ -67,7 +67,7 @@ static unsigned last_to_end(const struct balancer *balancer, const struct divisi
     return last;
 }
 
-/* Where several members end last together, relieving one of them is a step forward. */
+/* Where several members tie for the latest end, making one of them earlier counts as progress. */
 static bool is_better(const struct balancer *balancer, const struct division *a,
                       const struct division *b) {
     picoseconds a_end = a->ends[last_to_end(balancer, a)],

@@ -3,18 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cl_event create_marker(const struct request *request) {
-    return command_create(request, (struct command_size){.struct_size = sizeof(struct _cl_event)},
-                          NULL);
-}
-
-static cl_event create_whole(const struct request *request) {
+static cl_event create_parent(const struct request *request) {
     size_t granted_size = request->queue->device->pes.word_count * sizeof(uint64_t);
-    cl_event whole = command_create(
-        request, (struct command_size){.struct_size = sizeof *whole + granted_size}, NULL);
-    if (whole)
-        whole->granted = (uint64_t *)(whole + 1);
-    return whole;
+    cl_event parent = command_create(
+        request, (struct command_size){.struct_size = sizeof *parent + granted_size}, NULL);
+    if (parent)
+        parent->granted = (uint64_t *)(parent + 1);
+    return parent;
 }
 
 static bool make_room(struct composite *composite) {
@@ -49,7 +44,7 @@ bool composite_begin(struct composite *composite, const struct request *request)
     *composite = (struct composite){.request = request};
     struct request marker = *request;
     marker.type = CL_COMMAND_MARKER;
-    composite->gate = create_marker(&marker);
+    composite->gate = command_create_empty(&marker, 0, NULL);
     return append(composite, &marker, composite->gate);
 }
 
@@ -70,11 +65,11 @@ cl_event composite_add(struct composite *composite, const struct request *reques
 }
 
 cl_event composite_add_marker(struct composite *composite, const struct request *request) {
-    return composite_add(composite, request, create_marker(request));
+    return composite_add(composite, request, command_create_empty(request, 0, NULL));
 }
 
 /* It waits for all that came before it. */
-static cl_event add_whole(struct composite *composite) {
+static cl_event add_parent(struct composite *composite) {
     cl_event *earlier = allocate(composite->count, sizeof(cl_event));
     if (!earlier)
         return NULL;
@@ -82,26 +77,26 @@ static cl_event add_whole(struct composite *composite) {
         earlier[i] = composite->additions[i].command;
     struct request request =
         composite_request(composite, composite->request->type, (cl_uint)composite->count, earlier);
-    cl_event whole = create_whole(&request);
-    bool is_added = append(composite, &request, whole);
+    cl_event parent = create_parent(&request);
+    bool is_added = append(composite, &request, parent);
     for (size_t i = 1; is_added && i < request.wait_count; i++)
-        earlier[i]->whole = whole;
+        earlier[i]->parent = parent;
     free(earlier);
-    return is_added ? whole : NULL;
+    return is_added ? parent : NULL;
 }
 
 cl_int composite_end(struct composite *composite) {
-    cl_event whole = call_status() == CL_SUCCESS ? add_whole(composite) : NULL;
-    if (whole) {
-        whole->annex = composite->annex;
+    cl_event parent = call_status() == CL_SUCCESS ? add_parent(composite) : NULL;
+    if (parent) {
+        parent->query_data = composite->query_data;
         if (composite->request->event)
-            *composite->request->event = retain(whole);
+            *composite->request->event = retain(parent);
         graph_add_all(composite->count, composite->additions);
     } else {
-        free(composite->annex);
+        free(composite->query_data);
     }
     for (size_t i = 0; i < composite->count; i++) {
-        if (!whole)
+        if (!parent)
             command_discard(composite->additions[i].command);
         free(composite->additions[i].wait_list);
     }

@@ -1,8 +1,8 @@
 /* Several commands behind one ordinary event, enqueued all together or not at all.
  *
- *     gate  ->  parts, in any order among themselves  ->  whole
+ *     gate  ->  parts, in any order among themselves  ->  parent
  *
- * The gate takes the request's wait list and its place in the queue. The whole is the event that
+ * The gate takes the request's wait list and its place in the queue. The parent is the event that
  * the application gets: it is submitted and running when the first part is, its times span those
  * of the parts, and it ends with the first error among them.
  *
@@ -23,7 +23,7 @@ struct composite {
     cl_event gate;
     struct addition *additions; /* the gate, then the parts */
     size_t count, capacity;
-    void *annex; /* for the whole, if the caller sets it; composite_end takes it over */
+    void *query_data; /* for the parent, if the caller sets it; composite_end takes it over */
 };
 
 /* The request has passed begin_request. Call composite_end whether or not this succeeds. */

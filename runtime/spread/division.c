@@ -41,14 +41,14 @@ static void share_by_weight(const struct split *split, double *shares) {
     double factor = weight_factor(split), left = 0;
     for (unsigned i = 0; i < split->member_count; i++)
         left += members[i].pe_count;
-    for (unsigned turn = 1; turn <= split->member_count && left > 0; turn++) {
+    for (unsigned step = 1; step <= split->member_count && left > 0; step++) {
         unsigned next = split->member_count;
         for (unsigned i = 0; i < split->member_count; i++)
             if (shares[i] == 0 &&
                 (next == split->member_count || members[i].pe_count < members[next].pe_count))
                 next = i;
         shares[next] =
-            turn == split->member_count ? left : fmin(members[next].pe_count * factor, left);
+            step == split->member_count ? left : fmin(members[next].pe_count * factor, left);
         left -= shares[next];
     }
 }

@@ -13,7 +13,7 @@ struct split_memo {
     uint64_t counts[];
 };
 
-/* Those whose values can change an estimate. */
+/* The arguments whose values can change an estimate. */
 static argument_set deciding_arguments(const struct kernel_analysis *analysis) {
     argument_set set = analysis ? analysis->control.arguments : 0;
     for (size_t i = 0; analysis && i < analysis->signature->parameter_count; i++)

@@ -107,7 +107,7 @@ cl_event placed_launch_create(const struct request *request, const struct settle
         command = ndrange_create(request, launch->kernel, range, part);
     }
     if (command)
-        command->annex = placement;
+        command->query_data = placement;
     else
         free(placement);
     return command;
@@ -154,7 +154,7 @@ cl_int clGetEventPlacementMANYCL(cl_event event, cl_uint arg_index, cl_uint *pla
         !REQUIRE(event->type == CL_COMMAND_PLACED_KERNEL_MANYCL, CL_INVALID_EVENT,
                  "event is not from clEnqueuePlacedKernelMANYCL"))
         return call_status();
-    const struct launch_placement *chosen = event->annex;
+    const struct launch_placement *chosen = event->query_data;
     if (!REQUIRE(arg_index < chosen->count && chosen->buffers[arg_index].size > 0,
                  CL_INVALID_ARG_INDEX, "argument %u was not a buffer or an image", arg_index) ||
         !REQUIRE(placement || copied_size, CL_INVALID_VALUE,

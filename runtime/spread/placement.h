@@ -7,7 +7,7 @@
 #include "runtime/spread/estimate.h"
 #include "runtime/spread/properties.h"
 
-/* It is also the annex of a placed launch's event. */
+/* It is also the query data of a placed launch's event. */
 struct launch_placement {
     size_t count;
     struct run_buffer buffers[]; /* by parameter, without names */

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* The annex of a split's event. */
+/* The query data of a split's event. */
 struct split_record {
     cl_uint part_count;
     cl_split_part_manycl parts[];
@@ -149,7 +149,7 @@ static void add_parts(const struct splitter *splitter, struct composite *composi
         allocate(1, sizeof *record + split->member_count * sizeof *record->parts);
     if (!record)
         return;
-    composite->annex = record;
+    composite->query_data = record;
     record->part_count = split->member_count;
     struct range_part part = {.dimension = split->dimension};
     size_t slice_size = splitter->local_size[split->dimension];
@@ -222,7 +222,7 @@ cl_int clGetEventSplitMANYCL(cl_event event, cl_uint capacity, cl_split_part_man
                  "event is not from clEnqueueSplitKernelMANYCL") ||
         !REQUIRE(parts || count, CL_INVALID_VALUE, "both parts and count are null"))
         return call_status();
-    const struct split_record *record = event->annex;
+    const struct split_record *record = event->query_data;
     for (cl_uint i = 0; parts && i < capacity && i < record->part_count; i++)
         parts[i] = record->parts[i];
     if (count)

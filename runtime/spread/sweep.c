@@ -104,7 +104,7 @@ static bool pick_mode(struct sweep *sweep, const struct request *request, cl_uin
 }
 
 static bool settle_mode(struct sweep *sweep, const struct request *request, cl_uint *mode) {
-    /* Findings must be in terms of the kernel as it is written. */
+    /* Checked mode must report on the kernel as it is written, not as rewritten for sets. */
     if (settings_get()->check)
         *mode = CL_SWEEP_DATA_PARALLEL_MANYCL;
     if (*mode == CL_SWEEP_DATA_PARALLEL_MANYCL)

@@ -92,11 +92,12 @@ static void print_row(const char *label, const double times[WAY_COUNT], int deci
     printf("\n");
 }
 
-/* The ways take turns, so that each meets the same conditions. */
+/* The ways alternate, so that each meets the same conditions. */
 static void print_measured(cl_command_queue queue, const struct pipelined_job *job) {
     double times[WAY_COUNT] = {INFINITY, INFINITY, INFINITY};
-    for (size_t turn = 0; turn < pipelined_rounds * WAY_COUNT; turn++)
-        times[turn % WAY_COUNT] = fmin(times[turn % WAY_COUNT], run(queue, job, turn % WAY_COUNT));
+    for (size_t trial = 0; trial < pipelined_rounds * WAY_COUNT; trial++)
+        times[trial % WAY_COUNT] =
+            fmin(times[trial % WAY_COUNT], run(queue, job, trial % WAY_COUNT));
     print_row("measured on this host, ms", times, 3);
 }
 

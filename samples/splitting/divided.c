@@ -105,7 +105,7 @@ static unsigned way_count_for(const struct divided_job *job) {
     return job->dimensions > 1 ? WAY_COUNT : WRONG_CUT;
 }
 
-/* The ways take turns, so that each meets the same conditions. Each is timed as a program that
+/* The ways alternate, so that each meets the same conditions. Each is timed as a program that
  * repeats its launch would find it, with the division remembered from a first run. */
 static size_t measure(cl_command_queue queues[2], const struct divided_job *job, void *results,
                       struct outcome best[WAY_COUNT]) {

@@ -46,15 +46,15 @@ static void print_times(const double *times, cl_uint picked) {
            mode_names[picked], time / fmin(data, task), fmax(data, task) / time);
 }
 
-/* The modes take turns, so that each meets the same conditions. */
+/* The modes alternate, so that each meets the same conditions. */
 size_t compare_sweeps(const struct sample *sample, struct swept_job *job) {
     double times[MODE_COUNT] = {INFINITY, INFINITY, INFINITY};
     size_t mismatches = 0;
     cl_uint picked = CL_SWEEP_AUTO_MANYCL;
     job->queue = sample_queue(sample, 0);
     printf("%u parameter sets\n", job->set_count);
-    for (size_t turn = 0; turn < swept_rounds * MODE_COUNT; turn++) {
-        job->mode = turn % MODE_COUNT;
+    for (size_t trial = 0; trial < swept_rounds * MODE_COUNT; trial++) {
+        job->mode = trial % MODE_COUNT;
         double start = milliseconds_now();
         cl_mem results = job->run(job);
         MUST(clFinish(job->queue));

@@ -30,7 +30,7 @@ set(rows
     "compiler/backend   ${base} ${back}"
     "compiler/jit       ${base} ${front} ${back} compiler/program compiler/backend"
     "compiler/estimate  ${base} ${front} ${back} compiler/program"
-    "runtime            ${core} checker/precedents.h"
+    "runtime            ${core} checker/predecessors.h"
     "runtime/objects    ${core} runtime"
     "runtime/graph      ${core} runtime runtime/objects"
     "runtime/commands   ${core} runtime runtime/objects runtime/graph"

@@ -37,7 +37,7 @@ struct chart {
 /* Measuring */
 
 static bool is_elastic_already(const struct report *report) {
-    const struct run *run = report->study.run;
+    const struct run *run = report->scenario.run;
     const unsigned *reservations = report->options.reservations;
     for (size_t i = 0; i < run->command_count; i++) {
         const struct run_launch *launch = &run->commands[i].launch;
@@ -51,18 +51,18 @@ static bool is_elastic_already(const struct report *report) {
 /* The first device gets `pe_count` PEs, and the others keep their proportions to it. */
 static void add_point(struct chart *chart, unsigned pe_count,
                       const struct replay_options options[CURVE_COUNT]) {
-    const struct study *study = &chart->report->study;
-    unsigned reported = profile_pe_count(&study->profiles[0]);
+    const struct scenario *scenario = &chart->report->scenario;
+    unsigned reported = profile_pe_count(&scenario->profiles[0]);
     struct point *point = &chart->points[chart->point_count++];
     point->is_reported = pe_count == reported;
     struct profile profiles[MAX_DEVICES];
-    for (unsigned device = 0; device < study->run->device_count; device++) {
-        profiles[device] = study->profiles[device];
+    for (unsigned device = 0; device < scenario->run->device_count; device++) {
+        profiles[device] = scenario->profiles[device];
         unsigned count = profile_pe_count(&profiles[device]) * pe_count / reported;
         profile_resize(&profiles[device], (unsigned)smaller_of(larger_of(count, 1), MAX_PES));
         point->pe_count += profile_pe_count(&profiles[device]);
     }
-    struct replay *replay = must_have(replay_create(study->run, profiles));
+    struct replay *replay = must_have(replay_create(scenario->run, profiles));
     for (size_t curve = 0; curve < chart->curve_count; curve++) {
         struct replay_result result;
         enum replay_status status = replay_play(replay, &options[curve], &result);
@@ -76,13 +76,13 @@ static void add_point(struct chart *chart, unsigned pe_count,
 
 static void add_points(struct chart *chart) {
     const struct report *report = chart->report;
-    unsigned *none = must_have(calloc(report->study.run->kernel_count + 1, sizeof *none));
+    unsigned *none = must_have(calloc(report->scenario.run->kernel_count + 1, sizeof *none));
     const struct replay_options options[CURVE_COUNT] = {
         [CURVE_CHOSEN] = {.policy = report->options.policy,
                           .reservations = report->options.reservations},
         [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE, .reservations = none},
     };
-    unsigned reported = profile_pe_count(&report->study.profiles[0]);
+    unsigned reported = profile_pe_count(&report->scenario.profiles[0]);
     uint64_t most = smaller_of(larger_of(GROWTH_SHOWN * reported, FEWEST_PES_SHOWN), MAX_PES);
     for (unsigned count = 1; count <= most; count *= 2) {
         if (count / 2 < reported && reported < count)
@@ -130,7 +130,7 @@ static void draw_axes(struct chart *chart) {
          point++) {
         snprintf(label.text, sizeof label.text, "%u", point->pe_count);
         if (!point->is_reported ||
-            is_power_of_two(profile_pe_count(&chart->report->study.profiles[0])))
+            is_power_of_two(profile_pe_count(&chart->report->scenario.profiles[0])))
             draw_x_tick(chart->file, x_of(chart, growth(chart, point)), PLOT_HEIGHT, label.text);
     }
     double reach = fmin(chart->highest, growth(chart, &chart->points[chart->point_count - 1]));
@@ -154,7 +154,7 @@ static void draw_curve(const struct chart *chart, enum curve curve) {
                 "modelled makespan %s</title></circle>\n",
                 x[i], y[i], point->is_reported && curve == CURVE_CHOSEN ? 7 : 4,
                 speed_up(chart, point, curve), point->pe_count, curves[curve].label,
-                describe_time(&chart->report->study, point->makespans[curve]).text);
+                describe_time(&chart->report->scenario, point->makespans[curve]).text);
     }
     fputs("</g>\n", chart->file);
 }
@@ -165,7 +165,7 @@ void draw_speed_up(const struct page *page) {
                           .curve_count = is_elastic_already(page->report) ? 1 : CURVE_COUNT};
     add_points(&chart);
     fprintf(chart.file, "<h2>Speed-up over one PE%s</h2>\n<p>",
-            page->report->study.run->device_count > 1 ? " in the first device" : "");
+            page->report->scenario.run->device_count > 1 ? " in the first device" : "");
     for (size_t curve = 0; curve < chart.curve_count; curve++)
         fprintf(chart.file, "<span class='key'><i class='%s'></i>%s</span>\n", curves[curve].class,
                 curves[curve].label);

@@ -36,7 +36,7 @@ struct chart {
 };
 
 static const struct run_command *command_of(const struct chart *chart, const struct pe_span *span) {
-    return &chart->report->study.run->commands[span->command];
+    return &chart->report->scenario.run->commands[span->command];
 }
 
 static unsigned colour_of(const struct chart *chart, const struct pe_span *span) {
@@ -58,7 +58,7 @@ static double height_of(const struct chart *chart, unsigned first_pe, unsigned p
 }
 
 static void gather_spans(struct chart *chart) {
-    const struct run *run = chart->report->study.run;
+    const struct run *run = chart->report->scenario.run;
     const struct replay_result *result = &chart->report->result;
     chart->spans = must_have(calloc(result->span_count + run->command_count, sizeof *chart->spans));
     chart->group_counts = must_have(calloc(run->command_count, sizeof *chart->group_counts));
@@ -92,7 +92,7 @@ static void draw_axes(const struct chart *chart) {
     double height = chart->array_height + chart->has_transfers * (TRANSFER_GAP + TRANSFER_HEIGHT);
     open_chart(chart->file, height, "modelled time in cycles", "PE");
     double cycles =
-        fmax((double)study_cycles(&chart->report->study, chart->report->result.makespan), 1);
+        fmax((double)scenario_cycles(&chart->report->scenario, chart->report->result.makespan), 1);
     double step = tick_step(cycles);
     for (unsigned tick = 0; tick * step <= cycles; tick++)
         draw_x_tick(chart->file, tick * step / cycles * PLOT_WIDTH, height,
@@ -116,13 +116,14 @@ static void write_place(const struct chart *chart, unsigned first_pe, unsigned p
     else if (first_pe < chart->pe_count)
         fprintf(chart->file, "PE %u, ", first_pe);
     fprintf(chart->file, "modelled cycles %" PRIu64 " to %" PRIu64,
-            study_cycles(&chart->report->study, start), study_cycles(&chart->report->study, end));
+            scenario_cycles(&chart->report->scenario, start),
+            scenario_cycles(&chart->report->scenario, end));
 }
 
 /* Bars */
 
 static void describe_bar(const struct chart *chart, const struct pe_span *span) {
-    const struct study *study = &chart->report->study;
+    const struct scenario *scenario = &chart->report->scenario;
     const struct run_command *command = command_of(chart, span);
     const struct command_timing *timing = &chart->report->result.timings[span->command];
     write_escaped(chart->file, command->name);
@@ -134,8 +135,8 @@ static void describe_bar(const struct chart *chart, const struct pe_span *span) 
         fprintf(chart->file, "\nin all, %" PRIu64 " work-groups on up to %u PEs",
                 chart->group_counts[span->command], timing->most_pes);
     fprintf(chart->file, "\nwaited %s\nran %s",
-            describe_time(study, timing->start - timing->ready).text,
-            describe_time(study, timing->end - timing->start).text);
+            describe_time(scenario, timing->start - timing->ready).text,
+            describe_time(scenario, timing->end - timing->start).text);
 }
 
 static void draw_bar(const struct chart *chart, const struct pe_span *span) {
@@ -260,13 +261,13 @@ static void draw_grid(const struct chart *chart) {
 /* The whole */
 
 static void write_heading(const struct chart *chart) {
-    const struct study *study = &chart->report->study;
+    const struct scenario *scenario = &chart->report->scenario;
     fputs("<h2>", chart->file);
-    if (study->run->device_count > 1)
+    if (scenario->run->device_count > 1)
         fprintf(chart->file, "Device %u: ", chart->device);
     fprintf(chart->file, "%u PE%s of the profile ", chart->pe_count,
             chart->pe_count > 1 ? "s" : "");
-    write_escaped(chart->file, study->profiles[chart->device].name);
+    write_escaped(chart->file, scenario->profiles[chart->device].name);
     fputs("</h2>\n<p>", chart->file);
     for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) {
         if (!chart->page->colour_names[colour])
@@ -283,7 +284,7 @@ static void draw_timeline(const struct page *page, unsigned device) {
                           .report = page->report,
                           .file = page->file,
                           .device = device,
-                          .pe_count = profile_pe_count(&page->report->study.profiles[device])};
+                          .pe_count = profile_pe_count(&page->report->scenario.profiles[device])};
     chart.pe_height = fmin(TALLEST_PE, (double)TALLEST_ARRAY / chart.pe_count);
     chart.array_height = chart.pe_height * chart.pe_count;
     gather_spans(&chart);
@@ -306,6 +307,6 @@ static void draw_timeline(const struct page *page, unsigned device) {
 }
 
 void draw_timelines(const struct page *page) {
-    for (unsigned device = 0; device < page->report->study.run->device_count; device++)
+    for (unsigned device = 0; device < page->report->scenario.run->device_count; device++)
         draw_timeline(page, device);
 }

@@ -3,7 +3,7 @@
 #include "common/thread.h"
 #include "model/needs.h"
 #include "model/planner.h"
-#include "tools/analysis/study.h"
+#include "tools/analysis/scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ struct deadline {
 };
 
 struct planning {
-    struct study study;
+    struct scenario scenario;
     struct deadline *deadlines;
     size_t deadline_count;
     const struct deadline *tightest; /* that the figures are for, or NULL */
@@ -29,7 +29,7 @@ struct planning {
 
 /* Deadlines */
 
-static picoseconds read_time(const struct study *study, const struct command_line *line,
+static picoseconds read_time(const struct scenario *scenario, const struct command_line *line,
                              const char *text) {
     uint64_t value;
     if (quantity_parse(QUANTITY_TIME, text, &value) && value > 0)
@@ -38,24 +38,24 @@ static picoseconds read_time(const struct study *study, const struct command_lin
         usage_error(line, "--deadline has '%s', but accepts a number of cycles, or %s", text,
                     quantity_description(QUANTITY_TIME));
     /* The last moment that a report would still round to this cycle. */
-    return (time_of_cycles(&study->profiles[0], value / MILLICYCLES_PER_CYCLE * 2 + 1) - 1) / 2;
+    return (time_of_cycles(&scenario->profiles[0], value / MILLICYCLES_PER_CYCLE * 2 + 1) - 1) / 2;
 }
 
 static void read_deadlines(struct planning *planning, const struct command_line *line) {
-    if (planning->deadline_count > 0 && planning->study.asked.pe_list_length > 1)
+    if (planning->deadline_count > 0 && planning->scenario.asked.pe_list_length > 1)
         usage_error(line, "with --deadline, --pes is one number: the most for each device");
     for (size_t i = 0; i < planning->deadline_count; i++) {
         struct deadline *deadline = &planning->deadlines[i];
         const char *text = deadline->text, *equals = strrchr(text, '=');
         deadline->kernel =
-            equals ? study_find_kernel(&planning->study, line, text, (size_t)(equals - text))
+            equals ? scenario_find_kernel(&planning->scenario, line, text, (size_t)(equals - text))
                    : WHOLE_RUN;
-        deadline->time = read_time(&planning->study, line, equals ? equals + 1 : text);
+        deadline->time = read_time(&planning->scenario, line, equals ? equals + 1 : text);
     }
 }
 
 static bool is_met(const struct planning *planning, const struct deadline *deadline) {
-    return !planning->study.has_misfit && deadline->planned_end <= deadline->time;
+    return !planning->scenario.has_misfit && deadline->planned_end <= deadline->time;
 }
 
 static bool has_less_to_spare(const struct deadline *a, const struct deadline *b) {
@@ -65,17 +65,17 @@ static bool has_less_to_spare(const struct deadline *a, const struct deadline *b
 /* Kernels that wait */
 
 static void require_enough_pes(const struct planning *planning, unsigned most_pes) {
-    const struct study *study = &planning->study;
+    const struct scenario *scenario = &planning->scenario;
     struct needs needs;
-    must_have(needs_find(&needs, study->run, study->profiles) ? &needs : NULL);
+    must_have(needs_find(&needs, scenario->run, scenario->profiles) ? &needs : NULL);
     needs_free(&needs);
-    for (unsigned device = 0; device < study->run->device_count; device++) {
+    for (unsigned device = 0; device < scenario->run->device_count; device++) {
         unsigned pe_count =
-            planning->deadline_count ? most_pes : profile_pe_count(&study->profiles[device]);
+            planning->deadline_count ? most_pes : profile_pe_count(&scenario->profiles[device]);
         if (pe_count < needs.fewest_pes[device]) {
             complain("%s has kernels that may wait for other work-groups. They need %u PEs on "
                      "device %u, and might hang on %u.",
-                     study->path, needs.fewest_pes[device], device, pe_count);
+                     scenario->path, needs.fewest_pes[device], device, pe_count);
             exit(EXIT_FAILURE);
         }
     }
@@ -97,14 +97,14 @@ static unsigned recorded_reservation(const struct run *run, size_t kernel) {
 
 /* Puts counts in place of AS_RECORDED. */
 static void note_kept_reservations(struct planning *planning) {
-    const struct run *run = planning->study.run;
+    const struct run *run = planning->scenario.run;
     for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
         unsigned *count = &planning->plan.reservations[kernel];
         if (*count != AS_RECORDED)
             continue;
         *count = recorded_reservation(run, kernel);
-        study_add_note(
-            &planning->study,
+        scenario_add_note(
+            &planning->scenario,
             format_text(
                 "%s may wait for other work-groups, so the plan keeps its PEs as recorded.%s",
                 run->kernel_names[kernel],
@@ -124,12 +124,12 @@ static void show_progress(void *state, const struct plan_progress *progress) {
     planning->last_progress = now;
     complain("searching on %u PEs: plan %" PRIu64 ", best so far %" PRIu64 " modelled cycles",
              progress->pe_count, progress->trial_count,
-             study_cycles(&planning->study, progress->best));
+             scenario_cycles(&planning->scenario, progress->best));
 }
 
-/* The planner has one time to beat: the latest deadline, which the others lead. */
+/* The planner takes one deadline, the latest. Each other is given as how much earlier it comes. */
 static void search_for_deadlines(struct planning *planning, unsigned most_pes) {
-    struct study *study = &planning->study;
+    struct scenario *scenario = &planning->scenario;
     const struct deadline *latest = planning->deadlines;
     for (size_t i = 0; i < planning->deadline_count; i++)
         if (planning->deadlines[i].time > latest->time)
@@ -144,21 +144,21 @@ static void search_for_deadlines(struct planning *planning, unsigned most_pes) {
             ends[request.earlier_end_count++] =
                 (struct earlier_end){other->kernel, latest->time - other->time};
     }
-    must_replay(study, plan_for_deadline(&request, latest->time, most_pes, &planning->plan));
+    must_replay(scenario, plan_for_deadline(&request, latest->time, most_pes, &planning->plan));
     free(ends);
-    for (unsigned device = 0; device < study->run->device_count; device++)
-        profile_resize(&study->profiles[device], planning->plan.pe_count);
+    for (unsigned device = 0; device < scenario->run->device_count; device++)
+        profile_resize(&scenario->profiles[device], planning->plan.pe_count);
 }
 
 /* Finds when each deadline's end comes, and restates the plan's times for the tightest. */
 static void judge_deadlines(struct planning *planning) {
-    const struct study *study = &planning->study;
-    const struct run *run = study->run;
+    const struct scenario *scenario = &planning->scenario;
+    const struct run *run = scenario->run;
     struct plan *plan = &planning->plan;
-    struct replay *replay = must_have(replay_create(run, study->profiles));
+    struct replay *replay = must_have(replay_create(run, scenario->profiles));
     struct replay_result result;
     struct replay_options options = {.reservations = plan->reservations};
-    must_replay(study, replay_play(replay, &options, &result));
+    must_replay(scenario, replay_play(replay, &options, &result));
     const struct deadline *tightest = planning->deadlines;
     for (size_t i = 0; i < planning->deadline_count; i++) {
         struct deadline *deadline = &planning->deadlines[i];
@@ -176,7 +176,7 @@ static void judge_deadlines(struct planning *planning) {
     replay_play(replay, &options, &result);
     plan->elastic_time = end_of_kernel(run, &result, tightest->kernel);
     options.policy = SCHEDULE_EXCLUSIVE;
-    must_replay(study, replay_play(replay, &options, &result));
+    must_replay(scenario, replay_play(replay, &options, &result));
     plan->exclusive_time = end_of_kernel(run, &result, tightest->kernel);
     free(needed);
     replay_destroy(replay);
@@ -185,7 +185,7 @@ static void judge_deadlines(struct planning *planning) {
 static void search(struct planning *planning, unsigned most_pes) {
     planning->last_progress = time_now();
     if (planning->deadline_count == 0) {
-        must_replay(&planning->study, plan_reservations(&planning->request, &planning->plan));
+        must_replay(&planning->scenario, plan_reservations(&planning->request, &planning->plan));
         return;
     }
     search_for_deadlines(planning, most_pes);
@@ -193,14 +193,15 @@ static void search(struct planning *planning, unsigned most_pes) {
 }
 
 static void note_replaced_reservations(struct planning *planning) {
-    struct study *study = &planning->study;
-    for (size_t i = 0; i < study->run->command_count; i++) {
-        const struct run_command *command = &study->run->commands[i];
+    struct scenario *scenario = &planning->scenario;
+    for (size_t i = 0; i < scenario->run->command_count; i++) {
+        const struct run_command *command = &scenario->run->commands[i];
         if (command->kind == RUN_LAUNCH && command->launch.reserved_count > 0 &&
             planning->plan.reservations[command->launch.kernel] != AS_RECORDED) {
-            study_add_note(study, format_text("The plan replaces the recorded reservations. A "
-                                              "program's own calls override MANYCL_RESERVE, so if "
-                                              "it makes any, put the counts there."));
+            scenario_add_note(scenario,
+                              format_text("The plan replaces the recorded reservations. A "
+                                          "program's own calls override MANYCL_RESERVE, so if "
+                                          "it makes any, put the counts there."));
             return;
         }
     }
@@ -210,7 +211,7 @@ static void note_replaced_reservations(struct planning *planning) {
 
 /* The value for MANYCL_RESERVE, for the caller to free. */
 static char *format_reservations(const struct planning *planning) {
-    const struct run *run = planning->study.run;
+    const struct run *run = planning->scenario.run;
     char *list = format_text("%s", "");
     for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
         unsigned count = planning->plan.reservations[kernel];
@@ -235,16 +236,16 @@ static void print_gain(const struct planning *planning, const char *what, picose
         printf("none (1.00x)");
     else
         printf("%.*fx", gain > 0.995 && gain < 1.005 ? 4 : 2, gain);
-    printf(", from %s\n", describe_time(&planning->study, other).text);
+    printf(", from %s\n", describe_time(&planning->scenario, other).text);
 }
 
 static void print_verdict(const struct planning *planning) {
-    const struct study *study = &planning->study;
+    const struct scenario *scenario = &planning->scenario;
     char goal[96] = "all the deadlines";
     if (planning->tightest && planning->deadline_count == 1)
         snprintf(goal, sizeof goal, "the deadline of %s",
-                 describe_time(study, planning->tightest->time).text);
-    if (study->has_misfit)
+                 describe_time(scenario, planning->tightest->time).text);
+    if (scenario->has_misfit)
         puts("\nNo plan can run, as a kernel does not fit the profile. If it did, the best would "
              "be:");
     else if (planning->tightest && !is_met(planning, planning->tightest))
@@ -259,40 +260,40 @@ static void print_deadlines(const struct planning *planning) {
         const struct deadline *deadline = &planning->deadlines[i];
         printf("Deadline %s: %s, with the end at %s\n", deadline->text,
                is_met(planning, deadline) ? "met" : "missed",
-               describe_time(&planning->study, deadline->planned_end).text);
+               describe_time(&planning->scenario, deadline->planned_end).text);
     }
 }
 
 static void print_as_text(const struct planning *planning, const char *reservations) {
-    const struct study *study = &planning->study;
+    const struct scenario *scenario = &planning->scenario;
     const struct plan *plan = &planning->plan;
     size_t kernel = planning->tightest ? planning->tightest->kernel : WHOLE_RUN;
-    print_heading(study);
+    print_heading(scenario);
     print_verdict(planning);
     printf("\nMANYCL_RESERVE=%s\n\n", reservations);
     if (!*reservations)
         puts("No reservation was found to help.");
     printf("Modelled %s%s: %s\n", kernel == WHOLE_RUN ? "makespan" : "end of ",
-           kernel == WHOLE_RUN ? "" : study->run->kernel_names[kernel],
-           describe_time(study, plan->time).text);
+           kernel == WHOLE_RUN ? "" : scenario->run->kernel_names[kernel],
+           describe_time(scenario, plan->time).text);
     print_gain(planning, "one kernel at a time:", plan->exclusive_time);
     print_gain(planning, "no reservations:", plan->elastic_time);
     print_deadlines(planning);
     printf("Plans tried: %" PRIu64 "%s\n", plan->trial_count,
            plan->is_exhaustive ? ", which includes every choice on these PEs" : "");
-    print_notes(study);
+    print_notes(scenario);
 }
 
 static json_t *deadlines_as_json(const struct planning *planning) {
-    const struct study *study = &planning->study;
+    const struct scenario *scenario = &planning->scenario;
     json_t *list = json_array();
     for (size_t i = 0; i < planning->deadline_count; i++) {
         const struct deadline *deadline = &planning->deadlines[i];
         json_t *entry = json_object();
         if (deadline->kernel != WHOLE_RUN)
-            must_set(entry, "kernel", json_string(study->run->kernel_names[deadline->kernel]));
-        must_set(entry, "deadline_cycles", cycles_as_json(study, deadline->time));
-        must_set(entry, "end_cycles", cycles_as_json(study, deadline->planned_end));
+            must_set(entry, "kernel", json_string(scenario->run->kernel_names[deadline->kernel]));
+        must_set(entry, "deadline_cycles", cycles_as_json(scenario, deadline->time));
+        must_set(entry, "end_cycles", cycles_as_json(scenario, deadline->planned_end));
         must_set(entry, "is_met", json_boolean(is_met(planning, deadline)));
         must_append(list, entry);
     }
@@ -300,23 +301,23 @@ static json_t *deadlines_as_json(const struct planning *planning) {
 }
 
 static void print_as_json(const struct planning *planning, const char *reservations) {
-    const struct study *study = &planning->study;
+    const struct scenario *scenario = &planning->scenario;
     const struct plan *plan = &planning->plan;
     size_t kernel = planning->tightest ? planning->tightest->kernel : WHOLE_RUN;
-    json_t *whole = study_as_json(study);
+    json_t *whole = scenario_as_json(scenario);
     must_set(whole, "pes", json_integer(plan->pe_count));
     must_set(whole, "reserve", json_string(reservations));
     if (planning->tightest) {
-        must_set(whole, "deadline_cycles", cycles_as_json(study, planning->tightest->time));
+        must_set(whole, "deadline_cycles", cycles_as_json(scenario, planning->tightest->time));
         must_set(whole, "meets_deadline", json_boolean(is_met(planning, planning->tightest)));
         must_set(whole, "deadlines", deadlines_as_json(planning));
     }
     if (kernel != WHOLE_RUN)
-        must_set(whole, "kernel", json_string(study->run->kernel_names[kernel]));
+        must_set(whole, "kernel", json_string(scenario->run->kernel_names[kernel]));
     must_set(whole, kernel == WHOLE_RUN ? "makespan_cycles" : "end_cycles",
-             cycles_as_json(study, plan->time));
-    must_set(whole, "exclusive_cycles", cycles_as_json(study, plan->exclusive_time));
-    must_set(whole, "unreserved_cycles", cycles_as_json(study, plan->elastic_time));
+             cycles_as_json(scenario, plan->time));
+    must_set(whole, "exclusive_cycles", cycles_as_json(scenario, plan->exclusive_time));
+    must_set(whole, "unreserved_cycles", cycles_as_json(scenario, plan->elastic_time));
     must_set(whole, "gain_over_exclusive", json_real(gain_over(planning, plan->exclusive_time)));
     must_set(whole, "gain_over_unreserved", json_real(gain_over(planning, plan->elastic_time)));
     must_set(whole, "plans_tried", json_integer((json_int_t)plan->trial_count));
@@ -332,41 +333,42 @@ static void add_deadline(struct planning *planning, const char *text) {
 
 static int make_plan(struct command_line *line) {
     static struct planning planning;
-    struct study *study = &planning.study;
+    struct scenario *scenario = &planning.scenario;
     static const struct option options[] = {{"deadline", required_argument, NULL, 'd'},
-                                            STUDY_OPTIONS};
+                                            SCENARIO_OPTIONS};
     for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
         if (option == 'd')
             add_deadline(&planning, optarg);
         else
-            study_take_option(study, line, option);
+            scenario_take_option(scenario, line, option);
     }
     /* With a deadline, --pes is only a limit, and each size comes from the profile as given. */
-    unsigned most_pes = study->asked.pe_list_length ? study->asked.pe_counts[0] : MAX_PES;
-    if (planning.deadline_count > 0 && study->asked.pe_list_length == 1)
-        study->asked.pe_list_length = 0;
-    study_open(study, line);
-    planning.request = (struct plan_request){study->run,
-                                             study->profiles,
+    unsigned most_pes = scenario->asked.pe_list_length ? scenario->asked.pe_counts[0] : MAX_PES;
+    if (planning.deadline_count > 0 && scenario->asked.pe_list_length == 1)
+        scenario->asked.pe_list_length = 0;
+    scenario_open(scenario, line);
+    planning.request = (struct plan_request){scenario->run,
+                                             scenario->profiles,
                                              WHOLE_RUN,
                                              PLAN_USUAL_EFFORT,
                                              .show_progress = show_progress,
                                              .progress_state = &planning};
     read_deadlines(&planning, line);
     require_enough_pes(&planning, most_pes);
-    planning.plan.reservations = must_have(calloc(study->run->kernel_count + 1, sizeof(unsigned)));
+    planning.plan.reservations =
+        must_have(calloc(scenario->run->kernel_count + 1, sizeof(unsigned)));
     search(&planning, most_pes);
     note_replaced_reservations(&planning);
     note_kept_reservations(&planning);
 
     char *reservations = format_reservations(&planning);
-    (study->wants_json ? print_as_json : print_as_text)(&planning, reservations);
+    (scenario->wants_json ? print_as_json : print_as_text)(&planning, reservations);
     free(reservations);
     free(planning.plan.reservations);
     bool has_failed =
-        study->has_misfit || (planning.tightest && !is_met(&planning, planning.tightest));
+        scenario->has_misfit || (planning.tightest && !is_met(&planning, planning.tightest));
     free(planning.deadlines);
-    study_close(study);
+    scenario_close(scenario);
     return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -28,9 +28,10 @@ static enum scheduler_policy choose_policy(const struct command_line *line, cons
     usage_error(line, "--policy is '%s', but accepts %s", word, POLICY_LIST);
 }
 
-static unsigned *read_reservations(const struct study *study, const struct command_line *line,
+static unsigned *read_reservations(const struct scenario *scenario, const struct command_line *line,
                                    const char *list) {
-    unsigned *reservations = must_have(calloc(study->run->kernel_count + 1, sizeof *reservations));
+    unsigned *reservations =
+        must_have(calloc(scenario->run->kernel_count + 1, sizeof *reservations));
     for (const char *rest = *list && !is_same_word(list, "none") ? list : NULL; rest;) {
         struct named_count item;
         if (!next_reservation(&rest, &item))
@@ -39,7 +40,7 @@ static unsigned *read_reservations(const struct study *study, const struct comma
                 "--reserve is '%s', but accepts none, or kernel names with PE counts from 0 "
                 "to %d, such as multiply=48,add=16",
                 list, MAX_PES);
-        reservations[study_find_kernel(study, line, item.name, item.length)] = item.count;
+        reservations[scenario_find_kernel(scenario, line, item.name, item.length)] = item.count;
     }
     return reservations;
 }
@@ -47,24 +48,24 @@ static unsigned *read_reservations(const struct study *study, const struct comma
 /* Findings */
 
 static void note_too_few_groups(struct report *report) {
-    const struct run *run = report->study.run;
+    const struct run *run = report->scenario.run;
     for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
         const struct kernel_totals *totals = &report->summary.kernels[kernel];
         if (totals->starved_count == 0)
             continue;
-        study_add_note(&report->study,
-                       format_text("%s has too few work-groups for its PEs: %" PRIu64 " for %u, in "
-                                   "%" PRIu64 " of %" PRIu64 " launches. The model replays the "
-                                   "recorded work-groups, and does not divide them.",
-                                   run->kernel_names[kernel], totals->starved_groups,
-                                   totals->starved_pes, totals->starved_count,
-                                   totals->launch_count));
+        scenario_add_note(
+            &report->scenario,
+            format_text("%s has too few work-groups for its PEs: %" PRIu64 " for %u, in "
+                        "%" PRIu64 " of %" PRIu64 " launches. The model replays the "
+                        "recorded work-groups, and does not divide them.",
+                        run->kernel_names[kernel], totals->starved_groups, totals->starved_pes,
+                        totals->starved_count, totals->launch_count));
     }
 }
 
 /* Reserved launches may each have work for their own PEs, and yet leave most of an array idle. */
-static void note_oversized_array(struct study *study, unsigned device) {
-    const struct run *run = study->run;
+static void note_oversized_array(struct scenario *scenario, unsigned device) {
+    const struct run *run = scenario->run;
     uint64_t *largest = must_have(calloc(run->kernel_count + 1, sizeof *largest)), total = 0;
     for (size_t i = 0; i < run->command_count; i++) {
         const struct run_launch *launch = &run->commands[i].launch;
@@ -75,16 +76,16 @@ static void note_oversized_array(struct study *study, unsigned device) {
     for (size_t kernel = 0; kernel < run->kernel_count; kernel++)
         total += largest[kernel];
     free(largest);
-    unsigned pe_count = profile_pe_count(&study->profiles[device]);
+    unsigned pe_count = profile_pe_count(&scenario->profiles[device]);
     if (total > 0 && total < pe_count)
-        study_add_note(study,
-                       format_text("Device %u has too few work-groups for its %u PEs: the "
-                                   "largest launches of its kernels have %" PRIu64 " in all.",
-                                   device, pe_count, total));
+        scenario_add_note(scenario,
+                          format_text("Device %u has too few work-groups for its %u PEs: the "
+                                      "largest launches of its kernels have %" PRIu64 " in all.",
+                                      device, pe_count, total));
 }
 
 static void note_cut_reservations(struct report *report) {
-    const struct run *run = report->study.run;
+    const struct run *run = report->scenario.run;
     const unsigned *reservations = report->options.reservations;
     bool *is_noted = must_have(calloc(run->kernel_count + 1, sizeof *is_noted));
     for (size_t i = 0; i < run->command_count; i++) {
@@ -95,9 +96,9 @@ static void note_cut_reservations(struct report *report) {
         unsigned given = report->result.timings[i].asked_pes;
         is_noted[launch->kernel] = given > 0 && given < wanted;
         if (is_noted[launch->kernel])
-            study_add_note(&report->study,
-                           format_text("The reservation of %u PEs for %s is cut down to %u.",
-                                       wanted, run->kernel_names[launch->kernel], given));
+            scenario_add_note(&report->scenario,
+                              format_text("The reservation of %u PEs for %s is cut down to %u.",
+                                          wanted, run->kernel_names[launch->kernel], given));
     }
     free(is_noted);
 }
@@ -116,11 +117,11 @@ static void count_placement(struct placed_buffers *buffers, struct placed_buffer
 }
 
 static void find_placements(struct report *report) {
-    const struct run *run = report->study.run;
+    const struct run *run = report->scenario.run;
     report->placements = must_have(calloc(run->kernel_count + 1, sizeof *report->placements));
     for (size_t i = 0; i < run->command_count; i++) {
         const struct run_launch *launch = &run->commands[i].launch;
-        const struct profile *profile = &report->study.profiles[run->commands[i].device];
+        const struct profile *profile = &report->scenario.profiles[run->commands[i].device];
         if (run->commands[i].kind != RUN_LAUNCH || !profile_has_array_memory(profile))
             continue;
         for (size_t j = 0; j < launch->buffer_count; j++) {
@@ -138,64 +139,64 @@ static void find_placements(struct report *report) {
 
 /* The command */
 
-static struct request read_command_line(struct command_line *line, struct study *study) {
+static struct request read_command_line(struct command_line *line, struct scenario *scenario) {
     struct request request = {0};
     static const struct option options[] = {
         {"reserve", required_argument, NULL, 'r'},
         {"policy", required_argument, NULL, 'p'},
         {"html", required_argument, NULL, 'w'},
-        STUDY_OPTIONS,
+        SCENARIO_OPTIONS,
     };
     for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
         switch (option) {
         case 'r': request.reservations = optarg; break;
         case 'p': request.policy = optarg; break;
         case 'w': request.page = optarg; break;
-        default: study_take_option(study, line, option);
+        default: scenario_take_option(scenario, line, option);
         }
     }
     return request;
 }
 
 static void release(struct report *report) {
-    for (size_t kernel = 0; kernel < report->study.run->kernel_count; kernel++)
+    for (size_t kernel = 0; kernel < report->scenario.run->kernel_count; kernel++)
         free(report->placements[kernel].list);
     free(report->placements);
     summary_free(&report->summary);
-    study_close(&report->study);
+    scenario_close(&report->scenario);
 }
 
 static int make_report(struct command_line *line) {
     static struct report report;
-    struct study *study = &report.study;
-    struct request request = read_command_line(line, study);
+    struct scenario *scenario = &report.scenario;
+    struct request request = read_command_line(line, scenario);
     if (request.policy)
         report.options.policy = choose_policy(line, request.policy);
-    study_open(study, line);
+    scenario_open(scenario, line);
     if (request.page) {
-        protect_input(line, study->path, request.page);
-        protect_profiles(line, study->asked.profiles, request.page);
+        protect_input(line, scenario->path, request.page);
+        protect_profiles(line, scenario->asked.profiles, request.page);
     }
     if (!request.policy && !request.reservations)
-        report.options.policy = study->run->policy;
+        report.options.policy = scenario->run->policy;
     unsigned *reservations =
-        request.reservations ? read_reservations(study, line, request.reservations) : NULL;
+        request.reservations ? read_reservations(scenario, line, request.reservations) : NULL;
     report.options.reservations = reservations;
     report.options.wants_spans = request.page != NULL;
 
-    struct replay *replay = must_have(replay_create(study->run, study->profiles));
-    must_replay(study, replay_play(replay, &report.options, &report.result));
-    if (!summary_make(&report.summary, study->run, study->profiles, &report.result))
-        must_replay(study, REPLAY_OUT_OF_MEMORY);
+    struct replay *replay = must_have(replay_create(scenario->run, scenario->profiles));
+    must_replay(scenario, replay_play(replay, &report.options, &report.result));
+    if (!summary_make(&report.summary, scenario->run, scenario->profiles, &report.result))
+        must_replay(scenario, REPLAY_OUT_OF_MEMORY);
     note_too_few_groups(&report);
-    for (unsigned device = 0; device < study->run->device_count; device++)
-        note_oversized_array(study, device);
+    for (unsigned device = 0; device < scenario->run->device_count; device++)
+        note_oversized_array(scenario, device);
     if (report.options.policy != SCHEDULE_EXCLUSIVE)
         note_cut_reservations(&report);
     find_placements(&report);
-    (study->wants_json ? print_report_as_json : print_report_as_text)(&report);
+    (scenario->wants_json ? print_report_as_json : print_report_as_text)(&report);
     bool has_failed = request.page && !write_report_as_html(&report, request.page);
-    has_failed |= study->has_misfit;
+    has_failed |= scenario->has_misfit;
 
     replay_destroy(replay);
     free(reservations);

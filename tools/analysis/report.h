@@ -3,7 +3,7 @@
 #define MANYCL_TOOLS_ANALYSIS_REPORT_H
 
 #include "model/summary.h"
-#include "tools/analysis/study.h"
+#include "tools/analysis/scenario.h"
 
 /* The launches of one kernel that find one buffer in the same place. */
 struct placed_buffer {
@@ -20,7 +20,7 @@ struct placed_buffers {
 };
 
 struct report {
-    struct study study;
+    struct scenario scenario;
     struct replay_options options;
     struct replay_result result;
     struct summary summary;

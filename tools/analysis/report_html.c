@@ -11,7 +11,7 @@ extern const char page_style[]; /* page.css */
 static size_t longest_uncoloured(const struct page *page) {
     const struct kernel_totals *kernels = page->report->summary.kernels;
     size_t longest = SIZE_MAX;
-    for (size_t i = 0; i < page->report->study.run->kernel_count; i++)
+    for (size_t i = 0; i < page->report->scenario.run->kernel_count; i++)
         if (page->colours[i] == COLOUR_OF_OTHERS &&
             (longest == SIZE_MAX || kernels[i].run > kernels[longest].run))
             longest = i;
@@ -20,7 +20,7 @@ static size_t longest_uncoloured(const struct page *page) {
 
 /* Colours go in the run's order, so that two reports on one recording have the same ones. */
 static void choose_colours(struct page *page) {
-    const struct run *run = page->report->study.run;
+    const struct run *run = page->report->scenario.run;
     page->colours = must_have(calloc(run->kernel_count + 1, sizeof *page->colours));
     for (size_t i = 0; i < run->kernel_count; i++)
         page->colours[i] = COLOUR_OF_OTHERS;
@@ -43,47 +43,47 @@ static void write_head(const struct page *page) {
           "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
           "<title>Modelled run of ",
           file);
-    write_escaped(file, page->report->study.recording.program);
+    write_escaped(file, page->report->scenario.recording.program);
     fprintf(file, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", page_style);
 }
 
 static void write_findings(const struct page *page) {
     FILE *file = page->file;
     const struct report *report = page->report;
-    const struct study *study = &report->study;
+    const struct scenario *scenario = &report->scenario;
     fputs("<h1>Modelled run of <code>", file);
-    write_escaped(file, study->recording.program);
+    write_escaped(file, scenario->recording.program);
     fprintf(file,
             "</code></h1>\n<p>Modelled makespan <b>%s</b>, PE utilisation <b>%.1f%%</b>, policy "
             "<b>%s</b>.</p>\n<p class='aside'>Every time here comes from ManyCL's timing model, "
             "not from a measurement. Hover over a chart for details.</p>\n",
-            describe_time(study, report->result.makespan).text, 100 * report->summary.utilisation,
-            policy_words[report->options.policy]);
+            describe_time(scenario, report->result.makespan).text,
+            100 * report->summary.utilisation, policy_words[report->options.policy]);
 }
 
 static void write_notes(const struct page *page) {
     FILE *file = page->file;
-    const struct study *study = &page->report->study;
-    for (size_t i = 0; i < study->note_count; i++) {
+    const struct scenario *scenario = &page->report->scenario;
+    for (size_t i = 0; i < scenario->note_count; i++) {
         fputs("<p class='note'>", file);
-        write_escaped(file, study->notes[i]);
+        write_escaped(file, scenario->notes[i]);
         fputs("</p>\n", file);
     }
 }
 
 static void write_kernels(const struct page *page) {
     FILE *file = page->file;
-    const struct study *study = &page->report->study;
+    const struct scenario *scenario = &page->report->scenario;
     fputs("<h2>Kernels</h2>\n<table>\n<tr><th>kernel<th>launches<th>work-groups<th>most PEs"
           "<th>modelled wait<th>modelled run\n",
           file);
-    for (size_t i = 0; i < study->run->kernel_count; i++) {
+    for (size_t i = 0; i < scenario->run->kernel_count; i++) {
         const struct kernel_totals *totals = &page->report->summary.kernels[i];
         fprintf(file, "<tr><td><i class='c%u'></i>", page->colours[i]);
-        write_escaped(file, study->run->kernel_names[i]);
+        write_escaped(file, scenario->run->kernel_names[i]);
         fprintf(file, "<td>%" PRIu64 "<td>%" PRIu64 "<td>%u<td>%s<td>%s\n", totals->launch_count,
-                totals->group_count, totals->most_pes, describe_time(study, totals->wait).text,
-                describe_time(study, totals->run).text);
+                totals->group_count, totals->most_pes, describe_time(scenario, totals->wait).text,
+                describe_time(scenario, totals->run).text);
     }
     fputs("</table>\n", file);
 }

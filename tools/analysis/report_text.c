@@ -15,11 +15,12 @@ static int name_width(const struct run *run) {
 }
 
 static void print_totals(const struct report *report) {
-    const struct study *study = &report->study;
+    const struct scenario *scenario = &report->scenario;
     printf("Policy: %s\n\nModelled makespan: %s\nPE utilisation: %.1f%%",
-           policy_words[report->options.policy], describe_time(study, report->result.makespan).text,
+           policy_words[report->options.policy],
+           describe_time(scenario, report->result.makespan).text,
            100 * report->summary.utilisation);
-    unsigned count = study->run->device_count;
+    unsigned count = scenario->run->device_count;
     for (unsigned device = 0; count > 1 && device < count; device++)
         printf("%sdevice %u: %.1f%%%s", device ? ", " : " (", device,
                100 * report->summary.device_utilisation[device], device + 1 == count ? ")" : "");
@@ -27,29 +28,29 @@ static void print_totals(const struct report *report) {
 }
 
 static void print_bandwidth(const struct report *report) {
-    const struct study *study = &report->study;
-    for (unsigned device = 0; device < study->run->device_count; device++) {
+    const struct scenario *scenario = &report->scenario;
+    for (unsigned device = 0; device < scenario->run->device_count; device++) {
         const double *used = report->summary.memory_utilisation[device];
         printf("Bandwidth used");
-        if (study->run->device_count > 1)
+        if (scenario->run->device_count > 1)
             printf(" by device %u", device);
         printf(": %.1f%% of shared memory's", 100 * used[MEMORY_SHARED]);
-        if (profile_has_array_memory(&study->profiles[device]))
+        if (profile_has_array_memory(&scenario->profiles[device]))
             printf(", %.1f%% of on-array memory's", 100 * used[MEMORY_ON_ARRAY]);
         putchar('\n');
     }
 }
 
 static void print_kernels(const struct report *report, int width) {
-    const struct study *study = &report->study;
+    const struct scenario *scenario = &report->scenario;
     printf("\n%-*s %9s %12s %9s %14s %14s\n", width, "kernel", "launches", "work-groups",
            "most PEs", "wait cycles", "run cycles");
-    for (size_t kernel = 0; kernel < study->run->kernel_count; kernel++) {
+    for (size_t kernel = 0; kernel < scenario->run->kernel_count; kernel++) {
         const struct kernel_totals *totals = &report->summary.kernels[kernel];
         printf("%-*s %9" PRIu64 " %12" PRIu64 " %9u %14" PRIu64 " %14" PRIu64 "\n", width,
-               study->run->kernel_names[kernel], totals->launch_count, totals->group_count,
-               totals->most_pes, study_cycles(study, totals->wait),
-               study_cycles(study, totals->run));
+               scenario->run->kernel_names[kernel], totals->launch_count, totals->group_count,
+               totals->most_pes, scenario_cycles(scenario, totals->wait),
+               scenario_cycles(scenario, totals->run));
     }
 }
 
@@ -59,7 +60,7 @@ static void print_placements(const struct report *report) {
         [PLACED_BY_PROGRAMMER] = " (overridden)",
         [PLACED_FOR_LACK_OF_ROOM] = " (no room on the array)",
     };
-    const struct run *run = report->study.run;
+    const struct run *run = report->scenario.run;
     const char *heading = "\nBuffers:\n";
     for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
         uint64_t launch_count = report->summary.kernels[kernel].launch_count;
@@ -77,7 +78,7 @@ static void print_placements(const struct report *report) {
 }
 
 static void print_path(const struct report *report, int width) {
-    const struct study *study = &report->study;
+    const struct scenario *scenario = &report->scenario;
     size_t length = report->summary.path_length, shown = 2 * PATH_STEPS_AT_EACH_END;
     printf("\nCritical path:\n%9s  %-*s %14s %14s  %s\n", "command", width, "", "start cycle",
            "end cycle", "waited for");
@@ -89,21 +90,21 @@ static void print_path(const struct report *report, int width) {
         size_t command = report->summary.path[step];
         const struct command_timing *timing = &report->result.timings[command];
         printf("%9zu  %-*s %14" PRIu64 " %14" PRIu64 "%s%s\n", command, width,
-               study->run->commands[command].name, study_cycles(study, timing->start),
-               study_cycles(study, timing->end), step ? "  " : "",
+               scenario->run->commands[command].name, scenario_cycles(scenario, timing->start),
+               scenario_cycles(scenario, timing->end), step ? "  " : "",
                step ? wait_reason_words[timing->reason] : "");
     }
 }
 
 void print_report_as_text(const struct report *report) {
-    int width = name_width(report->study.run);
-    print_heading(&report->study);
+    int width = name_width(report->scenario.run);
+    print_heading(&report->scenario);
     print_totals(report);
     print_bandwidth(report);
-    if (report->study.run->kernel_count > 0)
+    if (report->scenario.run->kernel_count > 0)
         print_kernels(report, width);
     print_placements(report);
     if (report->summary.path_length > 0)
         print_path(report, width);
-    print_notes(&report->study);
+    print_notes(&report->scenario);
 }

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Neither sign will do alone: a zombie has a process id, and children share the lock. */
+/* Neither test is enough alone: a zombie has a process id, and children share the lock. */
 static bool is_in_use(int descriptor, pid_t process) {
     return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && (kill(process, 0) == 0 || errno == EPERM);
 }

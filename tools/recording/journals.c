@@ -1,7 +1,5 @@
 /* Each journal is read three times: for its size, for its commands, and for its timeline.
  * A process follows those that had done their last work before it began. */
-#include "tools/recording/journals.h"
-
 #include "tools/recording/process.h"
 
 #include <errno.h>
@@ -19,7 +17,7 @@ static void count_subject(struct journal_record *record, void *state) {
 
 static void add_piece(const struct process *process, struct subject *launch,
                       struct journal_record *record) {
-    struct piece *piece = ARENA_NEW(process->draft->arena, struct piece);
+    struct piece *piece = ARENA_NEW(process->builder->arena, struct piece);
     piece->first_group = take_number(process->journal, &record->fields);
     piece->is_table = record->kind == JOURNAL_TABLE;
     piece->rest = record->fields;
@@ -90,13 +88,13 @@ static void add_to_timeline(struct journal_record *record, void *state) {
     if ((record->kind != JOURNAL_TIME && record->kind != JOURNAL_BATCH) || !subject ||
         !subject->order.next)
         return;
-    struct track_place place = {process->draft->process_count - 1, subject->root, record->thread};
+    struct track_place place = {process->builder->process_count - 1, subject->root, record->thread};
     if (record->kind == JOURNAL_TIME)
         place.area = subject->order_kind == JOURNAL_WAIT ? AREA_WAITS : AREA_TRANSFERS;
     struct slice slice = read_slice(process, record, &place.lane);
     slice.first_command = slice.last_command = subject->place;
     slice.name = subject->name;
-    timeline_add(&process->draft->timeline, place, slice);
+    timeline_add(&process->builder->timeline, place, slice);
 }
 
 /* Processes */
@@ -106,65 +104,68 @@ struct lifetime {
     size_t end_marker; /* its place in the run */
 };
 
-static size_t add_marker(struct draft *draft, const char *what) {
-    struct draft_command marker = {.kind = RUN_MARKER, .name = draft_add_text(draft, what)};
-    draft_add_command(draft, &marker);
-    return draft->command_count - 1;
+static size_t add_marker(struct builder *builder, const char *what) {
+    struct recorded_command marker = {.kind = RUN_MARKER, .name = builder_add_text(builder, what)};
+    builder_add_command(builder, &marker);
+    return builder->command_count - 1;
 }
 
-/* `earlier` is in order of their starts. Those that one of them follows need not be named. */
-static size_t add_start_marker(struct draft *draft, const struct lifetime *earlier, size_t count,
-                               uint64_t start) {
+/* `earlier` is in order of their starts. A process that a later dependency already follows is left
+ * out. */
+static size_t add_start_marker(struct builder *builder, const struct lifetime *earlier,
+                               size_t count, uint64_t start) {
     uint64_t covered = 0;
     for (size_t i = count; i-- > 0;) {
         if (earlier[i].end > start || earlier[i].end <= covered)
             continue;
-        draft_add_dependency(draft, earlier[i].end_marker);
+        builder_add_dependency(builder, earlier[i].end_marker);
         covered = larger_of(covered, earlier[i].start);
     }
-    return add_marker(draft, "start of a process");
+    return add_marker(builder, "start of a process");
 }
 
 static void add_notes(const struct process *process, const char *name) {
     const struct journal *journal = process->journal;
     if (journal->is_in_use)
-        draft_add_note(process->draft, "%s was still running, and the rest of it is missing", name);
+        builder_add_note(process->builder, "%s was still running, and the rest of it is missing",
+                         name);
     if (journal->header->error)
-        draft_add_note(process->draft,
-                       "the end of %s is missing, as its journal could not grow: %s", name,
-                       strerror(journal->header->error));
+        builder_add_note(process->builder,
+                         "the end of %s is missing, as its journal could not grow: %s", name,
+                         strerror(journal->header->error));
     if (journal->header->is_checked)
-        draft_add_note(process->draft, "checked mode was on, so the counts include its checks");
+        builder_add_note(process->builder, "checked mode was on, so the counts include its checks");
     if (process->unfinished_count > 0)
-        draft_add_note(process->draft,
-                       "%zu of the commands of %s failed or never ended, and have "
-                       "no work in the model",
-                       process->unfinished_count, name);
+        builder_add_note(process->builder,
+                         "%zu of the commands of %s failed or never ended, and have "
+                         "no work in the model",
+                         process->unfinished_count, name);
 }
 
 /* `lifetimes` is NULL if this is the only process. */
-static void add_process(struct draft *draft, const struct journal *journal,
+static void add_process(struct builder *builder, const struct journal *journal,
                         struct lifetime *lifetimes) {
     const struct journal_header *header = journal->header;
-    size_t index = draft->process_count;
+    size_t index = builder->process_count;
     const char *name =
-        arena_format(draft->arena, "%.*s (process %llu)", (int)sizeof header->program,
+        arena_format(builder->arena, "%.*s (process %llu)", (int)sizeof header->program,
                      header->program, (unsigned long long)header->process);
-    ARENA_PUSH(draft->arena, draft->process_names, draft->process_count, name);
+    ARENA_PUSH(builder->arena, builder->process_names, builder->process_count, name);
     if (header->policy != SCHEDULE_RESERVE && header->policy < POLICY_COUNT)
-        draft->policy = header->policy;
+        builder->policy = header->policy;
 
     struct process process = {
-        .draft = draft, .journal = journal, .subject_count = 1, .end_time = header->start_time};
+        .builder = builder, .journal = journal, .subject_count = 1, .end_time = header->start_time};
     journal_visit(journal, count_subject, &process);
-    process.subjects = arena_array(draft->arena, process.subject_count, sizeof *process.subjects);
+    process.subjects = arena_array(builder->arena, process.subject_count, sizeof *process.subjects);
     journal_visit(journal, sort_record, &process);
-    add_commands(&process, lifetimes ? add_start_marker(draft, lifetimes, index, header->start_time)
-                                     : SIZE_MAX);
+    add_commands(&process, lifetimes
+                               ? add_start_marker(builder, lifetimes, index, header->start_time)
+                               : SIZE_MAX);
     if (lifetimes) {
         depend_on_queues(&process);
         lifetimes[index] = (struct lifetime){header->start_time, process.end_time,
-                                             add_marker(draft, "end of a process")};
+                                             add_marker(builder, "end of a process")};
     }
     journal_visit(journal, add_to_timeline, &process);
     add_notes(&process, name);
@@ -176,26 +177,26 @@ static int compare_starts(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void add_journals(struct draft *draft, const char *const *paths, size_t path_count) {
-    struct journal *journals = arena_array(draft->arena, path_count, sizeof *journals);
+void add_journals(struct builder *builder, const char *const *paths, size_t path_count) {
+    struct journal *journals = arena_array(builder->arena, path_count, sizeof *journals);
     size_t count = 0;
     for (size_t i = 0; i < path_count; i++) {
-        if (journal_open(&journals[count], paths[i], draft->arena))
+        if (journal_open(&journals[count], paths[i], builder->arena))
             count++;
         else
-            draft_add_note(draft, "a process is missing, as its journal could not be read: %s",
-                           strerror(errno));
+            builder_add_note(builder, "a process is missing, as its journal could not be read: %s",
+                             strerror(errno));
     }
     qsort(journals, count, sizeof *journals, compare_starts);
     struct lifetime *lifetimes = NULL;
     if (count > 1) {
-        lifetimes = arena_array(draft->arena, count, sizeof *lifetimes);
-        draft_add_note(draft, "%zu processes used OpenCL, and the model has them share the devices",
-                       count);
+        lifetimes = arena_array(builder->arena, count, sizeof *lifetimes);
+        builder_add_note(
+            builder, "%zu processes used OpenCL, and the model has them share the devices", count);
     }
     for (size_t i = 0; i < count; i++) {
-        add_process(draft, &journals[i], lifetimes);
+        add_process(builder, &journals[i], lifetimes);
         journal_close(&journals[i]);
     }
-    timeline_finish(&draft->timeline);
+    timeline_finish(&builder->timeline);
 }

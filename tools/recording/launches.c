@@ -7,13 +7,13 @@
 #include <string.h>
 
 struct counted_kernel {
-    size_t name, number; /* among the draft's texts, and among its kernel names */
+    size_t name, number; /* among the builder's texts, and among its kernel names */
     bool is_counted;
     size_t buffer_count, column_count;
     size_t *buffer_names;
     const struct tally_plan *plan;
     /* Room for one launch's buffers, and for a row_key. */
-    struct draft_buffer *buffers;
+    struct recorded_buffer *buffers;
     uint64_t *key;
 };
 
@@ -34,7 +34,7 @@ struct launch_space {
 
 static struct launch_space *space_of(struct process *process) {
     if (!process->launch_space) {
-        struct arena *arena = process->draft->arena;
+        struct arena *arena = process->builder->arena;
         process->launch_space = ARENA_NEW(arena, struct launch_space);
         process->launch_space->list.text.arena = process->launch_space->row.text.arena = arena;
     }
@@ -44,7 +44,7 @@ static struct launch_space *space_of(struct process *process) {
 static size_t take_name(const struct process *process, struct fields *fields) {
     size_t length;
     const char *name = take_text(process->journal, fields, &length);
-    return dictionary_add(&process->draft->texts, process->draft->arena, name, length);
+    return dictionary_add(&process->builder->texts, process->builder->arena, name, length);
 }
 
 static const struct tally_plan *read_plan(const struct process *process, struct fields *fields,
@@ -52,7 +52,7 @@ static const struct tally_plan *read_plan(const struct process *process, struct 
     size_t counter_count = take_count(process->journal, fields);
     size_t measure_count = measures_before(kernel->buffer_count);
     struct tally_plan *plan =
-        arena_allocate(process->draft->arena, tally_plan_size(counter_count, measure_count));
+        arena_allocate(process->builder->arena, tally_plan_size(counter_count, measure_count));
     *plan = (struct tally_plan){counter_count, measure_count,
                                 take_below(process->journal, fields, counter_count + 1)};
     for (size_t i = 0; kernel->is_counted && i < (counter_count + 1) * measure_count; i++)
@@ -61,26 +61,26 @@ static const struct tally_plan *read_plan(const struct process *process, struct 
 }
 
 const struct counted_kernel *read_kernel(const struct process *process, struct fields fields) {
-    struct draft *draft = process->draft;
+    struct builder *builder = process->builder;
     const struct journal *journal = process->journal;
-    struct counted_kernel *kernel = ARENA_NEW(draft->arena, struct counted_kernel);
+    struct counted_kernel *kernel = ARENA_NEW(builder->arena, struct counted_kernel);
     kernel->name = take_name(process, &fields);
-    const char *name = draft_text(draft, kernel->name);
-    kernel->number = dictionary_add(&draft->kernel_names, draft->arena, name, strlen(name));
+    const char *name = builder_text(builder, kernel->name);
+    kernel->number = dictionary_add(&builder->kernel_names, builder->arena, name, strlen(name));
     kernel->is_counted = take_number(journal, &fields);
     if (!kernel->is_counted)
-        draft_add_note(draft,
-                       "%s is a C function, which has no counters, so its work-groups take "
-                       "no time in the model",
-                       name);
+        builder_add_note(builder,
+                         "%s is a C function, which has no counters, so its work-groups take "
+                         "no time in the model",
+                         name);
     kernel->buffer_count = take_count(journal, &fields);
-    kernel->buffer_names = arena_array(draft->arena, kernel->buffer_count, sizeof(size_t));
+    kernel->buffer_names = arena_array(builder->arena, kernel->buffer_count, sizeof(size_t));
     for (size_t i = 0; i < kernel->buffer_count; i++)
         kernel->buffer_names[i] = take_name(process, &fields);
     kernel->plan = read_plan(process, &fields, kernel);
     kernel->column_count = tally_column_count(kernel->plan);
-    kernel->buffers = arena_array(draft->arena, kernel->buffer_count, sizeof *kernel->buffers);
-    kernel->key = arena_array(draft->arena, KEY_SUMS + kernel->column_count, sizeof(uint64_t));
+    kernel->buffers = arena_array(builder->arena, kernel->buffer_count, sizeof *kernel->buffers);
+    kernel->key = arena_array(builder->arena, KEY_SUMS + kernel->column_count, sizeof(uint64_t));
     return kernel;
 }
 
@@ -88,8 +88,9 @@ size_t read_pe_set(struct process *process, struct fields *fields, size_t count,
     struct number_writer *list = &space_of(process)->list;
     for (size_t i = 0; i < count; i++)
         numbers_add(list, (int64_t)take_below(process->journal, fields, MAX_PES), 1);
-    struct draft_pe_set set = {root, count, draft_add_text(process->draft, numbers_finish(list))};
-    return dictionary_add(&process->draft->pe_sets, process->draft->arena, &set, sizeof set);
+    struct recorded_pe_set set = {root, count,
+                                  builder_add_text(process->builder, numbers_finish(list))};
+    return dictionary_add(&process->builder->pe_sets, process->builder->arena, &set, sizeof set);
 }
 
 static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) {
@@ -107,16 +108,16 @@ static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) 
 
 static struct dictionary_entry look_up_row(struct process *process,
                                            const struct counted_kernel *kernel) {
-    struct draft *draft = process->draft;
+    struct builder *builder = process->builder;
     struct launch_space *space = space_of(process);
-    size_t number = dictionary_add(&space->known_rows, draft->arena, kernel->key,
+    size_t number = dictionary_add(&space->known_rows, builder->arena, kernel->key,
                                    (KEY_SUMS + kernel->column_count) * sizeof(uint64_t));
     struct dictionary_entry *known = &space->known_rows.entries[number];
     if (!known->value) {
         for (size_t i = 0; i < kernel->plan->measure_count; i++)
             numbers_add(&space->row, (int64_t)measure_of(kernel, i), 1);
         const char *text = numbers_finish(&space->row);
-        known->value = 1 + dictionary_add(&draft->rows, draft->arena, text, strlen(text));
+        known->value = 1 + dictionary_add(&builder->rows, builder->arena, text, strlen(text));
     }
     return *known;
 }
@@ -149,7 +150,7 @@ static size_t sort_pieces(struct process *process, const struct piece *piece) {
     size_t count = 0;
     for (; piece; piece = piece->next) {
         if (count == space->piece_capacity)
-            ARENA_PUSH(process->draft->arena, space->pieces, space->piece_capacity, *piece);
+            ARENA_PUSH(process->builder->arena, space->pieces, space->piece_capacity, *piece);
         space->pieces[count++] = *piece;
     }
     if (count > 1)
@@ -192,8 +193,8 @@ static void list_table(struct process *process, const struct counted_kernel *ker
     struct launch_space *space = space_of(process);
     size_t group_count = take_below(process->journal, &table, TALLY_PLACES + 1);
     while (space->column_count < kernel->column_count)
-        ARENA_PUSH(process->draft->arena, space->columns, space->column_count,
-                   arena_array(process->draft->arena, TALLY_PLACES, sizeof(uint64_t)));
+        ARENA_PUSH(process->builder->arena, space->columns, space->column_count,
+                   arena_array(process->builder->arena, TALLY_PLACES, sizeof(uint64_t)));
     for (size_t i = 0; i < kernel->column_count; i++)
         read_column(process, &table, space->columns[i], group_count);
     for (size_t first = 0, end; first < group_count; first = end) {
@@ -218,19 +219,19 @@ static void list_groups(struct process *process, const struct subject *launch,
 static size_t read_buffers(const struct process *process, struct fields *fields,
                            const struct counted_kernel *kernel) {
     for (size_t i = 0; i < kernel->buffer_count; i++) {
-        struct draft_buffer *buffer = &kernel->buffers[i];
+        struct recorded_buffer *buffer = &kernel->buffers[i];
         buffer->name = kernel->buffer_names[i];
         buffer->size = take_number(process->journal, fields);
         buffer->placement = take_below(process->journal, fields, PLACEMENT_COUNT);
         buffer->is_overridden = take_number(process->journal, fields);
         buffer->unit = take_number(process->journal, fields);
     }
-    return dictionary_add(&process->draft->buffer_arrays, process->draft->arena, kernel->buffers,
-                          kernel->buffer_count * sizeof *kernel->buffers);
+    return dictionary_add(&process->builder->buffer_arrays, process->builder->arena,
+                          kernel->buffers, kernel->buffer_count * sizeof *kernel->buffers);
 }
 
 void read_launch(struct process *process, const struct subject *launch,
-                 struct draft_command *command) {
+                 struct recorded_command *command) {
     const struct journal *journal = process->journal;
     struct fields fields = launch->work;
     const struct subject *subject = take_subject(process, &fields);
@@ -258,5 +259,5 @@ void read_launch(struct process *process, const struct subject *launch,
         list_groups(process, launch, kernel);
     else
         process->unfinished_count++;
-    command->groups = draft_add_text(process->draft, numbers_finish(&space_of(process)->list));
+    command->groups = builder_add_text(process->builder, numbers_finish(&space_of(process)->list));
 }

@@ -45,20 +45,21 @@ static const char *command_name(uint64_t type) {
 }
 
 struct queue *read_queue(struct process *process, struct fields fields) {
-    struct draft *draft = process->draft;
-    struct queue *queue = ARENA_NEW(draft->arena, struct queue);
+    struct builder *builder = process->builder;
+    struct queue *queue = ARENA_NEW(builder->arena, struct queue);
     queue->root = (unsigned)take_below(process->journal, &fields, MAX_DEVICES);
     size_t length;
     const char *text = take_text(process->journal, &fields, &length);
-    size_t number = dictionary_add(&draft->texts, draft->arena, text, length);
-    struct draft_device *device = &draft->devices[queue->root];
-    if (device->profile != draft_text(draft, number)) {
+    size_t number = dictionary_add(&builder->texts, builder->arena, text, length);
+    struct recorded_device *device = &builder->devices[queue->root];
+    if (device->profile != builder_text(builder, number)) {
         struct profile profile;
         struct profile_error error;
         if (!profile_parse(text, length, "", &profile, &error))
             journal_refuse(process->journal);
         if (profile_pe_count(&profile) > device->pe_count)
-            *device = (struct draft_device){draft_text(draft, number), profile_pe_count(&profile)};
+            *device =
+                (struct recorded_device){builder_text(builder, number), profile_pe_count(&profile)};
     }
     queue->pes = read_pe_set(process, &fields, take_count(process->journal, &fields), queue->root);
     return queue;
@@ -67,11 +68,11 @@ struct queue *read_queue(struct process *process, struct fields fields) {
 /* Dependencies */
 
 static void depend(const struct process *process, struct subject *earlier) {
-    uint32_t user = (uint32_t)process->draft->command_count + 1;
+    uint32_t user = (uint32_t)process->builder->command_count + 1;
     if (!earlier || !earlier->order.next || earlier->last_user == user)
         return;
     earlier->last_user = user;
-    draft_add_dependency(process->draft, earlier->place);
+    builder_add_dependency(process->builder, earlier->place);
 }
 
 static void depend_on_frontier(const struct process *process, const struct queue *queue) {
@@ -88,7 +89,7 @@ void depend_on_queues(const struct process *process) {
 static void extend_frontier(const struct process *process, struct queue *queue,
                             struct subject *command) {
     if (queue->frontier_count == queue->frontier_capacity)
-        ARENA_PUSH(process->draft->arena, queue->frontier, queue->frontier_capacity, command);
+        ARENA_PUSH(process->builder->arena, queue->frontier, queue->frontier_capacity, command);
     queue->frontier[queue->frontier_count++] = command;
 }
 
@@ -112,7 +113,7 @@ static void join_queue(const struct process *process, struct queue *queue, struc
 /* Commands */
 
 static void read_transfer(struct process *process, const struct subject *transfer,
-                          struct draft_command *command) {
+                          struct recorded_command *command) {
     struct fields fields = transfer->work;
     if (!transfer->done) {
         process->unfinished_count++;
@@ -124,7 +125,7 @@ static void read_transfer(struct process *process, const struct subject *transfe
 }
 
 static void read_enqueued(struct process *process, struct subject *subject,
-                          struct draft_command *command) {
+                          struct recorded_command *command) {
     struct fields fields = subject->order;
     uint64_t type = take_number(process->journal, &fields);
     const struct subject *queue = take_subject(process, &fields);
@@ -143,16 +144,16 @@ static void read_enqueued(struct process *process, struct subject *subject,
     while (has_fields(&fields))
         depend(process, take_subject(process, &fields));
     if (command->kind != RUN_LAUNCH)
-        command->name = draft_add_text(process->draft, command_name(type));
+        command->name = builder_add_text(process->builder, command_name(type));
 }
 
 static void read_wait(const struct process *process, struct subject *subject,
-                      struct draft_command *command) {
+                      struct recorded_command *command) {
     struct fields fields = subject->order;
     depend(process, take_subject(process, &fields));
     struct subject *awaited = take_subject(process, &fields);
     command->kind = RUN_HOST_WAIT;
-    command->name = draft_add_text(process->draft, "host wait");
+    command->name = builder_add_text(process->builder, "host wait");
     if (!awaited->is_queue) {
         depend(process, awaited);
         return;
@@ -167,8 +168,8 @@ static void read_wait(const struct process *process, struct subject *subject,
 }
 
 static void add_command(struct process *process, struct subject *subject, size_t origin) {
-    struct draft *draft = process->draft;
-    struct draft_command command = {.kind = RUN_MARKER};
+    struct builder *builder = process->builder;
+    struct recorded_command command = {.kind = RUN_MARKER};
     if (subject->order_kind == JOURNAL_ENQUEUED) {
         read_enqueued(process, subject, &command);
     } else if (subject->order_kind == JOURNAL_WAIT) {
@@ -176,18 +177,18 @@ static void add_command(struct process *process, struct subject *subject, size_t
     } else {
         struct fields fields = subject->order;
         depend(process, take_subject(process, &fields));
-        command.name = draft_add_text(draft, "user event");
+        command.name = builder_add_text(builder, "user event");
     }
-    if (draft->open_dependencies == 0 && origin != SIZE_MAX)
-        draft_add_dependency(draft, origin);
+    if (builder->open_dependencies == 0 && origin != SIZE_MAX)
+        builder_add_dependency(builder, origin);
     subject->name = (uint32_t)command.name;
     subject->root = (uint8_t)command.root;
-    draft_add_command(draft, &command);
+    builder_add_command(builder, &command);
 }
 
 void add_commands(struct process *process, size_t origin) {
     /* A user event follows a wait that came after it was made, so all need their places first. */
-    size_t place = process->draft->command_count;
+    size_t place = process->builder->command_count;
     for (size_t i = 1; i < process->subject_count; i++)
         if (process->subjects[i].order.next)
             process->subjects[i].place = (uint32_t)place++;

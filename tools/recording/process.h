@@ -1,8 +1,8 @@
-/* One process's journal, sorted by what each record is about, while it is added to a draft. */
+/* One process's journal, sorted by what each record is about, while it is added to a builder. */
 #ifndef MANYCL_TOOLS_RECORDING_PROCESS_H
 #define MANYCL_TOOLS_RECORDING_PROCESS_H
 
-#include "tools/recording/draft.h"
+#include "tools/recording/builder.h"
 #include "tools/recording/journal_reader.h"
 
 /* A JOURNAL_RUN or JOURNAL_TABLE record. */
@@ -30,7 +30,7 @@ struct subject {
 };
 
 struct process {
-    struct draft *draft;
+    struct builder *builder;
     const struct journal *journal;
     struct subject *subjects;
     size_t subject_count;
@@ -48,12 +48,12 @@ static inline struct subject *take_subject(const struct process *process, struct
 
 const struct counted_kernel *read_kernel(const struct process *process, struct fields fields);
 
-/* Returns its number among the draft's sets. */
+/* Returns its number among the builder's sets. */
 size_t read_pe_set(struct process *process, struct fields *fields, size_t count, unsigned root);
 
 /* Fills in all that the launch's own records say. */
 void read_launch(struct process *process, const struct subject *launch,
-                 struct draft_command *command);
+                 struct recorded_command *command);
 
 /* In ordering.c. */
 
@@ -63,7 +63,7 @@ struct queue *read_queue(struct process *process, struct fields fields);
  * that is SIZE_MAX. */
 void add_commands(struct process *process, size_t origin);
 
-/* Makes the draft's next command follow all that the process enqueued. */
+/* Makes the builder's next command follow all that the process enqueued. */
 void depend_on_queues(const struct process *process);
 
 #endif

@@ -17,7 +17,7 @@ struct track_place {
 struct slice {
     uint64_t start, end;                /* nanoseconds */
     size_t first_command, last_command; /* in the run */
-    size_t name;                        /* among the draft's texts */
+    size_t name;                        /* among the builder's texts */
     uint64_t group_count;
 };
 

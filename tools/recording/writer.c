@@ -1,6 +1,6 @@
 /* Builds the JSON document. When memory runs out a value is NULL, which makes all that would hold
  * it NULL too, so only the whole needs a check. */
-#include "tools/recording/writer.h"
+#include "tools/recording/builder.h"
 
 #include "common/thread.h"
 
@@ -32,48 +32,48 @@ static json_t *with_number(json_t *object, const char *key, uint64_t number) {
 }
 
 /* JSON must be UTF-8, which names need not be. */
-static json_t *text(const struct draft *draft, const char *bytes) {
+static json_t *text(const struct builder *builder, const char *bytes) {
     json_t *string = json_string(bytes);
     if (string)
         return string;
-    struct text escaped = {.arena = draft->arena};
+    struct text escaped = {.arena = builder->arena};
     for (const unsigned char *c = (const unsigned char *)bytes; *c; c++)
         text_format(&escaped, *c < 0x80 ? "%c" : "\\x%02x", *c);
     return json_string(escaped.data);
 }
 
-static json_t *texts(const struct draft *draft, const struct dictionary *dictionary) {
+static json_t *texts(const struct builder *builder, const struct dictionary *dictionary) {
     json_t *array = json_array();
     for (size_t i = 0; i < dictionary->count; i++)
-        array = append(array, text(draft, dictionary->entries[i].key));
+        array = append(array, text(builder, dictionary->entries[i].key));
     return array;
 }
 
 /* The command graph */
 
 /* Only the devices that were used are listed. */
-static size_t device_number(const struct draft *draft, uint64_t root) {
+static size_t device_number(const struct builder *builder, uint64_t root) {
     size_t number = 0;
     for (uint64_t i = 0; i < root; i++)
-        number += draft->devices[i].profile != NULL;
+        number += builder->devices[i].profile != NULL;
     return number;
 }
 
-static json_t *devices(const struct draft *draft) {
+static json_t *devices(const struct builder *builder) {
     json_t *array = json_array();
     for (size_t i = 0; i < MAX_DEVICES; i++)
-        if (draft->devices[i].profile)
-            array = append(array,
-                           with(json_object(), "profile", text(draft, draft->devices[i].profile)));
+        if (builder->devices[i].profile)
+            array = append(
+                array, with(json_object(), "profile", text(builder, builder->devices[i].profile)));
     return array;
 }
 
-static json_t *pe_sets(const struct draft *draft) {
+static json_t *pe_sets(const struct builder *builder) {
     json_t *array = json_array();
-    for (size_t i = 0; i < draft->pe_sets.count; i++) {
-        const struct draft_pe_set *set = draft->pe_sets.entries[i].key;
-        json_t *entry = with_number(json_object(), "device", device_number(draft, set->root));
-        array = append(array, with(entry, "pes", json_string(draft_text(draft, set->pes))));
+    for (size_t i = 0; i < builder->pe_sets.count; i++) {
+        const struct recorded_pe_set *set = builder->pe_sets.entries[i].key;
+        json_t *entry = with_number(json_object(), "device", device_number(builder, set->root));
+        array = append(array, with(entry, "pes", json_string(builder_text(builder, set->pes))));
     }
     return array;
 }
@@ -85,11 +85,12 @@ static json_t *operations(void) {
     return array;
 }
 
-static json_t *buffers(const struct draft *draft, const struct dictionary_entry *list) {
+static json_t *buffers(const struct builder *builder, const struct dictionary_entry *list) {
     json_t *array = json_array();
-    const struct draft_buffer *buffer = list->key;
+    const struct recorded_buffer *buffer = list->key;
     for (size_t i = 0; i < list->size / sizeof *buffer; i++) {
-        json_t *entry = with(json_object(), "name", text(draft, draft_text(draft, buffer[i].name)));
+        json_t *entry =
+            with(json_object(), "name", text(builder, builder_text(builder, buffer[i].name)));
         entry = with_number(entry, "size", buffer[i].size);
         entry = with(entry, "placement", json_string(placement_words[buffer[i].placement]));
         if (buffer[i].is_overridden)
@@ -99,11 +100,11 @@ static json_t *buffers(const struct draft *draft, const struct dictionary_entry 
     return array;
 }
 
-static json_t *with_launch(json_t *entry, const struct draft *draft,
-                           const struct draft_command *launch) {
-    const struct draft_pe_set *pes = draft->pe_sets.entries[launch->pes].key;
+static json_t *with_launch(json_t *entry, const struct builder *builder,
+                           const struct recorded_command *launch) {
+    const struct recorded_pe_set *pes = builder->pe_sets.entries[launch->pes].key;
     entry = with_number(entry, "kernel", launch->kernel);
-    if (pes->count < draft->devices[launch->root].pe_count)
+    if (pes->count < builder->devices[launch->root].pe_count)
         entry = with_number(entry, "pes", launch->pes);
     if (launch->reserved_count > 0)
         entry = with_number(entry, "reserved", launch->reserved_count);
@@ -112,40 +113,42 @@ static json_t *with_launch(json_t *entry, const struct draft *draft,
     entry = with(entry, "may_wait", json_boolean(launch->may_wait));
     entry = with_number(entry, "group_size", launch->group_size);
     entry = with_number(entry, "local_memory", launch->local_memory_size);
-    entry = with(entry, "buffers", buffers(draft, &draft->buffer_arrays.entries[launch->buffers]));
-    return with(entry, "groups", json_string_nocheck(draft_text(draft, launch->groups)));
+    entry =
+        with(entry, "buffers", buffers(builder, &builder->buffer_arrays.entries[launch->buffers]));
+    return with(entry, "groups", json_string_nocheck(builder_text(builder, launch->groups)));
 }
 
-static json_t *command_entry(const struct draft *draft, const struct draft_command *command) {
+static json_t *command_entry(const struct builder *builder,
+                             const struct recorded_command *command) {
     json_t *entry = with(json_object(), "kind", json_string(command_kind_words[command->kind]));
-    entry = with_number(entry, "device", device_number(draft, command->root));
+    entry = with_number(entry, "device", device_number(builder, command->root));
     if (command->kind == RUN_LAUNCH)
-        return with_launch(entry, draft, command);
-    entry = with(entry, "name", json_string(draft_text(draft, command->name)));
+        return with_launch(entry, builder, command);
+    entry = with(entry, "name", json_string(builder_text(builder, command->name)));
     if (command->kind != RUN_TRANSFER)
         return entry;
     entry = with(entry, "route", json_string(route_words[command->route]));
     return with_number(entry, "bytes", command->bytes);
 }
 
-static json_t *graph(struct draft *draft) {
+static json_t *graph(struct builder *builder) {
     json_t *commands = json_array();
-    for (size_t i = 0; i < draft->commands.count; i++)
-        commands = append(commands, command_entry(draft, draft->commands.entries[i].key));
+    for (size_t i = 0; i < builder->commands.count; i++)
+        commands = append(commands, command_entry(builder, builder->commands.entries[i].key));
     json_t *data = with_number(json_object(), "version", RECORDING_VERSION);
-    data = with(data, "program", text(draft, draft->program));
-    data = with(data, "policy", json_string(policy_words[draft->policy]));
-    data = with(data, "notes", texts(draft, &draft->notes));
-    data = with(data, "devices", devices(draft));
-    data = with(data, "pe_sets", pe_sets(draft));
-    data = with(data, "kernels", texts(draft, &draft->kernel_names));
+    data = with(data, "program", text(builder, builder->program));
+    data = with(data, "policy", json_string(policy_words[builder->policy]));
+    data = with(data, "notes", texts(builder, &builder->notes));
+    data = with(data, "devices", devices(builder));
+    data = with(data, "pe_sets", pe_sets(builder));
+    data = with(data, "kernels", texts(builder, &builder->kernel_names));
     data = with(data, "operations", operations());
-    data = with(data, "work", texts(draft, &draft->rows));
+    data = with(data, "work", texts(builder, &builder->rows));
     data = with(data, "commands", commands);
-    data = with(data, "sequence", json_string_nocheck(numbers_finish(&draft->sequence)));
+    data = with(data, "sequence", json_string_nocheck(numbers_finish(&builder->sequence)));
     data = with(data, "dependency_counts",
-                json_string_nocheck(numbers_finish(&draft->dependency_counts)));
-    return with(data, "dependencies", json_string_nocheck(numbers_finish(&draft->dependencies)));
+                json_string_nocheck(numbers_finish(&builder->dependency_counts)));
+    return with(data, "dependencies", json_string_nocheck(numbers_finish(&builder->dependencies)));
 }
 
 /* The timeline. Each area of each process is one process of the trace. */
@@ -156,63 +159,63 @@ static json_t *event(const char *phase, json_t *name, uint64_t area, uint64_t la
     return with_number(entry, "tid", area * LANES_IN_AN_AREA + lane);
 }
 
-static json_t *label(const struct draft *draft, const char *what, uint64_t area, uint64_t lane,
+static json_t *label(const struct builder *builder, const char *what, uint64_t area, uint64_t lane,
                      const char *name) {
     return with(event("M", json_string(what), area, lane), "args",
-                with(json_object(), "name", text(draft, name)));
+                with(json_object(), "name", text(builder, name)));
 }
 
-static const char *area_name(const struct draft *draft, struct track_place place) {
-    const char *process = draft->process_names[place.process];
+static const char *area_name(const struct builder *builder, struct track_place place) {
+    const char *process = builder->process_names[place.process];
     if (place.area >= AREA_TRANSFERS)
-        return arena_format(draft->arena, "%s: %s", process,
+        return arena_format(builder->arena, "%s: %s", process,
                             place.area == AREA_WAITS ? "host waits" : "transfers");
-    return arena_format(draft->arena, "%s: device %zu, in host time", process,
-                        device_number(draft, place.area));
+    return arena_format(builder->arena, "%s: device %zu, in host time", process,
+                        device_number(builder, place.area));
 }
 
-static json_t *slice_event(const struct draft *draft, const struct slice *slice, uint64_t area,
+static json_t *slice_event(const struct builder *builder, const struct slice *slice, uint64_t area,
                            uint64_t lane) {
     const char *name =
-        slice->name == SEVERAL_NAMES ? "several commands" : draft_text(draft, slice->name);
+        slice->name == SEVERAL_NAMES ? "several commands" : builder_text(builder, slice->name);
     json_t *details = with_number(json_object(), "command", slice->first_command);
     if (slice->last_command != slice->first_command)
         details = with_number(details, "merged_up_to_command", slice->last_command);
     if (slice->group_count > 0)
         details = with_number(details, "work_groups", slice->group_count);
-    json_t *entry = event("X", text(draft, name), area, lane);
-    entry =
-        with(entry, "ts", json_real((double)(slice->start - draft->timeline.start) / MICROSECOND));
+    json_t *entry = event("X", text(builder, name), area, lane);
+    entry = with(entry, "ts",
+                 json_real((double)(slice->start - builder->timeline.start) / MICROSECOND));
     entry = with(entry, "dur", json_real((double)(slice->end - slice->start) / MICROSECOND));
     return with(entry, "args", details);
 }
 
-static json_t *trace_events(const struct draft *draft) {
+static json_t *trace_events(const struct builder *builder) {
     json_t *events = json_array();
     struct dictionary areas = {0};
-    for (size_t i = 0; i < draft->timeline.track_count; i++) {
-        const struct track *track = &draft->timeline.tracks[i];
+    for (size_t i = 0; i < builder->timeline.track_count; i++) {
+        const struct track *track = &builder->timeline.tracks[i];
         struct track_place place = track->place;
         size_t known_count = areas.count;
         size_t area =
-            1 + dictionary_add(&areas, draft->arena, &place, offsetof(struct track_place, lane));
+            1 + dictionary_add(&areas, builder->arena, &place, offsetof(struct track_place, lane));
         if (areas.count > known_count)
-            events = append(
-                events, label(draft, "process_name", area, place.lane, area_name(draft, place)));
+            events = append(events, label(builder, "process_name", area, place.lane,
+                                          area_name(builder, place)));
         const char *name =
-            arena_format(draft->arena, "%s %llu", place.area < AREA_TRANSFERS ? "PE" : "thread",
+            arena_format(builder->arena, "%s %llu", place.area < AREA_TRANSFERS ? "PE" : "thread",
                          (unsigned long long)place.lane);
-        events = append(events, label(draft, "thread_name", area, place.lane, name));
+        events = append(events, label(builder, "thread_name", area, place.lane, name));
         for (size_t j = 0; j < track->slice_count; j++)
-            events = append(events, slice_event(draft, &track->slices[j], area, place.lane));
+            events = append(events, slice_event(builder, &track->slices[j], area, place.lane));
     }
     return events;
 }
 
-bool write_recording(struct draft *draft, FILE *file) {
+bool write_recording(struct builder *builder, FILE *file) {
     /* Some viewers stop at the first member that they do not know. */
-    json_t *document = with(json_object(), "traceEvents", trace_events(draft));
-    document = with(document, RECORDING_KEY, graph(draft));
+    json_t *document = with(json_object(), "traceEvents", trace_events(builder));
+    document = with(document, RECORDING_KEY, graph(builder));
     errno = ENOMEM;
     bool is_written =
         document &&

@@ -12,7 +12,7 @@ void begin_group(struct watcher *watcher, const struct check_item *item) {
     watcher->running_count = group_size_of(launch);
     watcher->stopped_count = watcher->ended_count = 0;
     watcher->has_diverged = false;
-    /* The records can stay: those of another group count for nothing in local memory. */
+    /* The records can stay: in local memory, those of another work-group are ignored. */
     for (size_t i = 0; i < launch->map->object_count; i++) {
         const struct region *region = &watcher->regions[i];
         if (region->origins)
@@ -28,7 +28,7 @@ static void begin_epoch(struct watcher *watcher, enum scope scope) {
         (*stamp & ~below_group) | ((*stamp + (UINT64_C(1) << RECORD_EPOCH_SHIFT)) & below_group);
 }
 
-/* Every work-item has run in this turn. Returns whether all stopped at one site. */
+/* Every work-item has run in this phase. Returns whether all stopped at one site. */
 static bool check_stops(struct watcher *watcher) {
     struct checked_launch *launch = watcher->launch;
     const uint32_t *stops = watcher->stops;
@@ -44,8 +44,9 @@ static bool check_stops(struct watcher *watcher) {
     if (waiting_count == size)
         return true;
     watcher->fault_count++;
-    report_divergence((struct deed){launch, stops[waiting], watcher->group, waiting}, waiting_count,
-                      (struct deed){launch, stops[other], watcher->group, other});
+    report_divergence((struct instance){launch, stops[waiting], watcher->group, waiting},
+                      waiting_count,
+                      (struct instance){launch, stops[other], watcher->group, other});
     return false;
 }
 
@@ -56,7 +57,7 @@ void note_stop(struct watcher *watcher, const struct check_item *item) {
     if (++watcher->stopped_count < watcher->running_count)
         return;
     watcher->has_diverged = watcher->has_diverged || !check_stops(watcher);
-    /* After that fault, races across barriers would only be its echoes. */
+    /* After a divergent barrier, races across barriers follow from it, and are not reported. */
     if (watcher->has_diverged || site->fences & CHECK_LOCAL_FENCE)
         begin_epoch(watcher, SCOPE_LOCAL);
     if (watcher->has_diverged || site->fences & CHECK_GLOBAL_FENCE)

@@ -1,7 +1,7 @@
 /* What `manycl report` and `manycl plan` share: a recording, and the arrays to replay it on.
  * Whatever fails here complains and ends the program. */
-#ifndef MANYCL_TOOLS_ANALYSIS_STUDY_H
-#define MANYCL_TOOLS_ANALYSIS_STUDY_H
+#ifndef MANYCL_TOOLS_ANALYSIS_SCENARIO_H
+#define MANYCL_TOOLS_ANALYSIS_SCENARIO_H
 
 #include "common/settings.h"
 #include "model/replay.h"
@@ -10,7 +10,7 @@
 
 #include <jansson.h>
 
-struct study {
+struct scenario {
     /* From the command line. The last entry of a list serves the devices that remain. */
     const char *path;
     struct settings asked; /* only the profiles and the PE counts */
@@ -26,43 +26,43 @@ struct study {
 };
 
 /* clang-format off */
-#define STUDY_OPTIONS \
+#define SCENARIO_OPTIONS \
     {"profile", required_argument, NULL, 'f'}, {"pes", required_argument, NULL, 'n'}, \
     {"json", no_argument, NULL, 'j'}, HELP_AND_END
 /* clang-format on */
 
 /* Takes one of those from next_option, or the recording's path. */
-void study_take_option(struct study *study, const struct command_line *line, int option);
+void scenario_take_option(struct scenario *scenario, const struct command_line *line, int option);
 
-void study_open(struct study *study, const struct command_line *line);
-void study_close(struct study *study);
+void scenario_open(struct scenario *scenario, const struct command_line *line);
+void scenario_close(struct scenario *scenario);
 
 /* Takes over `note`, which format_text made. */
-void study_add_note(struct study *study, char *note);
+void scenario_add_note(struct scenario *scenario, char *note);
 
 /* The index of a kernel name. One that the run does not have is a usage error. */
-size_t study_find_kernel(const struct study *study, const struct command_line *line,
-                         const char *name, size_t length);
+size_t scenario_find_kernel(const struct scenario *scenario, const struct command_line *line,
+                            const char *name, size_t length);
 
-void must_replay(const struct study *study, enum replay_status status);
+void must_replay(const struct scenario *scenario, enum replay_status status);
 
 /* Cycles are those of the first device's first class of PEs. */
-uint64_t study_cycles(const struct study *study, picoseconds time);
+uint64_t scenario_cycles(const struct scenario *scenario, picoseconds time);
 
 struct phrase {
     char text[64];
 };
 
 /* Such as "3000 cycles (5 us)". */
-struct phrase describe_time(const struct study *study, picoseconds time);
+struct phrase describe_time(const struct scenario *scenario, picoseconds time);
 
 /* The opening lines of the text, which say that its times are modelled, and the closing ones. */
-void print_heading(const struct study *study);
-void print_notes(const struct study *study);
+void print_heading(const struct scenario *scenario);
+void print_notes(const struct scenario *scenario);
 
 /* An object with the same as those. */
-json_t *study_as_json(const struct study *study);
-json_t *cycles_as_json(const struct study *study, picoseconds time);
+json_t *scenario_as_json(const struct scenario *scenario);
+json_t *cycles_as_json(const struct scenario *scenario, picoseconds time);
 
 /* These take over `value`. */
 void must_set(json_t *object, const char *key, json_t *value);

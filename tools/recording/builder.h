@@ -1,32 +1,35 @@
-/* A recording on its way from the journals to the file. All that can repeat is in dictionaries. */
-#ifndef MANYCL_TOOLS_RECORDING_DRAFT_H
-#define MANYCL_TOOLS_RECORDING_DRAFT_H
+/* Builds a recording from journals, for writer.c to save. All that can repeat is in dictionaries.
+ */
+#ifndef MANYCL_TOOLS_RECORDING_BUILDER_H
+#define MANYCL_TOOLS_RECORDING_BUILDER_H
 
 #include "common/settings.h"
 #include "tools/recording/format.h"
 #include "tools/recording/number_list.h"
 #include "tools/recording/timeline.h"
 
+#include <stdio.h>
+
 /* A program may give a device another size between its contexts. This is the largest. */
-struct draft_device {
+struct recorded_device {
     const char *profile; /* NULL if no command ran on it */
     unsigned pe_count;
 };
 
-/* These three are keys, so all their members have one size. */
+/* These three are dictionary keys, so their members all have one size, which leaves no padding. */
 
-struct draft_pe_set {
+struct recorded_pe_set {
     uint64_t root, count;
     uint64_t pes; /* a text */
 };
 
-struct draft_buffer {
+struct recorded_buffer {
     uint64_t name; /* a text */
     uint64_t size, placement, is_overridden;
     uint64_t unit; /* bytes for each that the counters speak of */
 };
 
-struct draft_command {
+struct recorded_command {
     uint64_t kind, name; /* an enum run_command_kind, and a text */
     uint64_t root;
     uint64_t route, bytes;
@@ -35,11 +38,11 @@ struct draft_command {
     uint64_t buffers, groups; /* an array of buffers, and a text */
 };
 
-struct draft {
+struct builder {
     struct arena *arena;
     const char *program;
     enum scheduler_policy policy;
-    struct draft_device devices[MAX_DEVICES]; /* by root */
+    struct recorded_device devices[MAX_DEVICES]; /* by root */
     struct dictionary texts, notes, kernel_names, rows, pe_sets, buffer_arrays, commands;
 
     /* For each command of the run. */
@@ -52,20 +55,27 @@ struct draft {
     size_t process_count;
 };
 
-struct draft *draft_create(struct arena *arena, const char *program);
+struct builder *builder_create(struct arena *arena, const char *program);
 
 /* Returns its number among the texts. */
-size_t draft_add_text(struct draft *draft, const char *text);
+size_t builder_add_text(struct builder *builder, const char *text);
 
-static inline const char *draft_text(const struct draft *draft, size_t number) {
-    return draft->texts.entries[number].key;
+static inline const char *builder_text(const struct builder *builder, size_t number) {
+    return builder->texts.entries[number].key;
 }
 
 /* A sentence that is there already is not added again. */
-void draft_add_note(struct draft *draft, const char *format, ...) PRINTF_LIKE(2, 3);
+void builder_add_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Appends a command to the run. Its dependencies come first, each by its place in the run. */
-void draft_add_dependency(struct draft *draft, size_t command);
-void draft_add_command(struct draft *draft, const struct draft_command *command);
+void builder_add_dependency(struct builder *builder, size_t command);
+void builder_add_command(struct builder *builder, const struct recorded_command *command);
+
+/* journals.c: what cannot be read gets a note. A damaged journal jumps to the arena's escape. */
+void add_journals(struct builder *builder, const char *const *paths, size_t path_count);
+
+/* writer.c: a Chrome trace that also holds the command graph. The builder must have a device.
+ * False, with errno set, on failure. */
+bool write_recording(struct builder *builder, FILE *file);
 
 #endif

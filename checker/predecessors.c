@@ -1,8 +1,8 @@
 /* Sets of finished commands, as rings of bits. */
-#include "checker/precedents.h"
+#include "checker/predecessors.h"
 
 static size_t word_of(uint64_t serial) {
-    return serial % PRECEDENT_WINDOW / 64;
+    return serial % PREDECESSOR_WINDOW / 64;
 }
 
 static uint64_t bit_of(uint64_t serial) {
@@ -10,25 +10,25 @@ static uint64_t bit_of(uint64_t serial) {
 }
 
 /* Moves the window on. The commands that enter it are not members. */
-static void advance(struct precedents *set, uint64_t latest) {
-    uint64_t last_cleared = smaller_of(latest, set->latest + PRECEDENT_WINDOW);
+static void advance(struct predecessors *set, uint64_t latest) {
+    uint64_t last_cleared = smaller_of(latest, set->latest + PREDECESSOR_WINDOW);
     for (uint64_t serial = set->latest + 1; serial <= last_cleared; serial++)
         set->words[word_of(serial)] &= ~bit_of(serial);
     set->latest = larger_of(set->latest, latest);
 }
 
-bool precedents_have(const struct precedents *set, uint64_t serial) {
-    return serial <= set->latest && (set->latest - serial >= PRECEDENT_WINDOW ||
+bool predecessors_have(const struct predecessors *set, uint64_t serial) {
+    return serial <= set->latest && (set->latest - serial >= PREDECESSOR_WINDOW ||
                                      (set->words[word_of(serial)] & bit_of(serial)) != 0);
 }
 
-void precedents_add(struct precedents *set, uint64_t serial) {
+void predecessors_add(struct predecessors *set, uint64_t serial) {
     advance(set, serial);
     set->words[word_of(serial)] |= bit_of(serial);
 }
 
-void precedents_merge(struct precedents *set, const struct precedents *more) {
-    struct precedents other = *more;
+void predecessors_merge(struct predecessors *set, const struct predecessors *more) {
+    struct predecessors other = *more;
     advance(&other, set->latest);
     advance(set, other.latest);
     for (size_t i = 0; i < COUNT_OF(set->words); i++)

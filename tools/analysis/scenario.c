@@ -1,0 +1,192 @@
+#include "tools/analysis/scenario.h"
+
+#include "common/quantity.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The command line */
+
+void scenario_take_option(struct scenario *scenario, const struct command_line *line, int option) {
+    const char *accepted = NULL;
+    switch (option) {
+    case 'f': scenario->asked.profiles = optarg; break;
+    case 'n': accepted = settings_read(&scenario->asked, "MANYCL_PES", optarg); break;
+    case 'j': scenario->wants_json = true; break;
+    default: take_operand(line, &scenario->path);
+    }
+    if (accepted)
+        usage_error(line, "--pes is '%s', but accepts %s", optarg, accepted);
+}
+
+size_t scenario_find_kernel(const struct scenario *scenario, const struct command_line *line,
+                            const char *name, size_t length) {
+    const struct run *run = scenario->run;
+    char known[400] = "";
+    for (size_t i = 0; i < run->kernel_count; i++) {
+        const char *other = run->kernel_names[i];
+        if (strlen(other) == length && memcmp(other, name, length) == 0)
+            return i;
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", other);
+    }
+    usage_error(line, "%s has no kernel '%.*s'; it has %s", scenario->path, (int)length, name,
+                *known ? known : "none");
+}
+
+/* Opening */
+
+static void choose_profiles(struct scenario *scenario, const struct command_line *line) {
+    struct profile given[MAX_DEVICES];
+    struct profile_error error;
+    unsigned count =
+        scenario->asked.profiles ? profile_load_list(scenario->asked.profiles, given, &error) : 0;
+    if (scenario->asked.profiles && count == 0) {
+        complain("%s", error.message);
+        exit(EXIT_FAILURE);
+    }
+    unsigned device_count = scenario->run->device_count, sizes = scenario->asked.pe_list_length;
+    if (larger_of(count, sizes) > device_count)
+        usage_error(line, "%s lists %u devices, but %s has %u",
+                    count > sizes ? "--profile" : "--pes", (unsigned)larger_of(count, sizes),
+                    scenario->path, device_count);
+    for (unsigned i = 0; i < device_count; i++) {
+        scenario->profiles[i] =
+            count ? given[smaller_of(i, count - 1)] : scenario->run->devices[i].profile;
+        if (sizes)
+            profile_resize(&scenario->profiles[i],
+                           scenario->asked.pe_counts[smaller_of(i, sizes - 1)]);
+    }
+}
+
+static void note_kernels_that_do_not_fit(struct scenario *scenario) {
+    const struct run *run = scenario->run;
+    bool *is_noted = must_have(calloc(run->kernel_count + 1, sizeof *is_noted));
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        const struct profile *profile = &scenario->profiles[run->commands[i].device];
+        if (run->commands[i].kind != RUN_LAUNCH || is_noted[launch->kernel])
+            continue;
+        bool is_too_wide = launch->group_size > profile->largest_group;
+        if (!is_too_wide && launch->local_memory_size <= profile->local_memory_size)
+            continue;
+        is_noted[launch->kernel] = scenario->has_misfit = true;
+        scenario_add_note(
+            scenario,
+            format_text("%s would not fit %s: its work-groups have %" PRIu64
+                        " %s, and the limit is %" PRIu64 ". It is replayed as if it did.",
+                        run->kernel_names[launch->kernel], profile->name,
+                        is_too_wide ? launch->group_size : launch->local_memory_size,
+                        is_too_wide ? "work-items" : "bytes of local memory",
+                        is_too_wide ? profile->largest_group : profile->local_memory_size));
+    }
+    free(is_noted);
+}
+
+void scenario_open(struct scenario *scenario, const struct command_line *line) {
+    if (!scenario->path)
+        usage_error(line, "a recording is needed");
+    if (!recording_read(scenario->path, &scenario->recording)) {
+        complain("%s", scenario->recording.problem);
+        exit(EXIT_FAILURE);
+    }
+    scenario->run = &scenario->recording.run;
+    choose_profiles(scenario, line);
+    for (size_t i = 0; i < scenario->recording.note_count; i++)
+        scenario_add_note(scenario, format_text("%s", scenario->recording.notes[i]));
+    note_kernels_that_do_not_fit(scenario);
+}
+
+void scenario_close(struct scenario *scenario) {
+    for (size_t i = 0; i < scenario->note_count; i++)
+        free(scenario->notes[i]);
+    free(scenario->notes);
+    recording_free(&scenario->recording);
+}
+
+void scenario_add_note(struct scenario *scenario, char *note) {
+    scenario->notes =
+        must_have(reallocarray(scenario->notes, scenario->note_count + 1, sizeof note));
+    scenario->notes[scenario->note_count++] = note;
+}
+
+void must_replay(const struct scenario *scenario, enum replay_status status) {
+    if (status == REPLAY_DONE)
+        return;
+    complain("%s: %s", scenario->path, replay_problem(status));
+    exit(EXIT_FAILURE);
+}
+
+/* Text */
+
+uint64_t scenario_cycles(const struct scenario *scenario, picoseconds time) {
+    return time_in_cycles(&scenario->profiles[0], time);
+}
+
+struct phrase describe_time(const struct scenario *scenario, picoseconds time) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double amount = (double)time / 1000;
+    size_t unit = 0;
+    for (; amount >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1000;
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 " cycles (%.4g %s)",
+             scenario_cycles(scenario, time), amount, units[unit]);
+    return phrase;
+}
+
+void print_heading(const struct scenario *scenario) {
+    printf("Program: %s\n", scenario->recording.program);
+    for (unsigned device = 0; device < scenario->run->device_count; device++) {
+        const struct profile *profile = &scenario->profiles[device];
+        unsigned pe_count = profile_pe_count(profile);
+        printf("Device %u: profile %s, %u PE%s", device, profile->name, pe_count,
+               pe_count == 1 ? "" : "s");
+        for (unsigned i = 0; profile->class_count > 1 && i < profile->class_count; i++)
+            printf("%s%" PRIu64 " %s%s", i ? ", " : " (", profile->classes[i].count,
+                   profile->classes[i].name, i + 1 == profile->class_count ? ")" : "");
+        putchar('\n');
+    }
+    printf("All times are modelled, not measured. Cycles are at %s.\n",
+           quantity_format(QUANTITY_FREQUENCY, scenario->profiles[0].classes[0].clock).text);
+}
+
+void print_notes(const struct scenario *scenario) {
+    for (size_t i = 0; i < scenario->note_count; i++)
+        printf("%sNote: %s\n", i ? "" : "\n", scenario->notes[i]);
+}
+
+/* JSON */
+
+void must_set(json_t *object, const char *key, json_t *value) {
+    must_have(json_object_set_new(object, key, value) == 0 ? object : NULL);
+}
+
+void must_append(json_t *array, json_t *value) {
+    must_have(json_array_append_new(array, value) == 0 ? array : NULL);
+}
+
+json_t *cycles_as_json(const struct scenario *scenario, picoseconds time) {
+    return json_integer((json_int_t)scenario_cycles(scenario, time));
+}
+
+json_t *scenario_as_json(const struct scenario *scenario) {
+    json_t *devices = json_array(), *notes = json_array();
+    for (unsigned device = 0; device < scenario->run->device_count; device++)
+        must_append(devices, json_pack("{ss si}", "profile", scenario->profiles[device].name, "pes",
+                                       (int)profile_pe_count(&scenario->profiles[device])));
+    for (size_t i = 0; i < scenario->note_count; i++)
+        must_append(notes, json_string(scenario->notes[i]));
+    return must_have(json_pack("{ss sb ss sI so so}", "time", "modelled", "kernels_fit",
+                               !scenario->has_misfit, "program", scenario->recording.program,
+                               "clock_hz", (json_int_t)scenario->profiles[0].classes[0].clock,
+                               "devices", devices, "notes", notes));
+}
+
+void print_json(json_t *value) {
+    char *text = must_have(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
+    puts(text);
+    free(text);
+    json_decref(value);
+}
