@@ -59,10 +59,6 @@ static double price_on_device(const struct sample *sample, float *const columns[
         event_time(event, CL_PROFILING_COMMAND_END) - event_time(event, CL_PROFILING_COMMAND_START);
 
     MUST(clReleaseEvent(event));
-    MUST(clReleaseCommandQueue(queue));
-    MUST(clReleaseKernel(kernel));
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        MUST(clReleaseMemObject(buffers[column]));
     return time;
 }
 
@@ -71,7 +67,7 @@ int main(int argc, char **argv) {
                                        blackScholes_source);
     float *columns[COLUMN_COUNT];
     for (int column = 0; column < COLUMN_COUNT; column++)
-        columns[column] = allocate(size, sizeof(float));
+        columns[column] = sample_array(size, sizeof(float));
     for (size_t i = 0; i < size; i++) {
         columns[SPOT][i] = (float)(5 + 95 * random_fraction());
         columns[STRIKE][i] = (float)(5 + 95 * random_fraction());
@@ -85,8 +81,6 @@ int main(int argc, char **argv) {
     size_t mismatches = 0;
     for (size_t i = 0; i < size; i++)
         mismatches += !is_priced_right(columns, i);
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        free(columns[column]);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

@@ -56,10 +56,6 @@ static cl_uint search_on_device(const struct sample *sample, cl_int *values) {
     MUST(clEnqueueBarrier(queue));
     MUST(clEnqueueReadBuffer(queue, match_buffer, CL_TRUE, 0, sizeof match, &match, 0, NULL, NULL));
 
-    MUST(clReleaseKernel(kernel));
-    MUST(clReleaseCommandQueue(queue));
-    MUST(clReleaseMemObject(match_buffer));
-    MUST(clReleaseMemObject(value_buffer));
     return match;
 }
 
@@ -69,7 +65,7 @@ int main(int argc, char **argv) {
                     options, linearsearch_source);
     if (!task_count)
         task_count = sample.pe_count;
-    cl_int *values = allocate(size, sizeof *values);
+    cl_int *values = sample_array(size, sizeof *values);
     for (size_t i = 0; i < size; i++)
         values[i] = (cl_int)(random_fraction() * (double)size / 4);
 
@@ -82,7 +78,6 @@ int main(int argc, char **argv) {
         printf("the first match is at index %u\n", match);
 
     bool differs = match != search_in_c(values);
-    free(values);
     sample_close(&sample);
     return report_mismatches(differs);
 }

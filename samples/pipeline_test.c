@@ -36,7 +36,7 @@ static size_t matrix_bytes(void) {
 
 /* Small whole numbers keep every sum exact, so the results must match bit for bit. */
 static float *random_matrix(void) {
-    float *values = allocate(size * size, sizeof *values);
+    float *values = sample_array(size * size, sizeof *values);
     for (size_t i = 0; i < size * size; i++)
         values[i] = (float)(int)(random_fraction() * 17) - 8;
     return values;
@@ -45,7 +45,7 @@ static float *random_matrix(void) {
 static struct stage open_stage(const struct sample *sample, const char *name, size_t pe_count) {
     struct stage stage = {name, sample_kernel(sample, name),
                           sample_queue(sample, CL_QUEUE_PROFILING_ENABLE),
-                          allocate(matrix_count, sizeof(cl_event))};
+                          sample_array(matrix_count, sizeof(cl_event))};
     if (sample->reserve_pes && pe_count > 0)
         MUST(sample->reserve_pes(stage.kernel, (cl_uint)pe_count));
     return stage;
@@ -54,9 +54,6 @@ static struct stage open_stage(const struct sample *sample, const char *name, si
 static void close_stage(struct stage *stage) {
     for (size_t i = 0; i < matrix_count; i++)
         MUST(clReleaseEvent(stage->events[i]));
-    MUST(clReleaseKernel(stage->kernel));
-    MUST(clReleaseCommandQueue(stage->queue));
-    free(stage->events);
 }
 
 static void enqueue_stage(const struct stage *stage, size_t index, cl_event after) {
@@ -173,7 +170,7 @@ int main(int argc, char **argv) {
 
     float *factor = random_matrix();
     cl_mem factor_buffer = sample_buffer(&sample, matrix_bytes(), factor);
-    struct matrix *stream = allocate(matrix_count, sizeof *stream);
+    struct matrix *stream = sample_array(matrix_count, sizeof *stream);
     for (size_t i = 0; i < matrix_count; i++) {
         stream[i].values = random_matrix();
         stream[i].input = sample_buffer(&sample, matrix_bytes(), stream[i].values);
@@ -185,16 +182,8 @@ int main(int argc, char **argv) {
     print_timeline(&sample, &multiply, &transpose);
 
     size_t mismatches = 0;
-    for (size_t i = 0; i < matrix_count; i++) {
+    for (size_t i = 0; i < matrix_count; i++)
         mismatches += count_mismatches(transpose.queue, &stream[i], factor);
-        MUST(clReleaseMemObject(stream[i].input));
-        MUST(clReleaseMemObject(stream[i].product));
-        MUST(clReleaseMemObject(stream[i].output));
-        free(stream[i].values);
-    }
-    free(stream);
-    free(factor);
-    MUST(clReleaseMemObject(factor_buffer));
     close_stage(&multiply);
     close_stage(&transpose);
     sample_close(&sample);

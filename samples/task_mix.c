@@ -73,12 +73,6 @@ static size_t count_mismatches(const struct task *task) {
     return mismatches;
 }
 
-static void close_task(const struct task *task) {
-    MUST(clReleaseMemObject(task->results));
-    MUST(clReleaseCommandQueue(task->queue));
-    MUST(clReleaseKernel(task->kernel));
-}
-
 static void print_rounds(const struct sample *sample, const struct task *tasks) {
     size_t in_turn = 0, side_by_side = 0, reserved = 0;
     for (const struct task *task = tasks; task < tasks + TASK_COUNT; task++) {
@@ -108,10 +102,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < TASK_COUNT; i++)
         start_task(&tasks[i]);
     size_t mismatches = 0;
-    for (size_t i = 0; i < TASK_COUNT; i++) {
+    for (size_t i = 0; i < TASK_COUNT; i++)
         mismatches += count_mismatches(&tasks[i]);
-        close_task(&tasks[i]);
-    }
     if (sample.reserve_pes)
         print_rounds(&sample, tasks);
     sample_close(&sample);

@@ -75,16 +75,13 @@ static void count_on_device(const struct sample *sample, cl_uchar *bytes, cl_uin
     MUST(clEnqueueReadBuffer(queue, total_buffer, CL_TRUE, 0, totals_size, totals, 0, NULL, NULL));
     printf("Counted %zu bytes in %zu work-groups on %u of the PEs\n", size, group_count, reserved);
 
-    MUST(clReleaseCommandQueue(queue));
-    MUST(clReleaseMemObject(total_buffer));
-    MUST(clReleaseMemObject(byte_buffer));
     MUST(clReleaseKernel(kernel));
 }
 
 int main(int argc, char **argv) {
     struct sample sample =
         sample_open(argc, argv, "Counts byte values with a kernel written in C.", options, NULL);
-    cl_uchar *bytes = allocate(size, 1);
+    cl_uchar *bytes = sample_array(size, 1);
     cl_uint expected[BINS] = {0}, totals[BINS] = {0};
     for (size_t i = 0; i < size; i++) {
         bytes[i] = (cl_uchar)(random_fraction() * BINS);
@@ -95,7 +92,6 @@ int main(int argc, char **argv) {
     size_t mismatches = 0;
     for (size_t bin = 0; bin < BINS; bin++)
         mismatches += totals[bin] != expected[bin];
-    free(bytes);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

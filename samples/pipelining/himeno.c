@@ -27,7 +27,7 @@ static size_t point_count(void) {
 /* Near those of an even grid: six neighbours of weight 1, and no cross terms. */
 static float *make_coefficients(void) {
     static const double even_grid[COEFFICIENT_COUNT] = {1, 1, 1, 1, 1, 1, [SCALE] = 1.0 / 6, 1};
-    float *coefficients = allocate(COEFFICIENT_COUNT * point_count(), sizeof *coefficients);
+    float *coefficients = sample_array(COEFFICIENT_COUNT * point_count(), sizeof *coefficients);
     for (size_t i = 0; i < COEFFICIENT_COUNT * point_count(); i++)
         coefficients[i] = (float)(even_grid[i / point_count()] + (random_fraction() - 0.5) / 50);
     return coefficients;
@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
                     options, himeno_source);
     size_t size = point_count() * sizeof(float), plane_size = size / side;
     float *coefficients = make_coefficients();
-    float *first = allocate(1, size), *pressure = allocate(1, size);
+    float *first = sample_array(1, size), *pressure = sample_array(1, size);
     for (size_t i = 0; i < point_count(); i++)
         first[i] = (float)random_fraction();
 
@@ -96,13 +96,6 @@ int main(int argc, char **argv) {
                                 .first_contents = first};
     size_t mismatches = compare_pipelining(&sample, &job, argv);
     mismatches += count_mismatches(pressure, first, coefficients);
-
-    for (cl_uint i = 0; i < 3; i++)
-        MUST(clReleaseMemObject(buffers[i]));
-    MUST(clReleaseKernel(kernel));
-    free(coefficients);
-    free(first);
-    free(pressure);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

@@ -21,7 +21,7 @@ static const struct sample_option options[] = {
 
 /* Small whole numbers, so that distances are exact. */
 static cl_float4 *random_places(size_t count) {
-    cl_float4 *places = allocate(count, sizeof *places);
+    cl_float4 *places = sample_array(count, sizeof *places);
     for (size_t i = 0; i < count; i++)
         for (unsigned axis = 0; axis < AXES; axis++)
             places[i].s[axis] = (float)floor(random_fraction() * 1000);
@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
         argc, argv, "Finds each query's 4 nearest points, with transfers beside the kernel.",
         options, k_nearest_source);
     cl_float4 *queries = random_places(query_count), *points = random_places(point_count);
-    cl_int4 *neighbours = allocate(query_count, sizeof *neighbours);
+    cl_int4 *neighbours = sample_array(query_count, sizeof *neighbours);
     const cl_pipeline_transfer_manycl transfers[] = {
         {CL_PIPELINE_UPLOAD_MANYCL, sample_buffer(&sample, query_count * sizeof *queries, NULL),
          queries, .slice_size = sizeof *queries},
@@ -82,13 +82,6 @@ int main(int argc, char **argv) {
     size_t mismatches = compare_pipelining(&sample, &job, argv);
     for (size_t i = 0; i < query_count; i++)
         mismatches += !agrees_with_c(queries[i], points, neighbours[i]);
-
-    for (cl_uint i = 0; i < job.transfer_count; i++)
-        MUST(clReleaseMemObject(transfers[i].buffer));
-    MUST(clReleaseKernel(kernel));
-    free(queries);
-    free(points);
-    free(neighbours);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

@@ -124,6 +124,5 @@ size_t compare_pipelining(const struct sample *sample, const struct pipelined_jo
         for (size_t i = 0; i < sizeof profiles / sizeof *profiles; i++)
             print_modelled(profiles[i], argv);
     }
-    MUST(clReleaseCommandQueue(queue));
     return differing;
 }

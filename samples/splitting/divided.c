@@ -165,9 +165,5 @@ size_t compare_splits(const struct sample *sample, const struct divided_job *job
         differing = measure(queues, job, results, best);
         print_table(best, way_count_for(job), argv);
     }
-    for (unsigned i = 0; i < 2; i++)
-        MUST(clReleaseCommandQueue(queues[i]));
-    MUST(clReleaseMemObject(job->results));
-    MUST(clReleaseKernel(job->kernel));
     return differing;
 }

@@ -25,7 +25,7 @@ struct divided_job {
 struct sample divided_open(int argc, char **argv, const char *purpose,
                            const struct sample_option *options, const char *source);
 
-/* Prints the times, and stores the results. `argv` is the program's. Releases the job's objects.
+/* Prints the times, and stores the results. `argv` is the program's.
  * Returns how many runs did not give the very bytes of the plain launch. */
 size_t compare_splits(const struct sample *sample, const struct divided_job *job, char **argv,
                       void *results);

@@ -32,14 +32,14 @@ static const struct {
 };
 
 static cl_int2 *random_points(size_t count) {
-    cl_int2 *points = allocate(count, sizeof *points);
+    cl_int2 *points = sample_array(count, sizeof *points);
     for (size_t i = 0; i < 2 * count; i++)
         points[i / 2].s[i % 2] = (cl_int)(random_fraction() * GRID);
     return points;
 }
 
 static cl_int *find_in_c(const cl_int2 *queries, const cl_int2 *sites) {
-    cl_int *nearest = allocate(size, sizeof *nearest);
+    cl_int *nearest = sample_array(size, sizeof *nearest);
     for (size_t i = 0; i < size; i++) {
         cl_int least = CL_INT_MAX;
         for (size_t site = 0; site < site_count; site++) {
@@ -118,7 +118,7 @@ int main(int argc, char **argv) {
                     options, nearest_neighbour_source);
     size -= size % GROUP_SIZE;
     cl_int2 *queries = random_points(size), *sites = random_points(site_count);
-    cl_int *expected = find_in_c(queries, sites), *nearest = allocate(size, sizeof *nearest);
+    cl_int *expected = find_in_c(queries, sites), *nearest = sample_array(size, sizeof *nearest);
 
     cl_command_queue queue = sample_queue(&sample, 0);
     cl_kernel kernel = sample_kernel(&sample, "find_nearest");
@@ -141,12 +141,6 @@ int main(int argc, char **argv) {
 
     for (enum argument i = NEAREST; i <= SITES; i++)
         MUST(clReleaseMemObject(buffers[i]));
-    MUST(clReleaseKernel(kernel));
-    MUST(clReleaseCommandQueue(queue));
     sample_close(&sample);
-    free(queries);
-    free(sites);
-    free(expected);
-    free(nearest);
     return report_mismatches(mismatches);
 }

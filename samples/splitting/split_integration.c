@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
         divided_open(argc, argv, "Integrates 4 / (1 + x * x) on two unequal devices.", options,
                      split_integration_source);
     size_t group_count = size / GROUP_SIZE;
-    float *areas = allocate(group_count, sizeof *areas);
+    float *areas = sample_array(group_count, sizeof *areas);
 
     struct divided_job job = {sample_kernel(&sample, "integrate"),
                               1,
@@ -42,8 +42,6 @@ int main(int argc, char **argv) {
         area += areas[i];
     printf("The area is %.6f\n", area);
     mismatches += !(fabs(area - 4 * atan(1)) <= 1e-5);
-
-    free(areas);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

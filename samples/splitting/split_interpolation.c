@@ -22,7 +22,8 @@ int main(int argc, char **argv) {
                      split_interpolation_source);
     size -= size % GROUP_SIZE;
     size_t bytes = size * sizeof(float);
-    float table[INTERVALS + 1], *positions = allocate(bytes, 1), *values = allocate(bytes, 1);
+    float table[INTERVALS + 1], *positions = sample_array(bytes, 1),
+                                *values = sample_array(bytes, 1);
     for (int i = 0; i <= INTERVALS; i++)
         table[i] = (float)sin((double)i / INTERVALS);
     for (size_t i = 0; i < size; i++)
@@ -43,11 +44,6 @@ int main(int argc, char **argv) {
     size_t mismatches = compare_splits(&sample, &job, argv, values);
     for (size_t i = 0; i < size; i++)
         mismatches += !(fabsf(values[i] - sinf(positions[i])) <= 1e-6F);
-
-    MUST(clReleaseMemObject(position_buffer));
-    MUST(clReleaseMemObject(table_buffer));
-    free(positions);
-    free(values);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

@@ -35,7 +35,8 @@ int main(int argc, char **argv) {
                      split_matrix_source);
     size -= size % GROUP_WIDTH;
     size_t bytes = size * size * sizeof(float);
-    float *left = allocate(bytes, 1), *right = allocate(bytes, 1), *product = allocate(bytes, 1);
+    float *left = sample_array(bytes, 1), *right = sample_array(bytes, 1),
+          *product = sample_array(bytes, 1);
     for (size_t i = 0; i < size * size; i++) {
         left[i] = (float)random_fraction();
         right[i] = (float)random_fraction();
@@ -55,12 +56,6 @@ int main(int argc, char **argv) {
     SET_ARGUMENT(job.kernel, 3, length);
     size_t mismatches = compare_splits(&sample, &job, argv, product);
     mismatches += count_mismatches(left, right, product);
-
-    MUST(clReleaseMemObject(left_buffer));
-    MUST(clReleaseMemObject(right_buffer));
-    free(left);
-    free(right);
-    free(product);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

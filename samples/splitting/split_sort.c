@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
                                         options, split_sort_source);
     size -= size % GROUP_SIZE;
     size_t bytes = size * sizeof(cl_int);
-    cl_int *keys = allocate(bytes, 1), *sorted = allocate(bytes, 1), count = (cl_int)size;
+    cl_int *keys = sample_array(bytes, 1), *sorted = sample_array(bytes, 1), count = (cl_int)size;
     for (size_t i = 0; i < size; i++)
         keys[i] = (cl_int)(random_fraction() * count);
 
@@ -42,10 +42,6 @@ int main(int argc, char **argv) {
     qsort(keys, size, sizeof *keys, compare_keys);
     for (size_t i = 0; i < size; i++)
         mismatches += sorted[i] != keys[i];
-
-    MUST(clReleaseMemObject(key_buffer));
-    free(keys);
-    free(sorted);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

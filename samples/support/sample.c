@@ -81,7 +81,8 @@ static size_t read_options(int argc, char **argv, const char *purpose,
         all[count + 1] = options[count];
     }
     int found;
-    while ((found = getopt_long(argc, argv, "+h", names, NULL)) >= 0 && found < count)
+    while ((found = getopt_long(argc, argv, "+h", names, NULL)) >= 0 && found < count &&
+           all[found].value)
         read_value(&all[found], optarg);
     if (found == 'h') {
         print_help(argv[0], purpose, all);
@@ -170,7 +171,35 @@ struct sample sample_open(int argc, char **argv, const char *purpose,
     return sample;
 }
 
+/* What sample_close is to release, latest first. */
+static struct resource {
+    enum resource_kind { ARRAY, BUFFER, KERNEL, QUEUE } kind;
+    void *handle;
+    struct resource *next;
+} * resources;
+
+static void *keep(enum resource_kind kind, void *handle) {
+    struct resource *resource = allocate(1, sizeof *resource);
+    *resource = (struct resource){kind, handle, resources};
+    resources = resource;
+    return handle;
+}
+
+void *sample_array(size_t count, size_t size) {
+    return keep(ARRAY, allocate(count, size));
+}
+
 void sample_close(struct sample *sample) {
+    for (struct resource *next; resources; resources = next) {
+        switch (resources->kind) {
+        case ARRAY: free(resources->handle); break;
+        case BUFFER: MUST(clReleaseMemObject(resources->handle)); break;
+        case KERNEL: MUST(clReleaseKernel(resources->handle)); break;
+        case QUEUE: MUST(clReleaseCommandQueue(resources->handle)); break;
+        }
+        next = resources->next;
+        free(resources);
+    }
     if (sample->program)
         MUST(clReleaseProgram(sample->program));
     MUST(clReleaseContext(sample->context));
@@ -181,14 +210,14 @@ cl_command_queue sample_queue(const struct sample *sample, cl_command_queue_prop
     cl_command_queue queue =
         clCreateCommandQueue(sample->context, sample->device, properties, &status);
     must_succeed(status, "clCreateCommandQueue");
-    return queue;
+    return keep(QUEUE, queue);
 }
 
 cl_kernel sample_kernel(const struct sample *sample, const char *name) {
     cl_int status;
     cl_kernel kernel = clCreateKernel(sample->program, name, &status);
     must_succeed(status, "clCreateKernel");
-    return kernel;
+    return keep(KERNEL, kernel);
 }
 
 void *find_extension_call(const char *name) {
@@ -205,7 +234,7 @@ cl_mem sample_buffer(const struct sample *sample, size_t size, void *contents) {
     cl_mem_flags flags = CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0);
     cl_mem buffer = clCreateBuffer(sample->context, flags, size, contents, &status);
     must_succeed(status, "clCreateBuffer");
-    return buffer;
+    return keep(BUFFER, buffer);
 }
 
 size_t buffer_size(cl_mem buffer) {

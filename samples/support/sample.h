@@ -29,6 +29,8 @@ struct sample {
  * device, and builds the source unless that is NULL. */
 struct sample sample_open(int argc, char **argv, const char *purpose,
                           const struct sample_option *options, const char *source);
+
+/* Also releases every queue, kernel, buffer and array that a sample_ function has made. */
 void sample_close(struct sample *sample);
 
 /* For all the devices of its context. */
@@ -55,6 +57,8 @@ double event_time(cl_event event, cl_profiling_info which);
 /* By the host's clock, from some moment in the past. */
 double milliseconds_now(void);
 
+/* Both give zeros. The second is for the caller to free. */
+void *sample_array(size_t count, size_t size);
 void *allocate(size_t count, size_t size);
 
 /* From 0 up to 1, and the same on every run. */

@@ -18,7 +18,7 @@ static const struct sample_option options[] = {
 
 /* Small whole numbers, so that sums are exact. */
 static float *random_numbers(size_t count, int lowest, int range) {
-    float *numbers = allocate(count, sizeof *numbers);
+    float *numbers = sample_array(count, sizeof *numbers);
     for (size_t i = 0; i < count; i++)
         numbers[i] = (float)(lowest + (int)(random_fraction() * range));
     return numbers;
@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
     size_t pitch = side + tap_count - 1, pixels = side * side, weight_count = tap_count * tap_count;
     float *image = random_numbers(pitch * pitch, 0, 256);
     float *weights = random_numbers(filter_count * weight_count, -8, 17);
-    float *expected = allocate(filter_count * pixels, sizeof *expected);
+    float *expected = sample_array(filter_count * pixels, sizeof *expected);
     for (size_t filter = 0; filter < filter_count; filter++)
         convolve_in_c(image, weights + filter * weight_count, expected + filter * pixels);
 
@@ -66,14 +66,6 @@ int main(int argc, char **argv) {
     SET_ARGUMENT(job.kernel, 0, image_buffer);
     SET_ARGUMENT(job.kernel, 2, taps);
     size_t mismatches = compare_sweeps(&sample, &job);
-
-    MUST(clReleaseMemObject(image_buffer));
-    MUST(clReleaseMemObject(swept[0].buffer));
-    MUST(clReleaseMemObject(swept[1].buffer));
-    MUST(clReleaseKernel(job.kernel));
-    free(image);
-    free(weights);
-    free(expected);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

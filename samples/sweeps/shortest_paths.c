@@ -21,9 +21,9 @@ static const struct sample_option options[] = {
 static struct { cl_int *first_edges, *origins, *lengths; } graph;
 
 static void make_graph(void) {
-    graph.first_edges = allocate(vertex_count + 1, sizeof(cl_int));
-    graph.origins = allocate(vertex_count * 2 * mean_degree, sizeof(cl_int));
-    graph.lengths = allocate(vertex_count * 2 * mean_degree, sizeof(cl_int));
+    graph.first_edges = sample_array(vertex_count + 1, sizeof(cl_int));
+    graph.origins = sample_array(vertex_count * 2 * mean_degree, sizeof(cl_int));
+    graph.lengths = sample_array(vertex_count * 2 * mean_degree, sizeof(cl_int));
     cl_int edge = 0;
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         cl_int end = edge + 1 + (cl_int)(random_fraction() * (double)(2 * mean_degree - 1));
@@ -109,12 +109,6 @@ static size_t find_paths_on_device(const struct sample *sample, const cl_int *ex
         SET_ARGUMENT(job.kernel, SWEPT_COUNT + i, shared[i]);
     size_t mismatches = compare_sweeps(sample, &job);
 
-    for (cl_uint i = 0; i < 3; i++) {
-        MUST(clReleaseMemObject(swept[i].buffer));
-        MUST(clReleaseMemObject(shared[i]));
-    }
-    MUST(clReleaseKernel(start_kernel));
-    MUST(clReleaseKernel(job.kernel));
     return mismatches;
 }
 
@@ -123,19 +117,15 @@ int main(int argc, char **argv) {
         sample_open(argc, argv, "Finds all shortest paths in a graph, by sweeping the source.",
                     options, shortest_paths_source);
     make_graph();
-    sources = allocate(vertex_count, sizeof *sources);
-    flags = allocate(vertex_count, sizeof *flags);
-    cl_int *expected = allocate(vertex_count * vertex_count, sizeof *expected);
+    sources = sample_array(vertex_count, sizeof *sources);
+    flags = sample_array(vertex_count, sizeof *flags);
+    cl_int *expected = sample_array(vertex_count * vertex_count, sizeof *expected);
     for (size_t source = 0; source < vertex_count; source++) {
         sources[source] = (cl_int)source;
         find_paths_in_c(source, expected + source * vertex_count);
     }
     size_t mismatches = find_paths_on_device(&sample, expected);
 
-    void *const blocks[] = {expected,          flags,         sources,
-                            graph.first_edges, graph.origins, graph.lengths};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        free(blocks[i]);
     sample_close(&sample);
     return report_mismatches(mismatches);
 }

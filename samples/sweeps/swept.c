@@ -64,6 +64,5 @@ size_t compare_sweeps(const struct sample *sample, struct swept_job *job) {
             picked = job->mode_used;
     }
     print_times(times, picked);
-    MUST(clReleaseCommandQueue(job->queue));
     return mismatches;
 }
