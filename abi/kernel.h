@@ -29,7 +29,8 @@ struct kernel_launch {
      *   local pointer                a uint64_t offset into the PE's local memory
      *   image                        the address of a struct kernel_image
      *   sampler                      a uint32_t of KERNEL_SAMPLER_ bits
-     *   anything else                its bytes */
+     *   anything else                its bytes
+     * After them comes a copy of each image's struct. */
     const void *arguments;
     const void *constant_data; /* the program's constant variables and strings */
     uint64_t dimensions;

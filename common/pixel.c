@@ -12,13 +12,11 @@
 
 enum { RED, GREEN, BLUE, ALPHA };
 
-enum encoding { UNORM, SNORM, SIGNED, UNSIGNED, HALF, FLOAT };
-
 /* An order accepts the channel types that have its trait. */
 enum type_trait { SEPARATE = 1 << 0, BYTES = 1 << 1, REAL = 1 << 2, PACKED = 1 << 3 };
 
 struct channel_type {
-    enum encoding encoding;
+    enum pixel_encoding encoding;
     unsigned traits;
     uint8_t size;           /* of a channel, or of the whole of a packed pixel */
     uint8_t packed_bits[3]; /* red, green and blue; blue is the least significant */
@@ -35,21 +33,21 @@ struct channel_order {
 /* Both lists of constants are consecutive, so they index these tables. */
 #define TYPE(name) [(name)-CL_SNORM_INT8]
 static const struct channel_type types[] = {
-    TYPE(CL_SNORM_INT8) = {SNORM, SEPARATE | REAL | BYTES, 1, {0}},
-    TYPE(CL_SNORM_INT16) = {SNORM, SEPARATE | REAL, 2, {0}},
-    TYPE(CL_UNORM_INT8) = {UNORM, SEPARATE | REAL | BYTES, 1, {0}},
-    TYPE(CL_UNORM_INT16) = {UNORM, SEPARATE | REAL, 2, {0}},
-    TYPE(CL_UNORM_SHORT_565) = {UNORM, PACKED, 2, {5, 6, 5}},
-    TYPE(CL_UNORM_SHORT_555) = {UNORM, PACKED, 2, {5, 5, 5}},
-    TYPE(CL_UNORM_INT_101010) = {UNORM, PACKED, 4, {10, 10, 10}},
-    TYPE(CL_SIGNED_INT8) = {SIGNED, SEPARATE | BYTES, 1, {0}},
-    TYPE(CL_SIGNED_INT16) = {SIGNED, SEPARATE, 2, {0}},
-    TYPE(CL_SIGNED_INT32) = {SIGNED, SEPARATE, 4, {0}},
-    TYPE(CL_UNSIGNED_INT8) = {UNSIGNED, SEPARATE | BYTES, 1, {0}},
-    TYPE(CL_UNSIGNED_INT16) = {UNSIGNED, SEPARATE, 2, {0}},
-    TYPE(CL_UNSIGNED_INT32) = {UNSIGNED, SEPARATE, 4, {0}},
-    TYPE(CL_HALF_FLOAT) = {HALF, SEPARATE | REAL, 2, {0}},
-    TYPE(CL_FLOAT) = {FLOAT, SEPARATE | REAL, 4, {0}},
+    TYPE(CL_SNORM_INT8) = {PIXEL_SNORM, SEPARATE | REAL | BYTES, 1, {0}},
+    TYPE(CL_SNORM_INT16) = {PIXEL_SNORM, SEPARATE | REAL, 2, {0}},
+    TYPE(CL_UNORM_INT8) = {PIXEL_UNORM, SEPARATE | REAL | BYTES, 1, {0}},
+    TYPE(CL_UNORM_INT16) = {PIXEL_UNORM, SEPARATE | REAL, 2, {0}},
+    TYPE(CL_UNORM_SHORT_565) = {PIXEL_UNORM, PACKED, 2, {5, 6, 5}},
+    TYPE(CL_UNORM_SHORT_555) = {PIXEL_UNORM, PACKED, 2, {5, 5, 5}},
+    TYPE(CL_UNORM_INT_101010) = {PIXEL_UNORM, PACKED, 4, {10, 10, 10}},
+    TYPE(CL_SIGNED_INT8) = {PIXEL_SIGNED, SEPARATE | BYTES, 1, {0}},
+    TYPE(CL_SIGNED_INT16) = {PIXEL_SIGNED, SEPARATE, 2, {0}},
+    TYPE(CL_SIGNED_INT32) = {PIXEL_SIGNED, SEPARATE, 4, {0}},
+    TYPE(CL_UNSIGNED_INT8) = {PIXEL_UNSIGNED, SEPARATE | BYTES, 1, {0}},
+    TYPE(CL_UNSIGNED_INT16) = {PIXEL_UNSIGNED, SEPARATE, 2, {0}},
+    TYPE(CL_UNSIGNED_INT32) = {PIXEL_UNSIGNED, SEPARATE, 4, {0}},
+    TYPE(CL_HALF_FLOAT) = {PIXEL_HALF, SEPARATE | REAL, 2, {0}},
+    TYPE(CL_FLOAT) = {PIXEL_FLOAT, SEPARATE | REAL, 4, {0}},
 };
 
 #define ORDER(name) [(name)-CL_R]
@@ -137,8 +135,6 @@ static float float_of(uint32_t bits) {
     return (union pixel_color){.natural = {bits}}.real[0];
 }
 
-enum { HALF_INFINITY = 0x7c00, HALF_SMALLEST_NORMAL = 0x400, HALF_REBIAS = (127 - 15) << 23 };
-
 static uint32_t widen_half(uint32_t half) {
     uint32_t sign = (half & 0x8000) << 16, magnitude = half & 0x7fff;
     if (magnitude >= HALF_INFINITY)
@@ -178,109 +174,67 @@ static uint32_t to_normalized(float value, float lowest, uint32_t largest) {
 }
 
 /* From a stored channel to the bits of a colour's component. */
-static uint32_t decode_channel(enum encoding encoding, unsigned bits, uint32_t stored) {
+static uint32_t decode_channel(enum pixel_encoding encoding, unsigned bits, uint32_t stored) {
     switch (encoding) {
-    case UNORM: return from_normalized((int32_t)stored, all_ones(bits));
-    case SNORM: return from_normalized(extend_sign(stored, bits), all_ones(bits) >> 1);
-    case SIGNED: return (uint32_t)extend_sign(stored, bits);
-    case HALF: return widen_half(stored);
+    case PIXEL_UNORM: return from_normalized((int32_t)stored, all_ones(bits));
+    case PIXEL_SNORM: return from_normalized(extend_sign(stored, bits), all_ones(bits) >> 1);
+    case PIXEL_SIGNED: return (uint32_t)extend_sign(stored, bits);
+    case PIXEL_HALF: return widen_half(stored);
     default: return stored;
     }
 }
 
-static uint32_t encode_channel(enum encoding encoding, unsigned bits, uint32_t component) {
+static uint32_t encode_channel(enum pixel_encoding encoding, unsigned bits, uint32_t component) {
     int32_t largest = (int32_t)(all_ones(bits) >> 1), value = (int32_t)component;
     switch (encoding) {
-    case UNORM: return to_normalized(float_of(component), 0, all_ones(bits));
-    case SNORM: return to_normalized(float_of(component), -1, (uint32_t)largest);
-    case SIGNED: return (uint32_t)(value > largest ? largest : value < ~largest ? ~largest : value);
-    case UNSIGNED: return smaller_of(component, all_ones(bits));
-    case HALF: return narrow_to_half(component);
+    case PIXEL_UNORM: return to_normalized(float_of(component), 0, all_ones(bits));
+    case PIXEL_SNORM: return to_normalized(float_of(component), -1, (uint32_t)largest);
+    case PIXEL_SIGNED:
+        return (uint32_t)(value > largest ? largest : value < ~largest ? ~largest : value);
+    case PIXEL_UNSIGNED: return smaller_of(component, all_ones(bits));
+    case PIXEL_HALF: return narrow_to_half(component);
     default: return component;
     }
 }
 
-/* The device is little-endian. */
-static uint32_t load_word(const unsigned char *bytes, unsigned size) {
-    uint32_t word = bytes[0];
-    if (size > 1)
-        word |= (uint32_t)bytes[1] << 8;
-    if (size > 2)
-        word |= (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-    return word;
-}
-
-static void store_word(unsigned char *bytes, unsigned size, uint32_t word) {
-    for (unsigned i = 0; i < size; i++)
-        bytes[i] = (unsigned char)(word >> 8 * i);
-}
-
-static union pixel_color decode(struct pixel_format format, const void *pixel) {
+struct pixel_layout pixel_layout_of(struct pixel_format format) {
     const struct channel_type *type = type_of(format);
     const struct channel_order *order = order_of(format);
-    const unsigned char *bytes = pixel;
-    bool is_integer = type->encoding == SIGNED || type->encoding == UNSIGNED;
-    union pixel_color color = {.natural = {[ALPHA] = is_integer ? 1 : bits_of(1)}};
-#pragma GCC unroll 4
-    for (unsigned i = 0, shift = 0; i < order->count; i++) {
-        unsigned component = order->components[i], bits = 8 * type->size;
-        uint32_t stored;
-        if (order->trait == PACKED) {
-            bits = type->packed_bits[component];
-            stored = load_word(bytes, type->size) >> shift & all_ones(bits);
-            shift += bits;
-        } else {
-            stored = load_word(bytes + i * type->size, type->size);
-        }
-        color.natural[component] = decode_channel(type->encoding, bits, stored);
+    bool is_integer = type->encoding == PIXEL_SIGNED || type->encoding == PIXEL_UNSIGNED;
+    struct pixel_layout layout = {type->encoding, (unsigned)pixel_size(format), order->count,
+                                  .copies_of_red = order->copies_of_red,
+                                  .absent.natural[ALPHA] = is_integer ? 1 : bits_of(1)};
+    for (unsigned i = 0, start = 0; i < order->count; start += layout.channels[i++].bits) {
+        uint8_t component = order->components[i];
+        unsigned bits = order->trait == PACKED ? type->packed_bits[component] : 8U * type->size;
+        layout.channels[i] = (struct pixel_channel){component, (uint8_t)start, (uint8_t)bits};
     }
-    for (unsigned i = 1; i <= order->copies_of_red; i++)
+    return layout;
+}
+
+union pixel_color pixel_decode(struct pixel_format format, const void *pixel) {
+    struct pixel_layout layout = pixel_layout_of(format);
+    union pixel_color color = layout.absent;
+    uint32_t words[PIXEL_MAX_SIZE / 4] = {0};
+    memcpy(words, pixel, layout.size);
+    for (unsigned i = 0; i < layout.channel_count; i++) {
+        struct pixel_channel channel = layout.channels[i];
+        uint32_t stored = words[channel.start / 32] >> channel.start % 32 & all_ones(channel.bits);
+        color.natural[channel.component] = decode_channel(layout.encoding, channel.bits, stored);
+    }
+    for (unsigned i = 1; i <= layout.copies_of_red; i++)
         color.natural[i] = color.natural[RED];
     return color;
 }
 
-static void encode(struct pixel_format format, union pixel_color color, void *pixel) {
-    const struct channel_type *type = type_of(format);
-    const struct channel_order *order = order_of(format);
-    unsigned char *bytes = pixel;
-    uint32_t packed = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0, shift = 0; i < order->count; i++) {
-        unsigned component = order->components[i];
-        unsigned bits = order->trait == PACKED ? type->packed_bits[component] : 8 * type->size;
-        uint32_t stored = encode_channel(type->encoding, bits, color.natural[component]);
-        if (order->trait == PACKED) {
-            packed |= stored << shift;
-            shift += bits;
-        } else {
-            store_word(bytes + i * type->size, type->size, stored);
-        }
+void pixel_encode(struct pixel_format format, union pixel_color color, void *pixel) {
+    struct pixel_layout layout = pixel_layout_of(format);
+    uint32_t words[PIXEL_MAX_SIZE / 4] = {0};
+    for (unsigned i = 0; i < layout.channel_count; i++) {
+        struct pixel_channel channel = layout.channels[i];
+        uint32_t stored =
+            encode_channel(layout.encoding, channel.bits, color.natural[channel.component]);
+        words[channel.start / 32] |= (stored & all_ones(channel.bits)) << channel.start % 32;
     }
-    if (order->trait == PACKED)
-        store_word(bytes, type->size, packed);
-}
-
-/* Kernels call these for every pixel. The two usual formats get copies with the tables folded in.
- */
-static const struct pixel_format bytes = {CL_RGBA, CL_UNORM_INT8}, floats = {CL_RGBA, CL_FLOAT};
-
-static bool is_format(struct pixel_format a, struct pixel_format b) {
-    return a.order == b.order && a.type == b.type;
-}
-
-__attribute__((flatten)) union pixel_color pixel_decode(struct pixel_format format,
-                                                        const void *pixel) {
-    if (is_format(format, bytes))
-        return decode(bytes, pixel);
-    return is_format(format, floats) ? decode(floats, pixel) : decode(format, pixel);
-}
-
-__attribute__((flatten)) void pixel_encode(struct pixel_format format, union pixel_color color,
-                                           void *pixel) {
-    if (is_format(format, bytes))
-        encode(bytes, color, pixel);
-    else if (is_format(format, floats))
-        encode(floats, color, pixel);
-    else
-        encode(format, color, pixel);
+    memcpy(pixel, words, layout.size);
 }

@@ -1,5 +1,5 @@
-/* Image functions (section 6.12.14). Pixels are read and written by the host functions of
- * sampling.c, one lane at a time. */
+/* Image functions (section 6.12.14). A read or a write is a call to sampling.c, which is what
+ * checks, counters and estimates see. After them, passes/images/ turns it into ordinary IR. */
 #include "compiler/builtins/sampling.h"
 #include "compiler/builtins/table.h"
 
@@ -14,10 +14,11 @@ static struct ir_node *emit_field(const struct primitive *call) {
 }
 
 static const struct ir_host_function sampler = {"image_sample", image_sample, image_find_sampled,
-                                                false},
-                                     reader = {"image_read", image_read, image_find_read, false},
-                                     writer = {"image_write", image_write, image_find_written,
-                                               true};
+                                                .has_real_coordinates = true};
+static const struct ir_host_function reader = {"image_read", image_read,
+                                               .find_pixels = image_find_read};
+static const struct ir_host_function writer = {"image_write", image_write, image_find_written,
+                                               .writes_pixels = true};
 
 static struct ir_node *emit_request(const struct primitive *call) {
     ir_host_call(call->builder, call->overload->builtin->host, call->arguments[0]);

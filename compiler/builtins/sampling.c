@@ -48,8 +48,8 @@ static int32_t address(uint32_t sampler, int32_t index, int32_t size) {
 
 /* Rounds down to an index. Anything far outside, or not a number, stays outside. */
 static int32_t index_below(float position) {
-    if (!(position > -0x1p30F && position < 0x1p30F))
-        return position > 0 ? 1 << 30 : -(1 << 30);
+    if (!(position > -FARTHEST_COORDINATE && position < FARTHEST_COORDINATE))
+        return (int32_t)(position > 0 ? FARTHEST_COORDINATE : -FARTHEST_COORDINATE);
     int32_t truncated = (int32_t)position;
     return truncated - ((float)truncated > position);
 }
@@ -59,7 +59,7 @@ static float unnormalize(uint32_t sampler, float coordinate, int32_t size) {
         return coordinate;
     uint32_t mode = sampler & KERNEL_SAMPLER_ADDRESS_MASK;
     if (mode == KERNEL_SAMPLER_ADDRESS_REPEAT)
-        coordinate -= floorf(coordinate);
+        coordinate = isfinite(coordinate) ? coordinate - floorf(coordinate) : 0;
     else if (mode == KERNEL_SAMPLER_ADDRESS_MIRRORED_REPEAT)
         coordinate = fabsf(coordinate - 2 * rintf(coordinate / 2));
     return coordinate * (float)size;
@@ -84,7 +84,8 @@ static union pixel_color filter(const struct image_request *request, const float
         weights[i][1] = find_neighbours(request, i, position[i], indices[i]);
         weights[i][0] = 1 - weights[i][1];
     }
-    union pixel_color blend = {0};
+    union pixel_color blend = {
+        .real = {-0.0F, -0.0F, -0.0F, -0.0F}}; /* adding to -0 changes nothing */
     for (unsigned corner = 0; corner < 1U << request->dimensions; corner++) {
         float weight = 1;
         for (unsigned i = 0; i < request->dimensions; i++) {

@@ -175,7 +175,7 @@ struct ir_host_function {
     void (*call)(const struct kernel_launch *launch, void *request);
     /* For checked mode, of an image function: see abi/check.h. */
     void (*find_pixels)(const void *request, struct check_pixels *pixels);
-    bool writes_pixels;
+    bool writes_pixels, has_real_coordinates;
 };
 
 struct ir_list {

@@ -41,6 +41,7 @@ struct kernel_parameter {
     enum image_access access;
     bool is_const, is_restrict, is_volatile; /* as CL_KERNEL_ARG_TYPE_QUALIFIER reports them */
     size_t offset, size;                     /* its place in the argument block (abi/kernel.h) */
+    size_t descriptor_offset; /* of an image: where the block has a copy of its descriptor */
 };
 
 /* Lives as long as its program. */

@@ -22,6 +22,7 @@ struct launch_request {
     bool separate_groups;          /* never merge work-groups, as a reservation demands */
     bool is_partial;               /* only some work-groups will run, so a range may end anywhere */
     unsigned instrumentation;      /* bits of enum instrumentation */
+    const char *arguments; /* the block, or NULL for code that serves any images and samplers */
 };
 
 struct launch_plan {

@@ -11,19 +11,31 @@ static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
 
 /* The last bit stands for many parameters, so `restrict` cannot vouch for it. */
 static argument_set distinct_buffers(const struct launch_request *request) {
-    const struct kernel_signature *signature = program_kernel(request->program, request->kernel_index);
+    const struct kernel_signature *signature =
+        program_kernel(request->program, request->kernel_index);
     argument_set distinct = request->distinct_buffers;
     for (size_t i = 0; i < smaller_of(signature->parameter_count, 63); i++)
         distinct |= signature->parameters[i].is_restrict ? argument_bit(i) : 0;
     return distinct;
 }
 
+static bool suits_images(const struct prepared_kernel *prepared, const char *arguments) {
+    const struct kernel_signature *signature = prepared->ir->signature;
+    const uint32_t *keys = prepared->context.image_keys;
+    for (size_t i = 0; keys && i < signature->parameter_count; i++)
+        if (!arguments || keys[i] != image_key(&signature->parameters[i], arguments))
+            return false;
+    return true;
+}
+
 bool prepared_serves(const struct prepared_kernel *prepared, const struct launch_request *request,
                      bool is_compact) {
     unsigned compared = IF_COMPACT | (INSTRUMENTATION_COMBINATIONS - 1);
     return prepared->options == request->options &&
-           (prepared->context.conditions & compared) == (request->instrumentation | (is_compact ? IF_COMPACT : 0)) &&
-           (prepared->context.distinct_buffers & ~distinct_buffers(request)) == 0;
+           (prepared->context.conditions & compared) ==
+               (request->instrumentation | (is_compact ? IF_COMPACT : 0)) &&
+           (prepared->context.distinct_buffers & ~distinct_buffers(request)) == 0 &&
+           suits_images(prepared, request->arguments);
 }
 
 /* What the passes fold must come out as it would at run time. */
@@ -41,10 +53,29 @@ static void release_variants(struct derived *derived) {
     }
 }
 
+struct preparation {
+    struct prepared_kernel *prepared;
+    const char *arguments; /* NULL unless the kernel may be specialised on its images */
+};
+
+static void note_images(struct pass_context *context, const struct kernel_signature *signature,
+                        const char *arguments) {
+    uint32_t *keys = arena_array(context->lasting, signature->parameter_count, sizeof *keys);
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        keys[i] = image_key(&signature->parameters[i], arguments);
+        context->conditions |= signature->parameters[i].access != ACCESS_NONE ? IF_IMAGES : 0;
+    }
+    context->image_keys = context->conditions & IF_IMAGES ? keys : NULL;
+}
+
 static void lower_and_prepare(struct arena *arena, void *state) {
-    struct prepared_kernel *prepared = state;
-    struct ir_kernel *kernel = lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
+    const struct preparation *preparation = state;
+    struct prepared_kernel *prepared = preparation->prepared;
+    struct ir_kernel *kernel =
+        lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
     adopt_float_mode(prepared->options->target, kernel);
+    if (preparation->arguments)
+        note_images(&prepared->context, kernel->signature, preparation->arguments);
     prepare_kernel(kernel, &prepared->context);
     prepared->summary = summarise_kernel(kernel);
     prepared->ir = ir_clone(kernel, &prepared->derived.arena, kernel->scratch);
@@ -74,7 +105,10 @@ enum job_status prepare(const struct launch_request *request, bool is_compact, b
             .validates = options->validates,
             .lasting = &prepared->derived.arena,
         }};
-    enum job_status status = run_job(lower_and_prepare, prepared, &prepared->derived.arena, problem);
+    struct preparation preparation = {prepared,
+                                      is_compact && !is_plain ? request->arguments : NULL};
+    enum job_status status =
+        run_job(lower_and_prepare, &preparation, &prepared->derived.arena, problem);
     if (status != JOB_DONE) {
         destroy_derived(&prepared->derived);
         *result = NULL;

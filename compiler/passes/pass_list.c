@@ -25,6 +25,8 @@ static const struct pass {
     {EACH_ROUND, IF_OPTIMISED, "promote", promote_private_objects},
 
     {PREPARING, INSTRUMENT_COUNTS, "counters", add_counters},
+    {PREPARING, IF_IMAGES, "images", expand_images},
+    {PREPARING, IF_IMAGES, "promote", promote_private_objects},
     {PREPARING, IF_COMPACT, "addresses", split_addresses},
     {PREPARING, IF_OPTIMISED, "regions", mark_regions},
     {PREPARING, 0, "simplify", simplify},
@@ -49,7 +51,8 @@ static void validate(struct ir_kernel *kernel, const char *pass) {
         arena_refuse(kernel->arena, "internal error after %s: %s", pass, fault);
 }
 
-static void end_pass(struct ir_kernel *kernel, const struct pass_context *context, const char *name) {
+static void end_pass(struct ir_kernel *kernel, const struct pass_context *context,
+                     const char *name) {
     if (context->dumps) {
         struct text text = {.arena = kernel->scratch};
         ir_print(kernel, &text);

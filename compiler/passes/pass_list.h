@@ -36,6 +36,7 @@ enum pass_condition {
     IF_SWEPT = IF_OPTIMISED << 2,
     IF_CANCELLABLE = IF_OPTIMISED << 3, /* even within a work-group */
     IF_CHANGED = IF_OPTIMISED << 4,     /* a pass of this stage has asked for more work */
+    IF_IMAGES = IF_OPTIMISED << 5,      /* it has some, and their formats are known */
 };
 
 enum unrolling { UNROLL_NOTHING, UNROLL_INNERMOST, UNROLL_ANY };
@@ -46,6 +47,7 @@ struct pass_context {
     unsigned conditions;
     argument_set distinct_buffers;   /* those that overlap no other argument */
     const struct set_plan *set_plan; /* under IF_SWEPT */
+    const uint32_t *image_keys;      /* under IF_IMAGES, by parameter */
     bool dumps, validates;           /* after each pass */
 
     /* Results of preparing, which are allocated in `lasting`. */
@@ -61,6 +63,9 @@ struct pass_context {
 
     enum unrolling unrolling;
 };
+
+/* What code is specialised on: an image's format, a sampler's value, and 0 for other arguments. */
+uint32_t image_key(const struct kernel_parameter *parameter, const char *arguments);
 
 /* What any compiler would do, for any machine. Counters measure its result, and so do estimates. */
 void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context);

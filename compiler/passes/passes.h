@@ -35,6 +35,12 @@ pass_function mark_regions;
 /* Moves pure nodes out of the loops that do not change them (LICM). */
 pass_function hoist_invariants;
 
+/* images/ */
+
+/* Turns image calls into loads, stores and arithmetic, and leaves their requests to be promoted.
+ * Valid in compact launches only. */
+pass_function expand_images;
+
 /* simd/ */
 
 /* See sets.h. It takes the front end's IR. */

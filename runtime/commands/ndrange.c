@@ -142,11 +142,12 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
         command_hold(&ndrange->command.event, argument->memory);
         request->largest_buffer = larger_of(request->largest_buffer, argument->memory->size);
         for (size_t j = 0; j < i; j++)
-            if (kernel->arguments[j].memory && memory_overlaps(argument->memory, kernel->arguments[j].memory))
+            if (kernel->arguments[j].memory &&
+                memory_overlaps(argument->memory, kernel->arguments[j].memory))
                 request->distinct_buffers &= ~(argument_bit(i) | argument_bit(j));
     }
     memcpy(block, kernel->argument_block, signature->argument_block_size);
-    ndrange->command.launch.kernel.arguments = block;
+    ndrange->command.launch.kernel.arguments = request->arguments = block;
     uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, block);
     size_t room = device_profile(ndrange->command.event.queue->device)->local_memory_size;
     return REQUIRE(local_size <= room, CL_OUT_OF_RESOURCES,

@@ -104,6 +104,9 @@ static bool set_memory(const struct assignment *given) {
         return false;
     const void *address = !memory ? NULL : takes_buffer ? memory->data : (void *)&memory->image;
     store(given, &address, sizeof address);
+    if (address && !takes_buffer)
+        memcpy(given->kernel->argument_block + given->parameter->descriptor_offset, address,
+               sizeof memory->image);
     replace_memory(given->argument, memory);
     return true;
 }

@@ -1,4 +1,5 @@
 /* What the runtime is told about a kernel. */
+#include "abi/kernel.h"
 #include "tests/frontend/support.h"
 
 static const char source[] =
@@ -14,7 +15,8 @@ static const char source[] =
 
 static const struct kernel_parameter expected[] = {
     {"small", "uchar", PARAMETER_VALUE, .offset = 0, .size = 1},
-    {"in", "float*", PARAMETER_BUFFER, SPACE_GLOBAL, ACCESS_NONE, true, true, true, 8, 8},
+    {"in", "float*", PARAMETER_BUFFER, SPACE_GLOBAL, ACCESS_NONE, true, true, true, .offset = 8,
+     .size = 8},
     {"wide", "float3", PARAMETER_VALUE, .offset = 16, .size = 16},
     {"shared", "uint*", PARAMETER_LOCAL, SPACE_LOCAL, .offset = 32, .size = 8},
     {"table", "pair*", PARAMETER_BUFFER, SPACE_CONSTANT, .is_const = true, .offset = 40, .size = 8},
@@ -43,7 +45,7 @@ int main(void) {
     CHECK_EQUAL(first->parameter_count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         check_parameter(&first->parameters[i], &expected[i]);
-    CHECK_EQUAL(first->argument_block_size, 76);
+    CHECK_EQUAL(first->argument_block_size, 80 + sizeof(struct kernel_image));
     CHECK_EQUAL(first->local_size, 48);
     CHECK(!first->prints && !first->has_argument_info);
 

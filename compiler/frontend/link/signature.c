@@ -49,6 +49,12 @@ struct kernel_signature make_signature(struct arena *arena, struct definition ke
             round_up(end, smaller_of(variable->alignment, KERNEL_MEMORY_ALIGNMENT));
         end = parameters[i].offset + parameters[i].size;
     }
+    for (size_t i = 0; i < count; i++) {
+        if (parameters[i].access == ACCESS_NONE)
+            continue;
+        parameters[i].descriptor_offset = round_up(end, _Alignof(struct kernel_image));
+        end = parameters[i].descriptor_offset + sizeof(struct kernel_image);
+    }
     struct kernel_signature signature = {
         .name = function->name,
         .attributes = function->attributes ? function->attributes : "",
