@@ -68,6 +68,7 @@ struct builtin_scope {
     unsigned language_version; /* 100, 110 or 120 */
     bool in_library;           /* a built-in's own source, which also sees the __ helpers */
     unsigned pointer_size;     /* 4 or 8 */
+    bool relaxes_maths;
 };
 
 enum rounding { ROUND_DEFAULT, ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN };
@@ -118,6 +119,11 @@ bool builtin_is_barrier(const struct builtin *builtin);
 /* Builds a primitive from scalar arguments. Returns NULL if it has no result. */
 struct ir_node *builtin_emit(struct ir_builder *builder, const struct builtin_overload *overload,
                              struct ir_node *const *arguments);
+
+/* a / b for floats under relaxed maths: a times the reciprocal of b. That is always so, since
+ * whether the reciprocal is then shared or hoisted depends on how the kernel is run. */
+struct ir_node *builtin_relaxed_division(struct ir_builder *builder, struct ir_node *a,
+                                         struct ir_node *b);
 
 /* printf. Its request is a struct printf_request followed by the arguments. */
 extern const struct ir_host_function builtin_printf;

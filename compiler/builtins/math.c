@@ -1,7 +1,8 @@
 /* Mathematical functions (section 6.12.2).
  *
- * Transcendentals are SLEEF's. A name with two underscores is SLEEF's function as it comes, which
- * library/math.cl repairs where SLEEF's range or edge cases fall short of section 7.5. */
+ * Transcendentals are IR operations, which a pass expands or else SLEEF computes. A name with two
+ * underscores is the operation as it comes, which library/math.cl repairs where SLEEF's range or
+ * edge cases fall short of section 7.5. */
 #include "compiler/builtins/table.h"
 
 #include <math.h>
@@ -35,6 +36,23 @@ static struct ir_node *emit_rsqrt(const struct primitive *call) {
     struct primitive reciprocal = *call;
     reciprocal.arguments = &root;
     return emit_reciprocal(&reciprocal);
+}
+
+static struct ir_node *emit_relaxed_function(const struct primitive *call) {
+    return ir_build(call->builder, &(struct ir_node){.opcode = (enum ir_opcode)call->operation,
+                                                     .type = IR_F32,
+                                                     .operands = {call->arguments[0]},
+                                                     .is_relaxed = true});
+}
+
+static struct ir_node *emit_relaxed_division(const struct primitive *call) {
+    return builtin_relaxed_division(call->builder, call->arguments[0], call->arguments[1]);
+}
+
+struct ir_node *builtin_relaxed_division(struct ir_builder *builder, struct ir_node *a,
+                                         struct ir_node *b) {
+    struct ir_node *one = ir_float_constant(builder, IR_F32, 1);
+    return ir_binary(builder, IR_MULTIPLY, a, ir_binary(builder, IR_DIVIDE, one, b));
 }
 
 static struct ir_node *emit_power_of_two(const struct primitive *call) {
@@ -101,10 +119,15 @@ static struct ir_node *emit_host_operation(const struct primitive *call) {
     { name, REALS, ANY_WIDTH, {GEN, __VA_ARGS__}, SOURCE }
 
 // clang-format off
-/* The half_ and native_ functions may be less accurate, but need not be. */
-#define RELAXED(name, signature, lowering)                                                         \
-    {"native_" name, ONLY(FLOAT), COMPONENTWISE, signature, lowering},                             \
-    {"half_" name, ONLY(FLOAT), COMPONENTWISE, signature, lowering}
+/* The half_ functions must keep their edge cases and range, so they are the accurate ones. */
+#define BOTH_ACCURATE(name, lowering)                                                              \
+    {"half_" name, ONLY(FLOAT), COMPONENTWISE, UNARY, lowering},                                   \
+    {"native_" name, ONLY(FLOAT), COMPONENTWISE, UNARY, lowering}
+/* A function with its half_ and native_ forms. Relaxed maths chooses the last. */
+#define RELAXABLE(name, opcode)                                                                    \
+    {name, REALS, COMPONENTWISE, UNARY, OPERATION(opcode), .relaxed = "native_" name},             \
+    {"half_" name, ONLY(FLOAT), COMPONENTWISE, UNARY, OPERATION(opcode)},                          \
+    {"native_" name, ONLY(FLOAT), COMPONENTWISE, UNARY, EMIT_WITH(emit_relaxed_function, IR_##opcode)}
 // clang-format on
 
 const struct builtin builtin_math_table[] = {
@@ -140,25 +163,24 @@ const struct builtin builtin_math_table[] = {
     REAL("rsqrt", UNARY, EMIT(emit_rsqrt)),
     REAL("cbrt", UNARY, OPERATION(CBRT)),
     REAL("hypot", BINARY, OPERATION(HYPOT)),
-    REAL("pow", BINARY, SOURCE),
-    REAL("powr", BINARY, SOURCE),
+    {"pow", REALS, COMPONENTWISE, BINARY, SOURCE, .relaxed = "__relaxed_pow"},
+    {"powr", REALS, COMPONENTWISE, BINARY, SOURCE, .relaxed = "native_powr"},
     {"pown", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
     {"rootn", REALS, COMPONENTWISE, {GEN, GEN, INT_N}, SOURCE},
-    {"exp", ONLY(FLOAT), COMPONENTWISE, UNARY, OPERATION(EXP)},
-    {"exp", ONLY(DOUBLE), COMPONENTWISE, UNARY, SOURCE},
-    REAL("exp2", UNARY, OPERATION(EXP2)),
-    REAL("exp10", UNARY, OPERATION(EXP10)),
+    RELAXABLE("exp", EXP),
+    RELAXABLE("exp2", EXP2),
+    RELAXABLE("exp10", EXP10),
     REAL("expm1", UNARY, OPERATION(EXPM1)),
-    REAL("log", UNARY, OPERATION(LOG)),
-    REAL("log2", UNARY, OPERATION(LOG2)),
-    REAL("log10", UNARY, OPERATION(LOG10)),
+    RELAXABLE("log", LOG),
+    RELAXABLE("log2", LOG2),
+    RELAXABLE("log10", LOG10),
     REAL("log1p", UNARY, SOURCE),
 
     /* Circular and hyperbolic. */
-    REAL("sin", UNARY, OPERATION(SIN)),
-    REAL("cos", UNARY, OPERATION(COS)),
+    RELAXABLE("sin", SIN),
+    RELAXABLE("cos", COS),
     REAL("tan", UNARY, OPERATION(TAN)),
-    WITH_POINTER("sincos", GEN, GEN_OUT),
+    {"sincos", REALS, ANY_WIDTH, {GEN, GEN, GEN_OUT}, SOURCE, .relaxed = "__relaxed_sincos"},
     REAL("asin", UNARY, OPERATION(ASIN)),
     REAL("acos", UNARY, OPERATION(ACOS)),
     REAL("atan", UNARY, OPERATION(ATAN)),
@@ -184,23 +206,17 @@ const struct builtin builtin_math_table[] = {
     REAL("lgamma", UNARY, SOURCE),
     WITH_POINTER("lgamma_r", GEN, INT_N_OUT),
 
-    RELAXED("sin", UNARY, OPERATION(SIN)),
-    RELAXED("cos", UNARY, OPERATION(COS)),
-    RELAXED("tan", UNARY, OPERATION(TAN)),
-    RELAXED("exp", UNARY, OPERATION(EXP)),
-    RELAXED("exp2", UNARY, OPERATION(EXP2)),
-    RELAXED("exp10", UNARY, OPERATION(EXP10)),
-    RELAXED("log", UNARY, OPERATION(LOG)),
-    RELAXED("log2", UNARY, OPERATION(LOG2)),
-    RELAXED("log10", UNARY, OPERATION(LOG10)),
-    RELAXED("sqrt", UNARY, OPERATION(SQUARE_ROOT)),
-    RELAXED("rsqrt", UNARY, EMIT(emit_rsqrt)),
-    RELAXED("recip", UNARY, EMIT(emit_reciprocal)),
-    RELAXED("divide", BINARY, OPERATION(DIVIDE)),
+    BOTH_ACCURATE("tan", OPERATION(TAN)),
+    BOTH_ACCURATE("sqrt", OPERATION(SQUARE_ROOT)),
+    BOTH_ACCURATE("rsqrt", EMIT(emit_rsqrt)),
+    BOTH_ACCURATE("recip", EMIT(emit_reciprocal)),
+    {"native_divide", ONLY(FLOAT), COMPONENTWISE, BINARY, EMIT(emit_relaxed_division)},
+    {"half_divide", ONLY(FLOAT), COMPONENTWISE, BINARY, OPERATION(DIVIDE)},
     {"native_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE},
     {"half_powr", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE_OF("powr")},
 
-    REAL("__exp", UNARY, OPERATION(EXP)),
+    {"__relaxed_pow", ONLY(FLOAT), COMPONENTWISE, BINARY, SOURCE},
+    {"__relaxed_sincos", ONLY(FLOAT), ANY_WIDTH, {GEN, GEN, GEN_OUT}, SOURCE},
     REAL("__pow", BINARY, OPERATION(POW)),
     REAL("__erf", UNARY, OPERATION(ERF)),
     REAL("__erfc", UNARY, OPERATION(ERFC)),
@@ -225,7 +241,6 @@ const struct builtin builtin_math_table[] = {
     {"__quotient", REALS, COMPONENTWISE, {INT_N, GEN, GEN}, ON_HOST(quotient)},
     {"__small_power", REALS, SCALAR, {INT_1, GEN}, EMIT(emit_small_power)},
     {"__multiplied_power", REALS, SCALAR, {GEN, GEN, INT_1}, SOURCE},
-    {"__wide_log2", ONLY(DOUBLE), SCALAR, {GEN, INT_1}, SOURCE},
     {"__exponent_field", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__exponent", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},
     {"__gamma_sign", REALS, COMPONENTWISE, {INT_N, GEN}, SOURCE},

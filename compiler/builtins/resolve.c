@@ -324,7 +324,11 @@ const char *builtin_resolve(struct arena *arena, const struct builtin *builtin, 
     if (!winner)
         return no_overload(arena, name, &resolution);
     describe(&resolution, winner, overload);
-    if (!winner->row->emit)
+    if (scope.relaxes_maths && winner->row->relaxed && winner->choice.element == ELEMENT_FLOAT) {
+        scope.in_library = true;
+        overload->builtin = builtin_find(winner->row->relaxed, scope);
+    }
+    if (!overload->builtin->emit)
         overload->function_name = function_name(arena, overload);
     return NULL;
 }

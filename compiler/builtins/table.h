@@ -87,6 +87,7 @@ struct builtin {
     struct ir_node *(*emit)(const struct primitive *call);
     const struct ir_host_function *host; /* what `emit` calls, if anything */
     const char *source;                  /* the function's name, if it is not the row's */
+    const char *relaxed; /* the row that serves floats under relaxed maths, if it is another */
 };
 
 #define EMIT(function) .emit = (function)

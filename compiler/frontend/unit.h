@@ -16,6 +16,7 @@ struct language_options {
     unsigned version; /* 100, 110 or 120 */
     bool single_precision_constants, has_argument_info, flushes_denormals, is_debugged;
     unsigned pointer_size; /* 4 or 8 */
+    bool relaxes_maths;
 };
 
 struct preprocessor_options {

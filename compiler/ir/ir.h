@@ -36,7 +36,7 @@ enum ir_trait {
     IR_PURE = 1 << 0,     /* the result depends on the operands alone */
     IR_COMMUTES = 1 << 1, /* the two operands may be swapped */
     IR_COMPARES = 1 << 2,
-    IR_LIBRARY = 1 << 3,  /* a call to SLEEF */
+    IR_LIBRARY = 1 << 3,  /* a mathematical function: expanded, or else a call to SLEEF */
     IR_ACCESSES = 1 << 4, /* a load, store or atomic */
     IR_EFFECT = 1 << 5,   /* needed even if its result is not */
     IR_NESTS = 1 << 6,    /* has node->body */
@@ -195,6 +195,7 @@ struct ir_node {
     union {
         uint64_t bits;   /* CONSTANT, extended with zeros */
         unsigned fences; /* BARRIER: its CLK_ flags, for checked mode */
+        bool is_relaxed; /* a function of floats: it may be computed as native_ ones are */
         struct ir_query query;
         struct {
             struct ir_access access;

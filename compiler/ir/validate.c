@@ -27,7 +27,8 @@ static const char *check_arithmetic(const struct ir_node *node) {
             if (operands[i]->type != first)
                 return "has operands of different types";
     }
-    bool has_form = ir_form_of(node) || (node->opcode == IR_MULTIPLY_ADD && ir_is_float(first));
+    bool may_be_replaced = node->opcode == IR_MULTIPLY_ADD || ir_has(node, IR_LIBRARY);
+    bool has_form = ir_form_of(node) || (may_be_replaced && ir_is_float(first));
     return has_form ? NULL : "is not defined for its types";
 }
 

@@ -35,7 +35,7 @@ static uint64_t detail_of(const struct ir_node *node) {
     case IR_LOAD:
         return (uint64_t)(uint32_t)node->access.stride << 32 | node->access.size << 8U |
                node->access.space << 1U | node->access.per_lane;
-    default: return 0;
+    default: return ir_has(node, IR_LIBRARY) && node->is_relaxed;
     }
 }
 

@@ -27,6 +27,7 @@ static const struct pass {
     {PREPARING, INSTRUMENT_COUNTS, "counters", add_counters},
     {PREPARING, IF_IMAGES, "images", expand_images},
     {PREPARING, IF_IMAGES, "promote", promote_private_objects},
+    {PREPARING, 0, "functions", expand_functions},
     {PREPARING, IF_COMPACT, "addresses", split_addresses},
     {PREPARING, IF_OPTIMISED, "regions", mark_regions},
     {PREPARING, 0, "simplify", simplify},

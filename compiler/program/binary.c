@@ -21,7 +21,8 @@ enum {
     FLUSHES_DENORMALS = 4,
     IS_DEBUGGED = 8,
     HAS_32_BIT_POINTERS = 16, /* its macros were expanded for them */
-    ALL_FLAGS = 31
+    RELAXES_MATHS = 32,
+    ALL_FLAGS = 63
 };
 
 /* The CRC-32 of zlib and Ethernet. */
@@ -70,6 +71,7 @@ void program_save(const struct program *program, unsigned char *binary) {
                        (unit->options.has_argument_info ? HAS_ARGUMENT_INFO : 0) |
                        (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0) |
                        (unit->options.is_debugged ? IS_DEBUGGED : 0) |
+                       (unit->options.relaxes_maths ? RELAXES_MATHS : 0) |
                        (unit->options.pointer_size == 4 ? HAS_32_BIT_POINTERS : 0));
         put_number(&next, unit->saved_size);
         next = mempcpy(next, unit->saved_tokens, unit->saved_size);
@@ -85,11 +87,12 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120) || flags > ALL_FLAGS ||
         size > (size_t)(end - *cursor))
         return false;
-    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
-                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS,
-                                 flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8},
-                                *cursor,
-                                size};
+    *unit =
+        (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
+                             flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED,
+                             flags & HAS_32_BIT_POINTERS ? 4 : 8, flags & RELAXES_MATHS},
+                            *cursor,
+                            size};
     *cursor += size;
     return true;
 }

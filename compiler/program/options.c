@@ -24,7 +24,7 @@ static const struct {
     {"-cl-finite-math-only", STAGE_COMPILE | STAGE_LINK, SETS(preprocessor.finite_math_only)},
     {"-cl-no-signed-zeros", STAGE_COMPILE | STAGE_LINK, PERMITS},
     {"-cl-no-signed-zeroes", STAGE_LINK, PERMITS}, /* as the specification spells it there */
-    {"-cl-unsafe-math-optimizations", STAGE_COMPILE | STAGE_LINK, PERMITS},
+    {"-cl-unsafe-math-optimizations", STAGE_COMPILE | STAGE_LINK, SETS(language.relaxes_maths)},
     {"-cl-fp32-correctly-rounded-divide-sqrt", STAGE_COMPILE, PERMITS},
     {"-cl-mad-enable", STAGE_COMPILE, PERMITS},
     {"-cl-opt-disable", STAGE_COMPILE, PERMITS},
@@ -130,6 +130,7 @@ const char *parse_options(struct arena *arena, const char *text, enum option_sta
         if (problem)
             return problem;
     }
+    options->language.relaxes_maths |= options->preprocessor.fast_relaxed_math;
     options->preprocessor.definitions = reader.definitions.data;
     if (reader.has_open_quote)
         return "a quote in the options is never closed";

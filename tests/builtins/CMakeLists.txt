@@ -8,7 +8,7 @@ endforeach()
 
 # These compare kernels with references in C. The portable instruction set has no FMA, and uses
 # other variants of SLEEF's functions.
-foreach(name maths integers conversions halves images image_lanes printf)
+foreach(name maths elementary integers conversions halves images image_lanes printf)
   add_executable(test_builtin_${name} ${name}.c)
   target_link_libraries(test_builtin_${name} PRIVATE kernel_harness)
   foreach(isa auto portable)

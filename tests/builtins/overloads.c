@@ -57,7 +57,7 @@ static const struct call {
     {"write_imagef", NULL, {ONE(IMAGE_2D), VECTOR(INT, 2), VECTOR(FLOAT, 4)}},
 };
 
-static const struct builtin_scope user = {120, false, 8};
+static const struct builtin_scope user = {120, false, 8, false};
 
 static void test_names(void) {
     static const char *const unknown[] = {"vload",
@@ -74,9 +74,9 @@ static void test_names(void) {
                                           "native_tanh"};
     for (size_t i = 0; i < COUNT_OF(unknown); i++)
         CHECK(builtin_find(unknown[i], user) == NULL);
-    CHECK(builtin_find("__sinh", (struct builtin_scope){120, true, 8}) != NULL);
+    CHECK(builtin_find("__sinh", (struct builtin_scope){120, true, 8, false}) != NULL);
     CHECK(builtin_find("popcount", user) != NULL);
-    CHECK(builtin_find("popcount", (struct builtin_scope){110, false, 8}) == NULL);
+    CHECK(builtin_find("popcount", (struct builtin_scope){110, false, 8, false}) == NULL);
 }
 
 static void test_call(struct arena *arena, const struct call *call) {

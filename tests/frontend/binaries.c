@@ -89,6 +89,23 @@ static void test_layout_pragmas(void) {
     check_layout(binary, size);
 }
 
+static void test_relaxed_maths(void) {
+    struct build_request request =
+        request_for("kernel void k(global float *p) { p[0] /= p[1]; }", "-cl-fast-relaxed-math");
+    struct program *original = take_program(program_build(&request));
+    size_t size;
+    unsigned char *binary = save(original, &size);
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+    struct program *built = take_program(program_build_loaded(loaded, NULL, 120));
+    char *text = print_kernel(built, 0);
+    CHECK(strstr(text, "f32 = multiply") != NULL);
+    free(text);
+    free(binary);
+    program_release(built);
+    program_release(loaded);
+    program_release(original);
+}
+
 int main(void) {
     struct build_request request = request_for(source, options);
     struct program *executable = take_program(program_build(&request));
@@ -99,6 +116,7 @@ int main(void) {
     test_round_trip(library, executable);
     test_first_version(executable);
     test_layout_pragmas();
+    test_relaxed_maths();
     program_release(library);
     program_release(object);
     program_release(executable);

@@ -1,14 +1,6 @@
 /* Transcendental functions that SLEEF lacks, or computes over only part of their range. The rare
  * cases are behind branches, which cost little when no lane takes them. */
 
-/* For doubles only: SLEEF's exp overflows a little too soon. */
-double exp(double x) {
-    double result = __exp(x);
-    if (x > 709)
-        result = __exp(x - 1) * M_E;
-    return result;
-}
-
 /* Repeated squaring, which stays within 16 ULP for powers from -8 to 15. */
 gentype __multiplied_power(gentype x, int n) {
     uint count = abs(n);
@@ -19,28 +11,12 @@ gentype __multiplied_power(gentype x, int n) {
     return count & 8 ? power * (fourth * fourth) : power;
 }
 
-/* The logarithm, to 38 bits, of the zero or positive normal float with these bits. It takes out a
- * power of two to leave m near 1, and sums the series of ln m = 2 atanh((m - 1) / (m + 1)). */
-double __wide_log2(int bits) {
-    int exponent = (bits - as_int(M_SQRT1_2_F)) >> 23;
-    double m = as_float(bits - exponent * (1 << 23)), t = (m - 1) / (m + 1), s = t * t;
-    double sum = mad(mad(mad(s, 1.0 / 13, 1.0 / 11), s, 1.0 / 9), s, 1.0 / 7);
-    sum = mad(mad(mad(sum, s, 1.0 / 5), s, 1.0 / 3), s, 1.0);
-    return mad(t * sum, 2 * M_LOG2E, (double)(bits == 0 ? -INFINITY : (float)exponent));
-}
-
-/* For floats, working in double is faster than SLEEF's pairs of floats. For doubles, SLEEF
- * overflows a little too soon. */
+/* For doubles, SLEEF overflows a little too soon. */
 gentype pow(gentype x, gentype y) {
     if (__small_power(y))
         return __multiplied_power(x, __small_power(y));
-#if BITS == 32
-    float result = exp2(y * __wide_log2(as_int(x)));
-    bool is_ordinary = (x >= FLT_MIN && x < INFINITY) || as_int(x) == 0;
-    if (!is_ordinary || result != result)
-        result = __pow(x, y);
-#else
-    double result = __pow(x, y);
+    gentype result = __pow(x, y);
+#if BITS == 64
     if (fabs(result) == INFINITY)
         result = __host_pow(x, y);
 #endif
@@ -55,6 +31,14 @@ gentype powr(gentype x, gentype y) {
 
 gentype native_powr(gentype x, gentype y) {
     return native_exp2(y * native_log2(x));
+}
+
+/* A negative x needs a whole y, whose parity gives the sign. */
+gentype __relaxed_pow(gentype x, gentype y) {
+    if (__small_power(y))
+        return __multiplied_power(x, __small_power(y));
+    gentype size = y == 0 ? 1 : native_powr(fabs(x), y);
+    return __modulo_two(y) == 1 ? __flip_sign(size, x) : size;
 }
 
 /* A float cannot hold every int. */
@@ -84,6 +68,11 @@ gentype log1p(gentype x) {
 gentype sincos(gentype x, space gentype *cosine) {
     *cosine = cos(x);
     return sin(x);
+}
+
+gentype __relaxed_sincos(gentype x, space gentype *cosine) {
+    *cosine = native_cos(x);
+    return native_sin(x);
 }
 
 /* |x| modulo 2, which is exact. */
@@ -127,7 +116,7 @@ gentype atan2pi(gentype y, gentype x) {
 
 /* Half of exp(x), which is finite a little beyond where exp(x) is. */
 gentype __half_exp(gentype x) {
-    gentype root = __exp(x * 0.5f);
+    gentype root = exp(x * 0.5f);
     return root * 0.5f * root;
 }
 

@@ -169,9 +169,16 @@ static struct ir_node *compare(struct ir_builder *builder, const struct expressi
                       ir_constant(builder, type, 0));
 }
 
+/* The library's own functions stay within their bounds. */
+static bool relaxes_maths(const struct frame *frame) {
+    return frame && !frame->definition.function->is_library &&
+           frame->definition.unit->unit->options.relaxes_maths;
+}
+
 /* Component `i` of a result, from the values of the left, right and third operands. */
-static struct ir_node *compute(struct ir_builder *builder, const struct expression *link,
+static struct ir_node *compute(struct lowering *lowering, const struct expression *link,
                                const struct value *operands, unsigned i) {
+    struct ir_builder *builder = &lowering->builder;
     const struct type *type = link->type;
     if (link->kind == EXPRESSION_SHUFFLE)
         return link->components[i] == NO_COMPONENT ? ir_constant(builder, ir_type_of(type), 0)
@@ -191,6 +198,9 @@ static struct ir_node *compute(struct ir_builder *builder, const struct expressi
         return compare(builder, link, a, b);
     if (link->kind == EXPRESSION_OFFSET)
         return step_pointer(builder, a, b, link->right->type, size_of_type(type->target));
+    if (link->operation == TOKEN_SLASH && a->type == IR_F32 && !link->is_constant &&
+        relaxes_maths(lowering->frame))
+        return builtin_relaxed_division(builder, a, b);
     return apply_binary(builder, link->operation, type, a, b);
 }
 
@@ -214,7 +224,7 @@ static struct value lower_link(struct lowering *lowering, const struct expressio
     set_position(lowering, link->at);
     struct value result = new_value(lowering, link->type->width);
     for (unsigned i = 0; i < result.width; i++)
-        result.parts[i] = compute(&lowering->builder, link, operands, i);
+        result.parts[i] = compute(lowering, link, operands, i);
     return result;
 }
 
