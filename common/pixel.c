@@ -67,6 +67,8 @@ static const struct channel_order orders[] = {
     ORDER(CL_RGBx) = {PACKED, 3, {BLUE, GREEN, RED}, 0, false},
 };
 
+const struct pixel_format pixel_usual_format = {CL_RGBA, CL_UNORM_INT8};
+
 static const struct channel_type *type_of(struct pixel_format format) {
     return &types[format.type - CL_SNORM_INT8];
 }

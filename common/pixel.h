@@ -13,6 +13,9 @@ struct pixel_format {
     uint32_t order, type;
 };
 
+/* Four normalised bytes, red first. */
+extern const struct pixel_format pixel_usual_format;
+
 /* Red, green, blue and alpha. The channel type says which member is meant. */
 union pixel_color {
     float real[4];

@@ -1,5 +1,6 @@
 #include "compiler/jit/describe.h"
 
+#include "common/pixel.h"
 #include "compiler/backend/object_file.h"
 #include "compiler/ir/rewrite.h"
 #include "compiler/jit/geometry.h"
@@ -164,6 +165,22 @@ static void describe(struct arena *arena, void *state) {
     describer->result = strdup(text.data);
 }
 
+/* An argument block with the most usual images and samplers, for the caller to free. */
+static char *assume_arguments(const struct kernel_signature *signature) {
+    const struct kernel_image image = {.channel_order = pixel_usual_format.order,
+                                       .channel_type = pixel_usual_format.type};
+    const uint32_t sampler = KERNEL_SAMPLER_ADDRESS_CLAMP_TO_EDGE | KERNEL_SAMPLER_FILTER_NEAREST;
+    char *block = calloc(signature->argument_block_size + 1, 1);
+    for (size_t i = 0; block && i < signature->parameter_count; i++) {
+        const struct kernel_parameter *parameter = &signature->parameters[i];
+        if (parameter->kind == PARAMETER_SAMPLER)
+            memcpy(block + parameter->offset, &sampler, sizeof sampler);
+        if (parameter->access != ACCESS_NONE)
+            memcpy(block + parameter->descriptor_offset, &image, sizeof image);
+    }
+    return block;
+}
+
 char *describe_kernel(struct program *executable, size_t kernel_index,
                       const struct jit_options *options, const size_t *local_size,
                       enum description what) {
@@ -172,7 +189,11 @@ char *describe_kernel(struct program *executable, size_t kernel_index,
         local_size ? local_size : program_kernel(executable, kernel_index)->required_group_size,
         .request = {executable, kernel_index, options, UINT64_MAX, .pe_count = ASSUMED_PES,
                     .largest_group = KERNEL_MAX_GROUP_SIZE}};
-    char problem[PROBLEM_SIZE];
+    char problem[PROBLEM_SIZE],
+        *arguments = assume_arguments(program_kernel(executable, kernel_index));
+    if (!arguments)
+        return NULL;
+    describer.request.arguments = arguments;
     enum job_status status = JOB_REFUSED;
     for (int is_plain = 0; is_plain < 2 && status == JOB_REFUSED; is_plain++) {
         status = prepare(&describer.request, true, is_plain, &describer.prepared, problem);
@@ -181,6 +202,7 @@ char *describe_kernel(struct program *executable, size_t kernel_index,
         status = run_job(describe, &describer, NULL, problem);
         destroy_derived(&describer.prepared->derived);
     }
+    free(arguments);
     if (status == JOB_REFUSED &&
         asprintf(&describer.result, "kernel %s cannot be launched: %s\n",
                  program_kernel(executable, kernel_index)->name, problem) < 0)

@@ -37,6 +37,7 @@ static const struct pass {
     {SPECIALISING, 0, "private memory", place_private_objects},
     {SPECIALISING, 0, "work-item loops", add_work_item_loops},
     {SPECIALISING, 0, "unroll", simplify_and_unroll},
+    {SPECIALISING, IF_OPTIMISED, "clamps", skip_clamps},
     {SPECIALISING, 0, "coalesce", coalesce},
     {SPECIALISING, IF_OPTIMISED, "hoist", hoist_invariants},
     {SPECIALISING, IF_CANCELLABLE, "cancellation", make_loops_cancellable},

@@ -61,6 +61,10 @@ pass_function place_private_objects;
  * queries. */
 pass_function add_work_item_loops;
 
+/* Gives a load at a clamped index a path with no gather, for chunks that the clamp leaves alone.
+ * It takes what simplify gives, and keeps that form. */
+pass_function skip_clamps;
+
 /* Makes the kernel run all its lanes at once. It must come straight from simplify. */
 pass_function coalesce;
 

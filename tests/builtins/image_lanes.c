@@ -1,6 +1,7 @@
 /* Code that is specialised on formats and samplers gives the bits of the image functions in C,
  * which a kernel built with -g calls. Each program serves many formats and samplers in turn. */
 #include "tests/check.h"
+#include "tests/kernels/harness/case.h"
 #include "tests/kernels/harness/device.h"
 
 #include <math.h>
@@ -8,21 +9,27 @@
 #include <string.h>
 
 /* The rows of work-items stick out of the image on every side. */
-enum { WIDTH = 300, HEIGHT = 3, DEPTH = 2, COLUMNS = 320, ROWS = 5, READS = 4 };
+enum { WIDTH = 300, HEIGHT = 3, DEPTH = 2, COLUMNS = 320, ROWS = 5, READS = 6 };
 enum { IMAGE_BYTES = WIDTH * HEIGHT * DEPTH * 16, RESULT_WORDS = COLUMNS * ROWS * READS * 4 };
 
 static const char source[] =
     "#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n"
     "#define PLACE int x = get_global_id(0), y = get_global_id(1), i = y * 320 + x;"
     "              int4 at = {x - 3, y - 1, y - 2, 0};\n"
+    "__attribute__((noinline)) float4 read_apart(read_only IMAGE image, sampler_t s, float4 at) {\n"
+    "    const sampler_t fixed = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;\n"
+    "    return at.w < 0 ? read_imagef(image, s, at.AXES) : read_imagef(image, fixed, at.AXES);\n"
+    "}\n"
     "kernel void read(global float4 *r, read_only IMAGE image, sampler_t s) {\n"
     "    PLACE\n"
-    "    float4 anywhere = r[4 * i];\n"
-    "    r[4 * i] = read_imagef(image, s, at.AXES);\n"
-    "    r[4 * i + 1] = read_imagef(image, s, (convert_float4(at) + 0.5f).AXES);\n"
-    "    r[4 * i + 2] = read_imagef(image, s, anywhere.AXES);\n"
-    "    r[4 * i + 3] = read_imagef(image, s, clamp(at * (int4)(-1, 1, 1, 1) + 290, 2, "
+    "    float4 anywhere = r[6 * i];\n"
+    "    r[6 * i] = read_imagef(image, s, at.AXES);\n"
+    "    r[6 * i + 1] = read_imagef(image, s, (convert_float4(at) + 0.5f).AXES);\n"
+    "    r[6 * i + 2] = read_imagef(image, s, anywhere.AXES);\n"
+    "    r[6 * i + 3] = read_imagef(image, s, clamp(at * (int4)(-1, 1, 1, 1) + 290, 2, "
     "280).AXES);\n"
+    "    r[6 * i + 4] = read_imagef(image, s, ((float4)(x, y, y, 0) + 0.5f - 2).AXES);\n"
+    "    r[6 * i + 5] = read_apart(image, s, anywhere);\n"
     "}\n"
     "kernel void write(global float4 *r, write_only IMAGE image) {\n"
     "    PLACE\n"
@@ -130,6 +137,23 @@ static void test_formats(const cl_program programs[2], const struct shape *shape
     clReleaseSampler(sampler);
 }
 
+/* Equal bits do not show that the calls were replaced. */
+static void test_neighbours_are_contiguous(void) {
+    struct kernel_case *shift =
+        case_parse("/*!\n[test]\nkernel_name: k\nglobal_size: 256\narg_out: 0 buffer int[1] any\n"
+                   "expect_ir: 0 times host_call\n"
+                   "expect_report: 0 times private\n"
+                   "expect_report: global load, contiguous ... global store, contiguous\n!*/\n"
+                   "kernel void k(global int *r, read_only image2d_t in, sampler_t s,\n"
+                   "              write_only image2d_t out) {\n"
+                   "    int x = get_global_id(0), y = get_global_id(1);\n"
+                   "    float4 color = read_imagef(in, s, (float2)(x, y) + 0.5f - 1);\n"
+                   "    write_imagef(out, (int2)(x, y), color);\n"
+                   "}\n");
+    CHECK(case_meets_expectations(shift));
+    case_destroy(shift);
+}
+
 int main(void) {
     make_inputs();
     for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
@@ -143,5 +167,6 @@ int main(void) {
         clReleaseProgram(programs[0]);
         clReleaseProgram(programs[1]);
     }
+    test_neighbours_are_contiguous();
     return 0;
 }

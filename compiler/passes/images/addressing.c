@@ -1,7 +1,10 @@
 /* Addressing and filtering, by sections 8.2 and 8.4 of the specification. Every index is brought
  * inside the image, so a load needs no mask, and a border pixel is a loaded one made zero. */
+#include "compiler/ir/fold.h"
 #include "compiler/ir/scalar.h"
 #include "compiler/passes/images/images.h"
+
+#include <math.h>
 
 /* Where a pixel is, along some of the dimensions. */
 struct pixel_place {
@@ -48,19 +51,8 @@ static struct pixel_place address(const struct image_call *call, struct pixel_pl
                                                                    : to_edge(builder, index, size);
     if (mode == KERNEL_SAMPLER_ADDRESS_CLAMP)
         place.is_inside = ir_binary(builder, IR_AND, place.is_inside,
-                                    ir_binary(builder, IR_EQUAL, inside, index));
+                                    ir_binary(builder, IR_LESS_UNSIGNED, index, size));
     return advance(call, place, dimension, inside);
-}
-
-/* The int that a float was converted from, or NULL. A compact launch's ids fit in one. */
-static struct ir_node *integer_in(struct ir_builder *builder, const struct ir_node *real) {
-    if (real->opcode != IR_CONVERT && real->opcode != IR_CONVERT_UNSIGNED)
-        return NULL;
-    struct ir_node *source = real->operands[0];
-    const struct ir_node *wide = source->opcode == IR_CONVERT ? source->operands[0] : source;
-    bool is_id = ir_is_integer(source->type) && wide->opcode == IR_QUERY;
-    bool is_int = real->opcode == IR_CONVERT && source->type == IR_I32;
-    return is_id || is_int ? ir_convert(builder, IR_CONVERT, IR_I32, source) : NULL;
 }
 
 /* Rounds down. Anything far outside, or not a number, stays outside. */
@@ -71,14 +63,42 @@ static struct ir_node *index_below(const struct image_call *call, struct ir_node
     return ir_convert(builder, IR_CONVERT, IR_I32, ir_unary(builder, IR_FLOOR, position));
 }
 
-/* A pixel's corner or centre made from an int gives that int, which may be linear across lanes. An
- * int that a float cannot hold is outside either way, which matters only if it then wraps. */
+/* Takes constant numbers of half pixels out of a sum, and adds them up. */
+static const struct ir_node *take_halves(const struct ir_node *sum, float *total) {
+    enum { MOST_STEPS = 4, LONGEST_STEP = 1024 };
+    for (unsigned i = 0; i < MOST_STEPS; i++, sum = sum->operands[0]) {
+        if (!ir_has_immediate(sum, IR_ADD) && !ir_has_immediate(sum, IR_SUBTRACT))
+            break;
+        float step = f32_from_bits((uint32_t)sum->operands[1]->bits);
+        if (fabsf(step) > LONGEST_STEP || 2 * step != floorf(2 * step))
+            break;
+        *total += sum->opcode == IR_ADD ? step : -step;
+    }
+    return sum;
+}
+
+/* An int plus some halves rounds down to a sum of ints, which may be linear across lanes. Where the
+ * floats are not exact, both are far outside on the same side. Returns NULL for other positions. */
+static struct ir_node *exact_index(struct ir_builder *builder, const struct ir_node *position) {
+    float total = 0;
+    const struct ir_node *real = take_halves(position, &total);
+    if (real->opcode != IR_CONVERT && real->opcode != IR_CONVERT_UNSIGNED)
+        return NULL;
+    struct ir_node *source = real->operands[0];
+    const struct ir_node *wide = source->opcode == IR_CONVERT ? source->operands[0] : source;
+    int64_t shift = (int64_t)floorf(total);
+    /* A compact launch's ids leave room for the shift, but another int might overflow. */
+    bool is_id = ir_is_integer(source->type) && wide->opcode == IR_QUERY;
+    if (!is_id && (real->opcode != IR_CONVERT || source->type != IR_I32 || shift != 0))
+        return NULL;
+    return ir_immediate(builder, IR_ADD, ir_convert(builder, IR_CONVERT, IR_I32, source),
+                        (uint64_t)shift);
+}
+
 static struct ir_node *nearest_index(const struct image_call *call, struct ir_node *position) {
-    bool is_centre = position->opcode == IR_ADD && ir_is_constant(position->operands[1]) &&
-                     position->operands[1]->bits == f32_to_bits(0.5F);
-    struct ir_node *index = integer_in(call->builder, is_centre ? position->operands[0] : position);
     bool wraps = (call->sampler & KERNEL_SAMPLER_ADDRESS_MASK) == KERNEL_SAMPLER_ADDRESS_REPEAT;
-    return index && !wraps ? index : index_below(call, position);
+    struct ir_node *index = wraps ? NULL : exact_index(call->builder, position);
+    return index ? index : index_below(call, position);
 }
 
 static struct ir_node *unnormalize(const struct image_call *call, unsigned dimension) {
