@@ -4,6 +4,7 @@
  * in. A value that lives across one is written to the frame when it is computed. */
 #include "compiler/backend/emitter.h"
 #include "compiler/backend/reach.h"
+#include "compiler/backend/x86/generate.h"
 #include "compiler/ir/limits.h"
 
 #include <inttypes.h>
@@ -240,10 +241,36 @@ static const char plain_types[] =
     "typedef int i32; typedef long long i64; typedef unsigned long long u64;\n"
     "typedef float f32; typedef double f64;\n";
 
-struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
+/* Leaves the kernel with only its entry, and returns a kernel of the other functions. */
+static struct ir_kernel split_after_entry(struct ir_kernel *kernel) {
+    struct ir_kernel rest = *kernel;
+    struct ir_node *entry = ir_entry(kernel);
+    rest.body.first = entry->next;
+    kernel->node_count = entry->next->id;
+    kernel->body.last = entry;
+    entry->next = NULL;
+    return rest;
+}
+
+/* A string is the form of bytes that libtcc reads fastest. */
+static void print_machine_code(struct text bytes, unsigned function, struct text *output) {
+    text_add(output,
+             "static const char code[] __attribute__((section(\".text\"), aligned(64))) = \"");
+    for (size_t i = 0; i < bytes.length; i++) {
+        unsigned byte = (unsigned char)bytes.data[i];
+        char escape[] = {'\\', (char)('0' + byte / 64), (char)('0' + byte / 8 % 8),
+                         (char)('0' + byte % 8)};
+        text_append(output, escape, sizeof escape);
+    }
+    text_format(output, "\";\n#define function_%u ((void (*)(char *, char *))code)\n", function);
+}
+
+struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect,
                                   const struct target *target, unsigned lanes,
                                   const struct scratch_layout *layout) {
     struct arena *arena = kernel->arena;
+    struct ir_kernel rest =
+        uses_generator(target, dialect) ? split_after_entry(kernel) : (struct ir_kernel){0};
     struct emitter emitter = {
         .arena = arena,
         .dialect = dialect,
@@ -263,6 +290,11 @@ struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect d
 
     uint64_t shared = layout->tally_size + layout->chunk_count * layout->private_size;
     uint64_t frames = shared + emitter.storage.shared_size + emitter.spare_size;
+    if (rest.body.first) {
+        struct generation generation = {&rest, target, lanes, &emitter.storage, shared, frames};
+        print_machine_code(generate_x86(&generation, &emitter.storage.frame_size),
+                           rest.body.first->function, &emitter.definitions);
+    }
     uint64_t scratch_size = frames + layout->chunk_count * emitter.storage.frame_size;
     enforce_limit(arena, LIMIT_SCRATCH_SIZE, scratch_size);
     struct text output = {.arena = arena};

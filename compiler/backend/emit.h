@@ -6,12 +6,20 @@
 #include "compiler/passes/pass_list.h"
 
 enum dialect {
-    DIALECT_TCC, /* plain C that calls lane routines */
+    DIALECT_TCC, /* plain C that calls generated machine code, or else lane routines */
     DIALECT_CC,  /* vector extensions, with the lane operations inlined */
 };
 
 static inline const char *dialect_name(enum dialect dialect) {
     return dialect == DIALECT_TCC ? "libtcc" : "the system compiler";
+}
+
+static inline bool uses_generator(const struct target *target, enum dialect dialect) {
+    return dialect == DIALECT_TCC && target->has_generator;
+}
+
+static inline bool uses_routines(const struct target *target, enum dialect dialect) {
+    return dialect == DIALECT_TCC && !target->has_generator;
 }
 
 /* The code defines a kernel_entry of this name. */
@@ -36,7 +44,8 @@ struct generated_code {
     size_t line_count, branch_count;
 };
 
-struct generated_code emit_kernel(const struct ir_kernel *kernel, enum dialect dialect,
+/* It uses the kernel up. */
+struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect,
                                   const struct target *target, unsigned lanes,
                                   const struct scratch_layout *layout);
 

@@ -122,20 +122,12 @@ static const char *address(struct emitter *emitter, const struct ir_object *obje
 }
 
 static const char *query(struct emitter *emitter, struct ir_query query) {
-    static const size_t fields[IR_QUERY_COUNT] = {
-        [IR_GLOBAL_SIZE] = offsetof(struct kernel_launch, global_size),
-        [IR_LOCAL_SIZE] = offsetof(struct kernel_launch, local_size),
-        [IR_GROUP_COUNT] = offsetof(struct kernel_launch, group_count),
-        [IR_GLOBAL_OFFSET] = offsetof(struct kernel_launch, global_offset),
-    };
     switch (query.kind) {
     case IR_FIRST_GROUP: return "first_group";
     case IR_END_GROUP: return "end_group";
     case IR_PE_ID:
         return arena_format(emitter->arena, "*(u32 *)(pe + %zu)", offsetof(struct pe_context, id));
-    default:
-        return arena_format(emitter->arena, "*(u64 *)(launch + %zu)",
-                            fields[query.kind] + query.dimension * sizeof(uint64_t));
+    default: return arena_format(emitter->arena, "*(u64 *)(launch + %zu)", launch_offset_of(query));
     }
 }
 

@@ -1,8 +1,8 @@
 /* The intermediate representation: one kernel, as a tree of lists.
  *
  * - The kernel's own list has the DECLAREs of static variables, and then FUNCTIONs: the entry, and
- *   those that are not inlined, each after all its callers. Only the entry has barriers. Functions
- *   share objects and static variables, but no values.
+ *   those that are not inlined, each after all its callers. Only the kernel's own has barriers.
+ *   Functions share objects and static variables, but no values.
  * - All values are scalars. Vectors are split, and char and short live in an I32, extended
  *   according to their signedness.
  * - A node is its own result and is assigned once. It may be used later in its list, and in lists
@@ -90,6 +90,9 @@ struct ir_query {
     enum ir_query_kind kind;
     unsigned dimension; /* 0 to 2 */
 };
+
+/* Where struct kernel_launch has a size or offset that kernels ask for. */
+size_t launch_offset_of(struct ir_query query);
 
 enum ir_object_kind {
     IR_PRIVATE_VARIABLE,  /* one for each work-item; the passes place it */

@@ -18,8 +18,8 @@ enum {
 /* The gain that lanes must promise. The cost model is rough, and is for optimised code. libtcc's
  * scalar code loses more against that than its lane routines do, unless a walk keeps them narrow.
  */
-static double required_gain(const struct kernel_summary *summary, enum dialect dialect) {
-    return dialect == DIALECT_TCC && !summary->has_lone_walk ? 0.4 : 1.1;
+static double required_gain(const struct kernel_summary *summary, bool calls_routines) {
+    return calls_routines && !summary->has_lone_walk ? 0.4 : 1.1;
 }
 
 static uint64_t work_item_count(const struct kernel_launch *launch) {
@@ -72,7 +72,7 @@ static uint32_t preferred_packs(const struct kernel_summary *summary) {
 }
 
 /* The width that suits the kernel, whatever its launch. Says why if that is 1. */
-static uint32_t preferred_width(const struct prepared_kernel *prepared, enum dialect dialect,
+static uint32_t preferred_width(const struct prepared_kernel *prepared, bool calls_routines,
                                 const char **declined) {
     const struct kernel_summary *summary = &prepared->summary;
     unsigned asked = prepared->options->width, pack_lanes = prepared->options->target->pack_lanes;
@@ -89,14 +89,15 @@ static uint32_t preferred_width(const struct prepared_kernel *prepared, enum dia
         *declined = summary->hazard;
     else if (most < LANE_STEP)
         *declined = "its private arrays are too large to keep for many lanes";
-    else if (!asked && summary->lane_cost * required_gain(summary, dialect) > summary->scalar_cost)
+    else if (!asked &&
+             summary->lane_cost * required_gain(summary, calls_routines) > summary->scalar_cost)
         *declined = "lanes would be slower, as each work-item walks its own stretch of memory";
     if (*declined)
         return 1;
     /* Each lane of a walk holds a cache line, and prefetchers follow only so many. */
     if (summary->has_walk && !asked)
-        most = (uint32_t)smaller_of(most, dialect == DIALECT_CC ? pack_lanes : 2 * LANE_STEP);
-    if (dialect == DIALECT_CC)
+        most = (uint32_t)smaller_of(most, calls_routines ? 2 * LANE_STEP : pack_lanes);
+    if (!calls_routines)
         most = (uint32_t)smaller_of(most,
                                     (asked ? MOST_PACKS : preferred_packs(summary)) * pack_lanes);
     else if (!asked)
@@ -106,10 +107,12 @@ static uint32_t preferred_width(const struct prepared_kernel *prepared, enum dia
 }
 
 /* Work-groups can share a chunk if nothing ties a work-item to its group. */
-static bool can_merge_groups(const struct kernel_summary *summary, const struct launch_request *request,
+static bool can_merge_groups(const struct kernel_summary *summary,
+                             const struct launch_request *request,
                              const struct kernel_launch *launch) {
     const uint64_t *local = launch->local_size;
-    if (summary->has_barrier || summary->uses_local_memory || request->instrumentation & INSTRUMENT_CHECKS)
+    if (summary->has_barrier || summary->uses_local_memory ||
+        request->instrumentation & INSTRUMENT_CHECKS)
         return false;
     /* Within one group, local ids stay linear; and rows too short to fill lanes can be joined. */
     if (summary->reads_place_in_row && local[0] >= LANE_STEP)
@@ -131,11 +134,11 @@ static uint64_t row_reach(const struct kernel_summary *summary,
 
 /* Cuts a work-group into chunks of at most `width`, with few idle lanes. */
 static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned step,
-                             enum dialect dialect, const struct kernel_summary *summary) {
+                             bool calls_routines, const struct kernel_summary *summary) {
     uint32_t row = geometry->local_size[0];
     uint32_t group = row * geometry->local_size[1] * geometry->local_size[2];
     /* Within a row, accesses are known to be contiguous, which is worth some narrowing. */
-    uint32_t enough = dialect == DIALECT_TCC ? 4 * LANE_STEP : step;
+    uint32_t enough = calls_routines ? 4 * LANE_STEP : step;
     geometry->spans_rows =
         group > row && row < smaller_of(width, enough) && !summary->rows_part_at_barriers;
     uint32_t stretch = geometry->spans_rows ? group : row;
@@ -146,10 +149,11 @@ static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned
 static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
                          const struct prepared_kernel *prepared, uint64_t reach) {
     struct geometry *geometry = &mapping->geometries[dialect];
-    unsigned step = dialect == DIALECT_TCC ? LANE_STEP : prepared->options->target->pack_lanes;
-    uint32_t width = preferred_width(prepared, dialect, &mapping->declined[dialect]);
+    bool calls_routines = uses_routines(prepared->options->target, dialect);
+    unsigned step = calls_routines ? LANE_STEP : prepared->options->target->pack_lanes;
+    uint32_t width = preferred_width(prepared, calls_routines, &mapping->declined[dialect]);
     if (!geometry->merges_groups)
-        reach = width = fit_to_group(geometry, width, step, dialect, &prepared->summary);
+        reach = width = fit_to_group(geometry, width, step, calls_routines, &prepared->summary);
     else if (reach < width)
         width = (uint32_t)smaller_of(width, larger_of(power_of_two_within(reach), step));
     if (!mapping->declined[dialect] &&

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Paths without masks cost compile time, which matters most before the first launch. */
-static const size_t copy_budgets[] = {[DIALECT_TCC] = 200, [DIALECT_CC] = 1500};
+/* Nodes to spend on paths without masks, which gain little between calls to routines. */
+enum { COPY_BUDGET = 1500, ROUTINE_COPY_BUDGET = 200 };
 
 /* The last bit stands for many parameters, so `restrict` cannot vouch for it. */
 static argument_set distinct_buffers(const struct launch_request *request) {
@@ -122,7 +122,9 @@ struct ir_kernel *specialise(struct arena *arena, const struct prepared_kernel *
     struct ir_kernel *kernel = ir_clone(prepared->ir, arena, arena_scratch(arena));
     struct pass_context context = prepared->context;
     context.geometry = geometry;
-    context.copy_budget = copy_budgets[dialect];
+    context.outlines_groups = uses_generator(context.target, dialect);
+    context.copy_budget =
+        uses_routines(context.target, dialect) ? ROUTINE_COPY_BUDGET : COPY_BUDGET;
     adopt_float_mode(context.target, kernel);
     specialise_kernel(kernel, &context);
     *layout = context.layout;
@@ -132,7 +134,7 @@ struct ir_kernel *specialise(struct arena *arena, const struct prepared_kernel *
 struct generated_code generate_code(struct arena *arena, const struct prepared_kernel *prepared,
                                     const struct geometry *geometry, enum dialect dialect) {
     struct scratch_layout layout;
-    const struct ir_kernel *kernel = specialise(arena, prepared, geometry, dialect, &layout);
+    struct ir_kernel *kernel = specialise(arena, prepared, geometry, dialect, &layout);
     struct generated_code generated =
         emit_kernel(kernel, dialect, prepared->options->target, geometry->lanes, &layout);
     if (prepared->options->dumps_c)

@@ -58,7 +58,8 @@ struct pass_context {
 
     /* For specialising. */
     const struct geometry *geometry;
-    size_t copy_budget; /* nodes to spend on paths without masks */
+    bool outlines_groups; /* the entry only loops over groups, and calls the function after it */
+    size_t copy_budget;   /* nodes to spend on paths without masks */
     struct scratch_layout layout;
 
     enum unrolling unrolling;

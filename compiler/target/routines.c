@@ -29,10 +29,16 @@
 
 _Static_assert((int)ATOMIC_XOR == (int)IR_ATOMIC_XOR, "the kinds of atomics must match");
 
+#ifdef PACK_AVX2
+enum { HAS_GENERATOR = true, STEP = PACK_LANES };
+#else
+enum { HAS_GENERATOR = false, STEP = LANE_STEP };
+#endif
+
 /* Runs `statement` with `i` set to the first lane of each pack. */
 #define FOR_EACH_PACK(statement)                                                                   \
-    for (size_t step = 0; step < lanes; step += LANE_STEP) {                                       \
-        _Pragma("GCC unroll 4") for (size_t part = 0; part < LANE_STEP; part += PACK_LANES) {      \
+    for (size_t step = 0; step < lanes; step += STEP) {                                            \
+        _Pragma("GCC unroll 4") for (size_t part = 0; part < STEP; part += PACK_LANES) {           \
             size_t i = step + part;                                                                \
             statement;                                                                             \
         }                                                                                          \
@@ -333,6 +339,7 @@ const struct target TARGET = {
     .compiler_flags = TARGET_FLAGS,
     .pointer_size = sizeof(void *),
     .pack_lanes = PACK_LANES,
+    .has_generator = HAS_GENERATOR,
     .has_fma = HAS_FUSED_MULTIPLY_ADD,
     .forms =
         {

@@ -11,7 +11,7 @@
 #include "common/settings.h"
 #include "compiler/ir/forms.h"
 
-/* Routines take a number of lanes that is a multiple of this. */
+/* Code that calls a routine for each operation has a multiple of this many lanes. */
 enum { LANE_STEP = 16 };
 
 typedef void lane_function(void);
@@ -37,6 +37,7 @@ struct target {
     unsigned pointer_size;
     unsigned pack_lanes; /* of 32 bits, in a vector register */
     bool has_fma;
+    bool has_generator; /* backend/x86 makes its first code, and calls routines on single packs */
     struct form_routines forms[FORM_COUNT];
     lane_function *helpers[HELPER_COUNT];
 };

@@ -134,7 +134,7 @@ static void private_arrays(void) {
                   "bytes of private memory for a work-group");
 }
 
-/* Values that are the same for all work-items are scalars, and each takes its own place. */
+/* Values that are the same for all work-items are scalars, and libtcc gives each its own place. */
 static void stack(void) {
     check_refused((struct pattern){BEGIN "double16 v = vload16(0, (global double *)p);", "v *= v;",
                                    "vstore16(v, 0, (global double *)p);", "", END, 33000},
@@ -159,6 +159,8 @@ int main(int count, char **arguments) {
         if (count == 2 && strcmp(arguments[1], cases[i].name) == 0)
             chosen = cases[i].run;
     CHECK(chosen != NULL);
+    if (chosen == stack)
+        setenv("MANYCL_ISA", "portable", 1);
     run_in_tight_host(run_chosen);
     return 0;
 }

@@ -306,32 +306,64 @@ static void run_group_with_barriers(struct wrapper *wrapper) {
     builder->list = outer;
 }
 
+/* Runs the group numbered `group`, and perhaps more before `end`. Returns how many. */
+static struct ir_node *run_groups(struct wrapper *wrapper, struct ir_node *first,
+                                  struct ir_node *group, struct ir_node *end) {
+    const struct geometry *geometry = wrapper->geometry;
+    wrapper->lane = widen(wrapper, ir_lane(&wrapper->builder, geometry->lanes));
+    answer_sizes(wrapper);
+    wrapper->groups_before = apply(wrapper, IR_SUBTRACT, group, first);
+    answer_coordinates(wrapper, IR_GROUP_ID, IR_GROUP_COUNT, 0, group);
+    if (geometry->merges_groups)
+        return run_merged_groups(wrapper, apply(wrapper, IR_SUBTRACT, end, group));
+    if (contains_opcode(&wrapper->body, IR_BARRIER) && count_chunks(geometry) > 1)
+        run_group_with_barriers(wrapper);
+    else
+        run_chunks(wrapper, NULL, NULL);
+    return number(wrapper, 1);
+}
+
+/* The same, in a function that is put after the entry. */
+static struct ir_node *call_to_run_groups(struct wrapper *wrapper, struct ir_node *const range[3]) {
+    struct ir_builder *builder = &wrapper->builder;
+    struct ir_kernel *kernel = builder->kernel;
+    struct ir_list *caller = builder->list, added = {0};
+    builder->list = &added;
+    struct ir_node *function = ir_function(builder, IR_FUNCTION, kernel->function_count++),
+                   *passed[3];
+    for (unsigned i = 0; i < 3; i++) {
+        struct ir_variable *variable = ir_new_static(kernel, IR_I64, "group");
+        builder->list = caller;
+        ir_set(builder, variable, range[i]);
+        builder->list = &function->body;
+        passed[i] = ir_get(builder, variable);
+    }
+    struct ir_variable *count = ir_new_static(kernel, IR_I64, "count");
+    ir_set(builder, count, run_groups(wrapper, passed[0], passed[1], passed[2]));
+    struct ir_node *entry = ir_entry(kernel);
+    function->next = entry->next;
+    entry->next = function;
+    kernel->body.last = function->next ? kernel->body.last : function;
+    builder->list = caller;
+    ir_function(builder, IR_CALL, function->function);
+    return ir_get(builder, count);
+}
+
 void add_work_item_loops(struct ir_kernel *kernel, struct pass_context *context) {
-    const struct geometry *geometry = context->geometry;
     struct ir_list *body = &ir_entry(kernel)->body;
     struct wrapper wrapper = {.builder = {.kernel = kernel, .list = body},
-                              .geometry = geometry,
+                              .geometry = context->geometry,
                               .layout = &context->layout,
                               .body = *body};
     struct ir_builder *builder = &wrapper.builder;
-    bool has_barrier = contains_opcode(body, IR_BARRIER);
     *body = (struct ir_list){0};
     context->layout.chunk_count = 1;
-
-    wrapper.lane = widen(&wrapper, ir_lane(builder, geometry->lanes));
-    answer_sizes(&wrapper);
     struct ir_node *end = ir_query(builder, IR_END_GROUP, 0);
     struct ir_node *first = ir_query(builder, IR_FIRST_GROUP, 0);
     struct counted_loop groups = open_loop(&wrapper, "group", first, end);
     break_if_cancelled(builder, groups.node);
-    wrapper.groups_before = apply(&wrapper, IR_SUBTRACT, groups.index, first);
-    answer_coordinates(&wrapper, IR_GROUP_ID, IR_GROUP_COUNT, 0, groups.index);
-    struct ir_node *step = number(&wrapper, 1);
-    if (geometry->merges_groups)
-        step = run_merged_groups(&wrapper, apply(&wrapper, IR_SUBTRACT, end, groups.index));
-    else if (has_barrier && count_chunks(geometry) > 1)
-        run_group_with_barriers(&wrapper);
-    else
-        run_chunks(&wrapper, NULL, NULL);
-    close_loop(&wrapper, &groups, step);
+    close_loop(&wrapper, &groups,
+               context->outlines_groups
+                   ? call_to_run_groups(&wrapper, (struct ir_node *[]){first, groups.index, end})
+                   : run_groups(&wrapper, first, groups.index, end));
 }
