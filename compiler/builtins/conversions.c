@@ -46,6 +46,19 @@ static struct ir_node *real_to_integer(struct ir_builder *builder, struct ir_nod
     return integer_to_integer(builder, value, &builtin_elements[ELEMENT_INT], to, saturates);
 }
 
+/* Clamping first leaves nothing to overflow, and turns a NaN into 0. Adding 2^23 then rounds to
+ * even, and leaves the result in the low bits. */
+static struct ir_node *float_to_pixel(struct ir_builder *builder, struct ir_node *value,
+                                      const struct element_info *to, enum rounding rounding) {
+    struct ir_node *highest = ir_float_constant(builder, IR_F32, (double)builtin_highest(to));
+    value = ir_binary(builder, IR_MAXIMUM, value, ir_float_constant(builder, IR_F32, 0));
+    value = ir_binary(builder, IR_MINIMUM, value, highest);
+    if (rounding != ROUND_TO_EVEN)
+        value = ir_unary(builder, rounding == ROUND_UP ? IR_CEILING : IR_FLOOR, value);
+    value = ir_binary(builder, IR_ADD, value, ir_float_constant(builder, IR_F32, 0x1p23));
+    return builtin_narrow(builder, to, ir_convert(builder, IR_REINTERPRET, IR_I32, value));
+}
+
 /* A result rounded to nearest, and on which side of the exact value it fell. */
 struct rounded {
     struct ir_node *value, *is_above, *is_below;
@@ -114,6 +127,8 @@ static struct ir_node *emit_conversion(const struct primitive *call) {
         return to_real(builder, value, from, to, choice.rounding);
     if (ir_is_integer(from->type))
         return integer_to_integer(builder, value, from, to, choice.saturates);
+    if (from->type == IR_F32 && choice.saturates && to->bits < 32 && !to->is_signed)
+        return float_to_pixel(builder, value, to, choice.rounding);
     value = round_to_whole(builder, value, choice.rounding);
     return real_to_integer(builder, value, to, choice.saturates);
 }

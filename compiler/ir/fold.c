@@ -28,6 +28,24 @@ static struct ir_node *merge_immediates(struct ir_builder *builder, enum ir_opco
     return ir_binary(builder, opcode, a->operands[0], merged);
 }
 
+/* Moving a field up by whole bytes, as byte swaps and packing do, needs one shift and one mask. */
+static struct ir_node *fold_moved_field(struct ir_builder *builder, struct ir_node *field,
+                                        uint64_t count) {
+    struct ir_node *source = field->operands[0];
+    uint64_t mask = field->operands[1]->bits << count;
+    if (((mask ^ UINT64_MAX << count) & ir_all_ones(field->type)) == 0)
+        return ir_immediate(builder, IR_SHIFT_LEFT, source, count);
+    if (!ir_has_immediate(source, IR_SHIFT_RIGHT_UNSIGNED))
+        return NULL;
+    uint64_t down = source->operands[1]->bits;
+    mask &= ir_all_ones(field->type) >> down << count;
+    struct ir_node *moved =
+        down > count
+            ? ir_immediate(builder, IR_SHIFT_RIGHT_UNSIGNED, source->operands[0], down - count)
+            : ir_immediate(builder, IR_SHIFT_LEFT, source->operands[0], count - down);
+    return ir_immediate(builder, IR_AND, moved, mask);
+}
+
 static struct ir_node *fold_shift(struct ir_builder *builder, enum ir_opcode opcode,
                                   struct ir_node *a, uint64_t count) {
     uint64_t width = ir_type_size(a->type) * 8U;
@@ -39,7 +57,8 @@ static struct ir_node *fold_shift(struct ir_builder *builder, enum ir_opcode opc
         return ir_constant(builder, a->type, 0);
     if (ir_has_immediate(a, opcode) && a->operands[1]->bits + count < width)
         return ir_immediate(builder, opcode, a->operands[0], a->operands[1]->bits + count);
-    return NULL;
+    bool moves_field = opcode == IR_SHIFT_LEFT && count % 8 == 0 && ir_has_immediate(a, IR_AND);
+    return moves_field ? fold_moved_field(builder, a, count) : NULL;
 }
 
 static struct ir_node *fold_and(struct ir_builder *builder, struct ir_node *a, struct ir_node *b) {
@@ -83,6 +102,27 @@ static struct ir_node *fold_immediate(struct ir_builder *builder, enum ir_opcode
     }
 }
 
+static bool is_difference(const struct ir_node *node, uint64_t a, const struct ir_node *b) {
+    return node->opcode == IR_SUBTRACT && ir_is_value(node->operands[0], a) &&
+           node->operands[1] == b;
+}
+
+/* x << n joined with x >> (width - n). If n may be 0, only an OR of the two gives x. */
+static struct ir_node *fold_rotation(struct ir_builder *builder, const struct ir_node *node) {
+    bool is_swapped = node->operands[1]->opcode == IR_SHIFT_LEFT;
+    const struct ir_node *left = node->operands[is_swapped], *right = node->operands[!is_swapped];
+    if (left->opcode != IR_SHIFT_LEFT || right->opcode != IR_SHIFT_RIGHT_UNSIGNED ||
+        !ir_same_value(left->operands[0], right->operands[0]))
+        return NULL;
+    struct ir_node *up = left->operands[1], *down = right->operands[1];
+    uint64_t width = ir_type_size(node->type) * 8U;
+    bool rotates = ir_is_constant(up) && ir_is_constant(down)
+                       ? up->bits + down->bits == width
+                       : node->opcode == IR_OR &&
+                             (is_difference(down, width, up) || is_difference(up, width, down));
+    return rotates ? ir_binary(builder, IR_ROTATE_LEFT, left->operands[0], up) : NULL;
+}
+
 static struct ir_node *fold_integer(struct ir_builder *builder, const struct ir_node *node) {
     struct ir_node *a = node->operands[0], *b = node->operands[1];
     enum ir_opcode opcode = node->opcode;
@@ -102,7 +142,8 @@ static struct ir_node *fold_integer(struct ir_builder *builder, const struct ir_
         return ir_binary(builder, IR_AND, a, b->operands[0]);
     if (opcode == IR_AND_NOT && ir_is_constant(a) && (a->bits == 0 || ir_is_value(a, UINT64_MAX)))
         return a->bits ? ir_unary(builder, IR_NOT, b) : a;
-    return NULL;
+    bool joins = opcode == IR_OR || opcode == IR_XOR || opcode == IR_ADD;
+    return joins ? fold_rotation(builder, node) : NULL;
 }
 
 static bool selects_constants(const struct ir_node *node) {

@@ -7,6 +7,26 @@ static unsigned ceiling_log2(uint64_t value) {
     return 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
+/* The best sequence depends on the dividend's bound, which variables hide until `simplify`, the
+ * one builder that numbers values. */
+static bool can_choose_multiplier(const struct ir_builder *builder, const struct ir_node *a) {
+    return a->type == IR_I32 && builder->values;
+}
+
+/* For a dividend so small, such as a sum of pixels, that the whole product fits in 32 bits. */
+static struct ir_node *divide_small(struct ir_builder *builder, struct ir_node *a,
+                                    uint64_t divisor) {
+    for (unsigned shift = 1; shift < 32; shift++) {
+        uint64_t scale = UINT64_C(1) << shift, multiplier = scale / divisor + 1;
+        if (a->bound * multiplier > UINT32_MAX)
+            break;
+        if (a->bound * (multiplier * divisor - scale) < scale)
+            return ir_immediate(builder, IR_SHIFT_RIGHT_UNSIGNED,
+                                ir_immediate(builder, IR_MULTIPLY, a, multiplier), shift);
+    }
+    return NULL;
+}
+
 static struct ir_node *divide_unsigned(struct ir_builder *builder, struct ir_node *a,
                                        uint64_t divisor) {
     if (is_power_of_two(divisor))
@@ -14,10 +34,12 @@ static struct ir_node *divide_unsigned(struct ir_builder *builder, struct ir_nod
                             (uint64_t)__builtin_ctzll(divisor));
     if (a->bound < divisor)
         return ir_constant(builder, a->type, 0);
-    if (a->type != IR_I32 || divisor > INT32_MAX)
+    if (!can_choose_multiplier(builder, a) || divisor > INT32_MAX)
         return NULL;
+    struct ir_node *scaled = divide_small(builder, a, divisor);
+    if (scaled)
+        return scaled;
     unsigned shift = ceiling_log2(divisor);
-    struct ir_node *scaled;
     if (ir_is_non_negative(a)) {
         uint64_t multiplier = (1ULL << (31 + shift)) / divisor + 1;
         scaled = ir_immediate(builder, IR_MULTIPLY_HIGH_UNSIGNED, a, multiplier);
@@ -36,7 +58,7 @@ static struct ir_node *divide_signed(struct ir_builder *builder, struct ir_node 
                                      uint64_t divisor) {
     if (divisor == 1)
         return a;
-    if (!is_power_of_two(divisor) && a->type != IR_I32)
+    if (!is_power_of_two(divisor) && !can_choose_multiplier(builder, a))
         return NULL;
     unsigned shift = ceiling_log2(divisor);
     struct ir_node *sign = ir_immediate(builder, IR_SHIFT_RIGHT, a, ir_type_size(a->type) * 8 - 1);

@@ -39,6 +39,7 @@ static const struct pass {
     {SPECIALISING, 0, "unroll", simplify_and_unroll},
     {SPECIALISING, IF_OPTIMISED, "clamps", skip_clamps},
     {SPECIALISING, 0, "coalesce", coalesce},
+    {SPECIALISING, IF_OPTIMISED, "divisions", multiply_for_divisions},
     {SPECIALISING, IF_OPTIMISED, "hoist", hoist_invariants},
     {SPECIALISING, IF_CANCELLABLE, "cancellation", make_loops_cancellable},
     {SPECIALISING, 0, "simplify", simplify_keeping_branches},

@@ -36,6 +36,10 @@ pass_function split_addresses;
 /* Marks each access with its region, so that a store hides only the loads that it may alias. */
 pass_function mark_regions;
 
+/* Divides by a uniform or invariant integer with a multiplier, which hoisting then moves out. It
+ * comes after coalescing. */
+pass_function multiply_for_divisions;
+
 /* Moves pure nodes out of the loops that do not change them (LICM). */
 pass_function hoist_invariants;
 
