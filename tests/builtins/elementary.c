@@ -8,7 +8,7 @@ typedef long double real;
 
 enum { SAMPLE_SIZE = 1 << 15 };
 enum sample { EVEN_STEPS, EVEN_EXPONENTS, NEAR_QUARTER_TURNS };
-enum accuracy { FULL, FULL_FOR_FLOATS, RELAXED };
+enum accuracy { FULL, RELAXED };
 
 static real exp10_of(real x) {
     return powl(10, x);
@@ -20,6 +20,15 @@ static real reciprocal_times_3(real x) {
 
 static real power_300(real x) {
     return powl(x, 300);
+}
+
+static real power_2000(real x) {
+    return powl(x, 2000);
+}
+
+static real one(real x) {
+    (void)x;
+    return 1;
 }
 
 static real power_minus_17(real x) {
@@ -55,9 +64,10 @@ static const struct range {
     {"cos(x)", cosl, FULL, EVEN_EXPONENTS, -30, 40, .ulps = 4},
     {"sin(x)", sinl, FULL, NEAR_QUARTER_TURNS, 0, 0x1p17, .ulps = 4},
     {"cos(x)", cosl, FULL, NEAR_QUARTER_TURNS, 0, 0x1p17, .ulps = 4},
-    {"pow(x, 300)", power_300, FULL_FOR_FLOATS, EVEN_STEPS, 0.69, 1.36, .ulps = 10},
-    {"pow(x, -17)", power_minus_17, FULL_FOR_FLOATS, EVEN_STEPS, -20, 500, .ulps = 10},
-    {"pow(1 - 0x1p-10f, x)", power_of_nearly_1, FULL_FOR_FLOATS, EVEN_STEPS, -1e5, 2e5, .ulps = 10},
+    {"pow(x, 300)", power_300, FULL, EVEN_STEPS, 0.69, 1.36, .ulps = 10},
+    {"pow(x, 2000)", power_2000, FULL, EVEN_STEPS, 0.68, 1.43, .ulps = 10},
+    {"pow(x, -17)", power_minus_17, FULL, EVEN_STEPS, -20, 500, .ulps = 10},
+    {"pow(1 - 0x1p-10f, x)", power_of_nearly_1, FULL, EVEN_STEPS, -1e5, 2e5, .ulps = 10},
 
     {"exp(x)", expl, RELAXED, EVEN_STEPS, -87, 90, 3, .ulps_per_x = 2},
     {"exp2(x)", exp2l, RELAXED, EVEN_STEPS, -126, 130, .ulps = 3},
@@ -67,6 +77,7 @@ static const struct range {
     {"log10(x)", log10l, RELAXED, EVEN_EXPONENTS, -126, 127, .ulps = 4},
     {"sin(x)", sinl, RELAXED, EVEN_STEPS, -1000, 1000, .absolute = 0x1p-21},
     {"(sincos(x, &w), w)", cosl, RELAXED, EVEN_STEPS, -1000, 1000, .absolute = 0x1p-21},
+    {"fmax(sin(x), 1)", one, RELAXED, EVEN_STEPS, 1.569, 1.573, .ulps = 0},
     {"cos(x)", cosl, RELAXED, EVEN_EXPONENTS, 0, 127, .absolute = 2},
     {"pow(x, -17)", power_minus_17, RELAXED, EVEN_STEPS, -100, 100, .ulps = 512},
     {"3 / x", reciprocal_times_3, RELAXED, EVEN_EXPONENTS, -62, 62, .ulps = 2.5},

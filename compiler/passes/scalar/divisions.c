@@ -8,6 +8,15 @@ static bool is_division(const struct ir_node *node) {
            node->type == IR_I32;
 }
 
+static unsigned depth_of(const struct ir_node *node, const unsigned *depths) {
+    return node && !ir_is_constant(node) ? depths[node->id] : 0;
+}
+
+static bool shares_divisor(const struct ir_node *division, const unsigned *depths) {
+    const struct ir_node *a = division->operands[0], *b = division->operands[1];
+    return (a->is_wide && !b->is_wide) || depth_of(b, depths) < depth_of(a, depths);
+}
+
 /* Counts, for each node, the loops that it could not be hoisted from, and marks the divisions that
  * gain. Returns whether any does. */
 static bool find_gains(const struct ir_list *list, unsigned depth, unsigned *depths, bool *gains) {
@@ -17,16 +26,11 @@ static bool find_gains(const struct ir_list *list, unsigned depth, unsigned *dep
             found |= find_gains(&node->body, depth + (node->opcode == IR_LOOP), depths, gains);
             found |= find_gains(&node->otherwise, depth, depths, gains);
         }
-        unsigned of_operand[IR_MAX_OPERANDS] = {0};
+        gains[node->id] = is_division(node) && shares_divisor(node, depths);
         depths[node->id] = can_speculate(node) ? 0 : depth;
-        for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++) {
-            const struct ir_node *operand = node->operands[i];
-            of_operand[i] = operand && !ir_is_constant(operand) ? depths[operand->id] : 0;
-            depths[node->id] = (unsigned)larger_of(depths[node->id], of_operand[i]);
-        }
-        if (is_division(node))
-            gains[node->id] =
-                of_operand[1] < of_operand[0] || (node->is_wide && !node->operands[1]->is_wide);
+        for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
+            depths[node->id] =
+                (unsigned)larger_of(depths[node->id], depth_of(node->operands[i], depths));
         found |= gains[node->id];
     }
     return found;

@@ -54,6 +54,7 @@ struct ir_node *unless_rare(const struct expansion *e, struct ir_node *is_rare,
 
 /* NULL for what stays with SLEEF. */
 static function_expander *expander_of(const struct expansion *e) {
+    bool has_exact_mad = e->has_fma || !e->is_double;
     switch (e->call->opcode) {
     case IR_EXP:
     case IR_EXP2: return e->call->is_relaxed ? expand_relaxed_exp : expand_exp;
@@ -62,12 +63,12 @@ static function_expander *expander_of(const struct expansion *e) {
     case IR_LOG2: return expand_log;
     case IR_LOG10: return e->call->is_relaxed ? expand_log : NULL;
     case IR_TANH: return expand_tanh;
-    case IR_POW: return e->is_double ? NULL : expand_pow;
+    case IR_POW: return has_exact_mad ? expand_pow : NULL;
     case IR_SIN:
     case IR_COS:
         if (e->call->is_relaxed)
             return expand_relaxed_sine;
-        return e->is_double && !e->has_fma ? NULL : expand_sine;
+        return has_exact_mad ? expand_sine : NULL;
     default: return NULL;
     }
 }

@@ -56,8 +56,9 @@ struct ir_node *expand_sine(const struct expansion *e, struct ir_node *x) {
 /* Only the absolute error is kept small, so half turns will do, and each function needs just its
  * own polynomial. The clamp keeps the result from growing with a huge angle. */
 struct ir_node *expand_relaxed_sine(const struct expansion *e, struct ir_node *x) {
+    /* The last term of the sine is lowered a little, so that rounding never takes it past 1. */
     static const struct polynomial
-        sine = {4, {-0.166666612, 0.00833310373, -0.000198120993, 2.61087894e-06}},
+        sine = {4, {-0.166666612, 0.00833310373, -0.000198120993, 2.6075e-06}},
         cosine = {4, {-0.499999315, 0.0416639708, -0.00138558052, 2.31919312e-05}};
     /* Without FMA, the first part is short so that its product is exact. */
     double head = e->has_fma ? 0x1.921fb4p1 : 0x1.92p1;

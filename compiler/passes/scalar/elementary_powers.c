@@ -6,19 +6,16 @@
 
 static const struct power_format {
     double smallest, largest;  /* normal numbers */
-    double farthest_power;     /* of two: far enough out that results round to 0 and infinity */
     double ln2_head, ln2_tail; /* the head is short, so that its multiples are exact */
     struct polynomial exp;     /* (exp(r) - 1 - r) / r^2, for |r| up to ln(2) / 2 */
 } formats[] = {
     {FLT_MIN,
      FLT_MAX,
-     200,
      0x1.62ep-1,
      0x1.0bfbe8e7bcd5ep-15,
      {5, {0.49999997, 0.166665435, 0.0416674986, 0.00836657081, 0.0013865045}}},
     {DBL_MIN,
      DBL_MAX,
-     1200,
      0x1.62e42fefa2p-1,
      0x1.9ef35793c7673p-41,
      {10,
@@ -52,6 +49,11 @@ static struct ir_node *less_multiple_of_ln2(const struct expansion *e, struct ir
     return mad(e, count, literal(e, -format_of(e)->ln2_tail), x);
 }
 
+/* The largest that scaled_exp takes. Its opposite gives factors of 0, and so no slow underflow. */
+static double farthest_power(const struct expansion *e) {
+    return 2 * e->exponent_bias;
+}
+
 /* exp(r) * 2^n, where `n` holds twice the exponent's bias as well. The power is applied in two
  * halves, so that results overflow and underflow as they should. */
 static struct ir_node *scaled_exp(const struct expansion *e, struct ir_node *r, struct ir_node *n) {
@@ -65,7 +67,7 @@ static struct ir_node *scaled_exp(const struct expansion *e, struct ir_node *r, 
 }
 
 struct ir_node *expand_exp(const struct expansion *e, struct ir_node *x) {
-    double limit = format_of(e)->farthest_power / log2_of_base(e);
+    double limit = farthest_power(e) / log2_of_base(e);
     x = clamped(e, x, -limit, limit);
     struct whole n = nearest_whole(e, x, log2_of_base(e), 2 * e->exponent_bias);
     struct ir_node *r =
@@ -170,39 +172,67 @@ struct ir_node *expand_log(const struct expansion *e, struct ir_node *x) {
     return choice(e, ir_binary(e->builder, IR_LESS, literal(e, 0), x), result, otherwise);
 }
 
-struct float_pair {
+/* A number with more bits than one real holds. */
+struct pair {
     struct ir_node *head, *tail;
 };
 
-/* log2(x) to 29 bits, as exponent + c * s + s^3 * series, where s = f / (2 + f). The tail holds the
- * last term, and what rounding takes from s, from c and from the head. */
-static struct float_pair long_log2(const struct expansion *e, struct ir_node *x) {
-    static const double c = 2 * M_LOG2E;
-    static const struct polynomial series = {
-        4, {2 * M_LOG2E - (float)(2 * M_LOG2E), 0.961798251, 0.576756537, 0.430900782}};
+/* Adds a product that is no larger than the head, unless that is 0. The tail takes what is lost. */
+static struct pair add_product(const struct expansion *e, struct pair sum, struct ir_node *a,
+                               double b) {
+    struct ir_node *head = mad(e, a, literal(e, b), sum.head);
+    struct ir_node *lost =
+        exact_mad(e, a, literal(e, b), ir_binary(e->builder, IR_SUBTRACT, sum.head, head));
+    return (struct pair){head, sum.tail ? ir_binary(e->builder, IR_ADD, sum.tail, lost) : lost};
+}
+
+/* The term in s^3, which doubles need in a pair as well. */
+static struct pair add_cubic_term(const struct expansion *e, struct pair sum, struct pair s) {
+    static const double coefficient = 0.96179669392597555; /* 2 / (3 ln 2) */
+    struct ir_builder *builder = e->builder;
+    struct ir_node *square = product(e, s.head, s.head), *cube = product(e, square, s.head);
+    struct ir_node *lost = exact_mad(e, s.head, s.head, ir_unary(builder, IR_NEGATE, square));
+    lost = mad(e, lost, s.head, exact_mad(e, square, s.head, ir_unary(builder, IR_NEGATE, cube)));
+    lost = mad(e, square, with_literal(e, IR_MULTIPLY, s.tail, 3), lost);
+    sum = add_product(e, sum, cube, coefficient);
+    return (struct pair){sum.head, mad(e, lost, literal(e, coefficient), sum.tail)};
+}
+
+/* log2(x) as its exponent and an odd series in s = f / (2 + f). The power magnifies its error, so
+ * it has 5 bits more than a float, or 10 more than a double. */
+static struct pair long_log2(const struct expansion *e, struct ir_node *x) {
+    /* In s * s. Terms that are added as pairs have only what rounding took from them. */
+    static const struct polynomial series[] = {
+        {4, {2 * M_LOG2E - (float)(2 * M_LOG2E), 0.961798251, 0.576756537, 0.430900782}},
+        {9,
+         {4.0710547481862066e-17, 5.0577616648125907e-17, 0.57707801635561795, 0.41219858309194429,
+          0.32059890227226168, 0.26230770127429048, 0.22198398963642657, 0.19125537417145785,
+          0.19038326124611823}}};
     struct ir_builder *builder = e->builder;
     struct factors factors = factorise(e, x);
     struct ir_node *f = factors.f;
     struct ir_node *inverse =
         ir_binary(builder, IR_DIVIDE, literal(e, 1), with_literal(e, IR_ADD, f, 2));
-    struct ir_node *s = product(e, f, inverse), *residue = mad(e, s, literal(e, -2), f);
-    residue = exact_mad(e, ir_unary(builder, IR_NEGATE, s), f, residue);
-    struct ir_node *head = mad(e, s, literal(e, c), factors.exponent);
-    struct ir_node *tail =
-        exact_mad(e, s, literal(e, c), ir_binary(builder, IR_SUBTRACT, factors.exponent, head));
-    tail = mad(e, product(e, residue, inverse), literal(e, c), tail);
-    return (struct float_pair){head, mad(e, s, horner(e, &series, product(e, s, s)), tail)};
+    struct pair s = {product(e, f, inverse), NULL};
+    struct ir_node *residue = mad(e, s.head, literal(e, -2), f);
+    s.tail = product(e, exact_mad(e, ir_unary(builder, IR_NEGATE, s.head), f, residue), inverse);
+    struct pair sum = add_product(e, (struct pair){factors.exponent, NULL}, s.head, 2 * M_LOG2E);
+    if (e->is_double)
+        sum = add_cubic_term(e, sum, s);
+    sum.tail = mad(e, s.tail, literal(e, 2 * M_LOG2E), sum.tail);
+    struct ir_node *rest = horner(e, &series[e->is_double], product(e, s.head, s.head));
+    return (struct pair){sum.head, mad(e, s.head, rest, sum.tail)};
 }
 
-/* For floats: 2^(y * log2(x)), where x is +0 or positive and normal, and the product is defined. */
+/* 2^(y * log2(x)), where x is +0 or positive and normal, and the product is defined. */
 struct ir_node *expand_pow(const struct expansion *e, struct ir_node *x) {
     struct ir_builder *builder = e->builder;
     struct ir_node *y = e->call->operands[1];
-    struct float_pair log = long_log2(e, x);
+    struct pair log = long_log2(e, x);
     struct ir_node *is_zero = ir_immediate(builder, IR_EQUAL, as_word(e, x), 0);
     struct ir_node *sum = ir_binary(builder, IR_ADD, log.head, log.tail);
     struct ir_node *power = product(e, y, choice(e, is_zero, literal(e, -INFINITY), sum));
-    double limit = format_of(e)->farthest_power;
+    double limit = farthest_power(e);
     struct whole n = nearest_whole(e, clamped(e, power, -limit, limit), 1, 2 * e->exponent_bias);
     struct ir_node *r = exact_mad(e, y, log.head, ir_unary(builder, IR_NEGATE, n.real));
     r = with_literal(e, IR_MULTIPLY, mad(e, y, log.tail, r), M_LN2);
@@ -210,7 +240,8 @@ struct ir_node *expand_pow(const struct expansion *e, struct ir_node *x) {
     r = with_literal(e, IR_MAXIMUM, with_literal(e, IR_MINIMUM, r, 1), -1);
     struct ir_node *result = scaled_exp(e, r, n.word);
 
-    uint64_t smallest = literal(e, FLT_MIN)->bits, infinity = literal(e, INFINITY)->bits;
+    uint64_t smallest = literal(e, format_of(e)->smallest)->bits;
+    uint64_t infinity = literal(e, INFINITY)->bits;
     struct ir_node *above_smallest = ir_immediate(builder, IR_SUBTRACT, as_word(e, x), smallest);
     struct ir_node *is_normal =
         ir_immediate(builder, IR_LESS_UNSIGNED, above_smallest, infinity - smallest);
