@@ -42,7 +42,9 @@ static const struct shape {
     size_t region[3];
 } shapes[] = {
     {CL_MEM_OBJECT_IMAGE2D, "-DIMAGE=image2d_t -DAXES=xy", {WIDTH, HEIGHT, 1}},
-    {CL_MEM_OBJECT_IMAGE3D, "-DIMAGE=image3d_t -DAXES=xyzw", {WIDTH, HEIGHT, DEPTH}},
+    {CL_MEM_OBJECT_IMAGE3D,
+     "-DIMAGE=image3d_t -DAXES=xyzw -cl-denorms-are-zero",
+     {WIDTH, HEIGHT, DEPTH}},
     {CL_MEM_OBJECT_IMAGE1D_ARRAY, "-DIMAGE=image1d_array_t -DAXES=xz", {WIDTH, DEPTH, 1}},
 };
 
@@ -51,7 +53,7 @@ static float inputs[RESULT_WORDS];
 
 static void make_inputs(void) {
     static const float special[] = {NAN,     INFINITY, -INFINITY, 1e30F, -0.0F,
-                                    -1e-30F, 1,        65520,     3e-6F};
+                                    -1e-40F, 1,        65520,     3e-6F};
     uint32_t state = 1;
     for (size_t i = 0; i < RESULT_WORDS; i++) {
         state = state * 1664525 + 1013904223;
