@@ -22,8 +22,9 @@ struct array_launch;
 struct array_launch_calls {
     /* Asked again for each batch of work-groups. */
     const struct kernel_code *(*code)(struct array_launch *launch);
-    /* Reports the time that a batch took. May be NULL. */
-    void (*account)(struct array_launch *launch, uint64_t nanoseconds);
+    /* Reports the time that a batch took, and returns whether it took time itself. May be NULL. */
+    bool (*account)(struct array_launch *launch, const struct kernel_code *code, uint64_t groups,
+                    uint64_t nanoseconds);
     /* A recalled PE has left the launch. */
     void (*yielded)(struct array_launch *launch, unsigned pe);
     /* Every PE has left, and the driver will not touch the launch again. */

@@ -114,7 +114,8 @@ static void write_report(struct text *text, const struct prepared_kernel *prepar
                 (unsigned)local[0], (unsigned)local[1], (unsigned)local[2]);
     for (enum dialect dialect = DIALECT_TCC; dialect <= DIALECT_CC; dialect++)
         text_format(text, "  with %s it is %s\n", dialect_name(dialect),
-                    explain_width(text->arena, mapping, dialect, &prepared->summary));
+                    explain_width(text->arena, &mapping->geometries[dialect],
+                                  mapping->declined[dialect], &prepared->summary));
     enum dialect dialect = mapping->declined[DIALECT_CC] ? DIALECT_TCC : DIALECT_CC;
     struct scratch_layout layout;
     if (!mapping->declined[dialect])
@@ -196,7 +197,7 @@ char *describe_kernel(struct program *executable, size_t kernel_index,
     describer.request.arguments = arguments;
     enum job_status status = JOB_REFUSED;
     for (int is_plain = 0; is_plain < 2 && status == JOB_REFUSED; is_plain++) {
-        status = prepare(&describer.request, true, is_plain, &describer.prepared, problem);
+        status = prepare(&describer.request, IF_COMPACT, is_plain, &describer.prepared, problem);
         if (status != JOB_DONE)
             continue;
         status = run_job(describe, &describer, NULL, problem);

@@ -13,6 +13,7 @@ enum {
     PRIVATE_BYTES_PER_CHUNK = 256 << 10,
     /* A kernel with loops may be long even in a small launch, which then must still be shared. */
     FEWEST_SHARES = 4,
+    SHORTEST_COLUMN = 8,
 };
 
 /* The gain that lanes must promise. The cost model is rough, and is for optimised code. libtcc's
@@ -41,7 +42,8 @@ static void choose_local_size(const struct kernel_summary *summary,
     }
 }
 
-bool launch_is_compact(const struct launch_request *request, const struct kernel_launch *launch) {
+static bool launch_is_compact(const struct launch_request *request,
+                              const struct kernel_launch *launch) {
     /* Offsets of 32 bits are exact only for the accesses that are valid. */
     if (request->instrumentation & INSTRUMENT_CHECKS)
         return false;
@@ -50,6 +52,17 @@ bool launch_is_compact(const struct launch_request *request, const struct kernel
             launch->global_offset[d] > COMPACT_LIMIT - launch->global_size[d])
             return false;
     return request->largest_buffer <= COMPACT_LIMIT;
+}
+
+/* Transposing changes the order of work-groups, which these features report or rely on. */
+unsigned shape_conditions(const struct launch_request *request,
+                          const struct kernel_launch *launch) {
+    bool keeps_order = request->instrumentation || request->is_partial ||
+                       request->separate_groups || request->program->set_plan;
+    bool has_columns = launch->global_size[1] >= SHORTEST_COLUMN &&
+                       launch->local_size[1] >= smaller_of(launch->local_size[0], SHORTEST_COLUMN);
+    return (launch_is_compact(request, launch) ? IF_COMPACT : 0) |
+           (has_columns && !keeps_order ? IF_TRANSPOSABLE : 0);
 }
 
 static uint32_t power_of_two_within(uint64_t limit) {
@@ -71,12 +84,19 @@ static uint32_t preferred_packs(const struct kernel_summary *summary) {
     return summary->hot_carried_values <= 3 ? 4 : summary->hot_carried_values <= 8 ? 2 : 1;
 }
 
+static const char lanes_are_slower[] =
+    "lanes would be slower, as each work-item walks its own stretch of memory";
+
+static uint32_t most_lanes(const struct kernel_summary *summary) {
+    return power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
+}
+
 /* The width that suits the kernel, whatever its launch. Says why if that is 1. */
 static uint32_t preferred_width(const struct prepared_kernel *prepared, bool calls_routines,
                                 const char **declined) {
     const struct kernel_summary *summary = &prepared->summary;
     unsigned asked = prepared->options->width, pack_lanes = prepared->options->target->pack_lanes;
-    uint32_t most = power_of_two_within(PRIVATE_BYTES_PER_CHUNK / (summary->private_size + 1));
+    uint32_t most = most_lanes(summary);
     if (asked == 1)
         *declined = "MANYCL_COALESCE is off";
     else if (prepared->context.conditions & INSTRUMENT_CHECKS)
@@ -91,7 +111,7 @@ static uint32_t preferred_width(const struct prepared_kernel *prepared, bool cal
         *declined = "its private arrays are too large to keep for many lanes";
     else if (!asked &&
              summary->lane_cost * required_gain(summary, calls_routines) > summary->scalar_cost)
-        *declined = "lanes would be slower, as each work-item walks its own stretch of memory";
+        *declined = lanes_are_slower;
     if (*declined)
         return 1;
     /* Each lane of a walk holds a cache line, and prefetchers follow only so many. */
@@ -166,25 +186,48 @@ static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
     geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
 }
 
+/* Only the generator is quick enough to try widths. A wider chunk must leave work for all PEs. */
+static uint16_t widest_to_try(const struct prepared_kernel *prepared,
+                              const struct lane_mapping *mapping,
+                              const struct launch_request *request,
+                              const struct kernel_launch *launch) {
+    const struct jit_options *options = prepared->options;
+    const struct geometry *first = &mapping->geometries[DIALECT_TCC];
+    const char *declined = mapping->declined[DIALECT_TCC];
+    if (!options->target->has_generator || options->width || request->instrumentation ||
+        (declined && declined != lanes_are_slower))
+        return 0;
+    uint64_t widest =
+        smaller_of(MOST_PACKS * options->target->pack_lanes, most_lanes(&prepared->summary));
+    if (first->merges_groups) {
+        uint64_t share = work_item_count(launch) / request->pe_count / FEWEST_SHARES;
+        widest = smaller_of(widest, smaller_of(row_reach(&prepared->summary, request, launch),
+                                               larger_of(share, launch->local_size[0])));
+    }
+    return (uint16_t)larger_of(power_of_two_within(widest), first->lanes);
+}
+
 /* Asks for ranges of groups that fill whole chunks, and notes where that cannot be. */
 static void plan_runs(struct lane_mapping *mapping, const struct launch_request *request,
                       const struct kernel_launch *launch) {
     struct geometry *geometries = mapping->geometries;
-    uint64_t widest = larger_of(geometries[DIALECT_TCC].width, geometries[DIALECT_CC].width);
+    uint64_t widest = larger_of(
+        larger_of(geometries[DIALECT_TCC].width, geometries[DIALECT_CC].width), mapping->widest);
     uint64_t granule = request->separate_groups ? 1 : larger_of(widest / launch->local_size[0], 1);
     bool has_even_rows = launch->group_count[0] % granule == 0 ||
                          launch->group_count[1] * launch->group_count[2] == 1;
+    /* Widths are powers of two, so one leaves a tail if a lower bit is set here. */
+    uint64_t lengths = (request->is_partial || !has_even_rows) | launch->global_size[0] |
+                       granule * launch->local_size[0];
     for (unsigned i = 0; i < 2; i++)
-        geometries[i].has_tail =
-            geometries[i].width > 1 && (request->is_partial || !has_even_rows ||
-                                        launch->global_size[0] % geometries[i].width != 0 ||
-                                        granule * launch->local_size[0] % geometries[i].width != 0);
+        geometries[i].has_tail = lengths % geometries[i].width != 0;
+    mapping->has_tail_at_widest = mapping->widest && lengths % mapping->widest != 0;
     mapping->group_granule = granule;
 }
 
-struct lane_mapping choose_mapping(const struct prepared_kernel *prepared,
-                                   const struct launch_request *request,
-                                   struct kernel_launch *launch) {
+static struct lane_mapping map_launch(const struct prepared_kernel *prepared,
+                                      const struct launch_request *request,
+                                      struct kernel_launch *launch) {
     const struct kernel_summary *summary = &prepared->summary;
     if (launch->local_size[0] == 0)
         choose_local_size(summary, request, launch);
@@ -197,28 +240,79 @@ struct lane_mapping choose_mapping(const struct prepared_kernel *prepared,
     };
     for (unsigned d = 0; d < 3 && (!common.merges_groups || summary->reads_local_shape); d++)
         common.local_size[d] = (uint32_t)launch->local_size[d];
-    struct lane_mapping mapping = {{common, common}, {NULL, NULL}, 1};
+    struct lane_mapping mapping = {{common, common}, .group_granule = 1};
     uint64_t reach = row_reach(summary, request, launch);
     choose_width(&mapping, DIALECT_TCC, prepared, reach);
     choose_width(&mapping, DIALECT_CC, prepared, reach);
+    mapping.widest = widest_to_try(prepared, &mapping, request, launch);
     if (common.merges_groups)
         plan_runs(&mapping, request, launch);
     return mapping;
 }
 
-const char *explain_width(struct arena *arena, const struct lane_mapping *mapping,
-                          enum dialect dialect, const struct kernel_summary *summary) {
-    const char *declined = mapping->declined[dialect];
-    if (!declined)
-        return arena_format(arena, "coalesced: %u work-items run as one",
-                            mapping->geometries[dialect].width);
-    if (declined == summary->hazard)
+static void transpose_launch(struct kernel_launch *launch) {
+    uint64_t *sizes[] = {launch->global_size, launch->local_size, launch->group_count};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        uint64_t first = sizes[i][0];
+        sizes[i][0] = sizes[i][1];
+        sizes[i][1] = first;
+    }
+}
+
+struct lane_mapping choose_mapping(const struct prepared_kernel *prepared,
+                                   const struct launch_request *request,
+                                   struct kernel_launch *launch) {
+    bool is_transposed = prepared->context.conditions & IF_TRANSPOSED;
+    if (is_transposed)
+        transpose_launch(launch);
+    struct lane_mapping mapping = map_launch(prepared, request, launch);
+    if (is_transposed)
+        transpose_launch(launch);
+    return mapping;
+}
+
+bool geometry_at_width(const struct prepared_kernel *prepared, const struct lane_mapping *mapping,
+                       uint32_t width, struct geometry *geometry) {
+    const struct geometry *first = &mapping->geometries[DIALECT_TCC];
+    unsigned step = prepared->options->target->pack_lanes;
+    if (width == 0 || width > mapping->widest || (width > 1 && width % step != 0))
+        return false;
+    *geometry = *first;
+    if (first->merges_groups)
+        geometry->has_tail =
+            width > first->width ? mapping->has_tail_at_widest : first->has_tail && width > 1;
+    else
+        width = fit_to_group(geometry, width, step, false, &prepared->summary);
+    geometry->width = width;
+    geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
+    return true;
+}
+
+bool step_width(const struct prepared_kernel *prepared, const struct lane_mapping *mapping,
+                bool is_wider, struct geometry *geometry) {
+    uint32_t lanes = geometry->lanes, step = prepared->options->target->pack_lanes;
+    uint32_t wider = lanes == 1 ? step : power_of_two_within(4 * lanes - 1);
+    uint32_t narrower = lanes == step ? 1 : power_of_two_within(lanes - 1);
+    struct geometry other;
+    if (!geometry_at_width(prepared, mapping, is_wider ? wider : narrower, &other) ||
+        other.lanes == lanes)
+        return false;
+    *geometry = other;
+    return true;
+}
+
+const char *explain_width(struct arena *arena, const struct geometry *geometry,
+                          const char *declined, const struct kernel_summary *summary) {
+    if (geometry->width > 1)
+        return arena_format(arena, "coalesced: %u work-items run as one", geometry->width);
+    if (declined && declined == summary->hazard)
         return arena_format(arena, "not coalesced: %s (line %u)", declined, summary->hazard_line);
-    return arena_format(arena, "not coalesced: %s", declined);
+    return arena_format(arena, "not coalesced: %s",
+                        declined ? declined : "lanes were measured to be slower");
 }
 
 bool same_code(const struct lane_mapping *a, const struct lane_mapping *b) {
     _Static_assert(sizeof(struct geometry) == 6 * sizeof(uint32_t) + 4,
                    "padding would be compared");
-    return memcmp(a->geometries, b->geometries, sizeof a->geometries) == 0;
+    return memcmp(a, b, MAPPING_CODE_SIZE) == 0;
 }

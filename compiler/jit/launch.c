@@ -21,10 +21,10 @@ static void end_adding(struct kernel_record *record) {
 }
 
 static struct prepared_kernel *find_prepared(struct kernel_record *record,
-                                             const struct launch_request *request, bool is_compact) {
+                                             const struct launch_request *request, unsigned shape) {
     struct derived *derived = record->derived;
     while (derived && (derived->kind != DERIVED_PREPARED ||
-                       !prepared_serves((struct prepared_kernel *)derived, request, is_compact)))
+                       !prepared_serves((struct prepared_kernel *)derived, request, shape)))
         derived = derived->next;
     return (struct prepared_kernel *)derived;
 }
@@ -51,7 +51,7 @@ static enum job_status find_or_add_variant(struct prepared_kernel *prepared,
     if (!variant)
         return JOB_OUT_OF_MEMORY;
     *variant = (struct kernel_variant){prepared->variants, prepared, .mapping = mapping};
-    enum job_status status = compile_first_code(variant, plan->problem);
+    enum job_status status = start_variant(variant, plan->problem);
     if (status == JOB_DONE)
         prepared->variants = plan->variant = variant;
     else
@@ -59,11 +59,12 @@ static enum job_status find_or_add_variant(struct prepared_kernel *prepared,
     return status;
 }
 
-static enum job_status add_prepared(struct kernel_record *record, const struct launch_request *request,
-                                    bool is_plain, struct kernel_launch *launch, struct launch_plan *plan) {
+static enum job_status add_prepared(struct kernel_record *record,
+                                    const struct launch_request *request, bool is_plain,
+                                    struct kernel_launch *launch, struct launch_plan *plan) {
     struct prepared_kernel *prepared;
     enum job_status status =
-        prepare(request, launch_is_compact(request, launch), is_plain, &prepared, plan->problem);
+        prepare(request, shape_conditions(request, launch), is_plain, &prepared, plan->problem);
     if (status != JOB_DONE)
         return status;
     status = find_or_add_variant(prepared, request, launch, plan);
@@ -77,9 +78,9 @@ static enum job_status add_prepared(struct kernel_record *record, const struct l
 enum job_status launch_prepare(const struct launch_request *request, struct kernel_launch *launch,
                                struct launch_plan *plan) {
     struct kernel_record *record = &request->program->records[request->kernel_index];
-    bool is_compact = launch_is_compact(request, launch);
+    unsigned shape = shape_conditions(request, launch);
     launch->constant_data = program_constant_data(request->program);
-    struct prepared_kernel *prepared = find_prepared(record, request, is_compact);
+    struct prepared_kernel *prepared = find_prepared(record, request, shape);
     if (prepared) {
         find_variant(prepared, request, launch, plan);
         if (plan->variant)
@@ -87,7 +88,7 @@ enum job_status launch_prepare(const struct launch_request *request, struct kern
     }
     snprintf(plan->problem, sizeof plan->problem, "out of memory");
     begin_adding(record);
-    prepared = find_prepared(record, request, is_compact);
+    prepared = find_prepared(record, request, shape);
     enum job_status status = prepared ? find_or_add_variant(prepared, request, launch, plan)
                                       : add_prepared(record, request, false, launch, plan);
     if (status == JOB_REFUSED) {
@@ -97,10 +98,6 @@ enum job_status launch_prepare(const struct launch_request *request, struct kern
     }
     end_adding(record);
     return status;
-}
-
-const struct kernel_code *variant_code(const struct kernel_variant *variant) {
-    return atomic_load_explicit(&variant->best, memory_order_acquire);
 }
 
 /* Where lanes run across work-groups, the rows of each share their places. */

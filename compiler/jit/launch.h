@@ -55,8 +55,10 @@ struct tally_layout variant_tallies(const struct kernel_variant *variant,
 /* NULL unless the variant was made with INSTRUMENT_CHECKS. */
 struct check_map *variant_check_map(const struct kernel_variant *variant);
 
-/* Reports time that a PE spent in the variant's code, which decides when to optimise it. */
-void variant_account(struct kernel_variant *variant, uint64_t nanoseconds);
+/* Reports a PE's work, which decides what to compile and to run. Returns whether that took time of
+ * its own, which must not count as the next work's. */
+bool variant_account(struct kernel_variant *variant, const struct kernel_code *code, uint64_t items,
+                     uint64_t nanoseconds);
 
 /* For choosing a local size: a multiple of `step` up to `limit`, or 0 if none divides `value`. */
 static inline uint64_t largest_divisor(uint64_t value, uint64_t limit, uint64_t step) {

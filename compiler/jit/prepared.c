@@ -1,10 +1,12 @@
 #include "compiler/jit/prepared.h"
 
+#include "common/hash.h"
 #include "compiler/frontend/lower/lower.h"
 #include "compiler/jit/variant.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Nodes to spend on paths without masks, which gain little between calls to routines. */
 enum { COPY_BUDGET = 1500, ROUTINE_COPY_BUDGET = 200 };
@@ -29,11 +31,10 @@ static bool suits_images(const struct prepared_kernel *prepared, const char *arg
 }
 
 bool prepared_serves(const struct prepared_kernel *prepared, const struct launch_request *request,
-                     bool is_compact) {
-    unsigned compared = IF_COMPACT | (INSTRUMENTATION_COMBINATIONS - 1);
+                     unsigned shape) {
+    unsigned compared = IF_COMPACT | IF_TRANSPOSABLE | (INSTRUMENTATION_COMBINATIONS - 1);
     return prepared->options == request->options &&
-           (prepared->context.conditions & compared) ==
-               (request->instrumentation | (is_compact ? IF_COMPACT : 0)) &&
+           (prepared->context.conditions & compared) == (request->instrumentation | shape) &&
            (prepared->context.distinct_buffers & ~distinct_buffers(request)) == 0 &&
            suits_images(prepared, request->arguments);
 }
@@ -43,13 +44,18 @@ static void adopt_float_mode(const struct target *target, const struct ir_kernel
     ((void (*)(unsigned))target->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
 }
 
+static void release_code(struct machine_code *code) {
+    if (code->release)
+        code->release(code);
+}
+
 static void release_variants(struct derived *derived) {
     struct kernel_variant *next = ((struct prepared_kernel *)derived)->variants;
     for (struct kernel_variant *variant; (variant = next); free(variant)) {
         next = variant->next;
-        for (size_t i = 0; i < COUNT_OF(variant->machine_code); i++)
-            if (variant->machine_code[i].release)
-                variant->machine_code[i].release(&variant->machine_code[i]);
+        release_code(&variant->optimised.machine_code);
+        for (size_t i = 0; i < variant->first_tier_count; i++)
+            release_code(&variant->first_tier[i].machine_code);
     }
 }
 
@@ -68,6 +74,12 @@ static void note_images(struct pass_context *context, const struct kernel_signat
     context->image_keys = context->conditions & IF_IMAGES ? keys : NULL;
 }
 
+static uint64_t name_kernel(const struct ir_kernel *kernel, const struct pass_context *context) {
+    uint64_t hash = hash_bytes(ir_hash(kernel), MANYCL_VERSION, sizeof MANYCL_VERSION);
+    hash = hash_word(hash, context->conditions & ~(unsigned)IF_CHANGED);
+    return hash_bytes(hash, context->target->name, strlen(context->target->name));
+}
+
 static void lower_and_prepare(struct arena *arena, void *state) {
     const struct preparation *preparation = state;
     struct prepared_kernel *prepared = preparation->prepared;
@@ -78,10 +90,11 @@ static void lower_and_prepare(struct arena *arena, void *state) {
         note_images(&prepared->context, kernel->signature, preparation->arguments);
     prepare_kernel(kernel, &prepared->context);
     prepared->summary = summarise_kernel(kernel);
+    prepared->name = name_kernel(kernel, &prepared->context);
     prepared->ir = ir_clone(kernel, &prepared->derived.arena, kernel->scratch);
 }
 
-enum job_status prepare(const struct launch_request *request, bool is_compact, bool is_plain,
+enum job_status prepare(const struct launch_request *request, unsigned shape, bool is_plain,
                         struct prepared_kernel **result, char problem[PROBLEM_SIZE]) {
     const struct jit_options *options = request->options;
     struct prepared_kernel *prepared = *result = malloc(sizeof *prepared);
@@ -96,8 +109,8 @@ enum job_status prepare(const struct launch_request *request, bool is_compact, b
         options,
         .context = {
             .target = options->target,
-            .conditions = request->instrumentation | (is_plain ? 0 : IF_OPTIMISED) |
-                          (is_compact ? IF_COMPACT : 0) | (is_cancellable ? IF_CANCELLABLE : 0) |
+            .conditions = request->instrumentation | (is_plain ? 0 : IF_OPTIMISED) | shape |
+                          (is_cancellable ? IF_CANCELLABLE : 0) |
                           (request->program->set_plan ? IF_SWEPT : 0),
             .distinct_buffers = distinct_buffers(request),
             .set_plan = request->program->set_plan,
@@ -106,7 +119,7 @@ enum job_status prepare(const struct launch_request *request, bool is_compact, b
             .lasting = &prepared->derived.arena,
         }};
     struct preparation preparation = {prepared,
-                                      is_compact && !is_plain ? request->arguments : NULL};
+                                      shape & IF_COMPACT && !is_plain ? request->arguments : NULL};
     enum job_status status =
         run_job(lower_and_prepare, &preparation, &prepared->derived.arena, problem);
     if (status != JOB_DONE) {

@@ -16,16 +16,17 @@ struct prepared_kernel {
     struct pass_context context; /* as preparing left it */
     const struct ir_kernel *ir;
     struct kernel_summary summary;
+    uint64_t name; /* for the disk cache: known before any code is, so that a miss is cheap */
     _Atomic(struct kernel_variant *) variants;
 };
 
-/* Whether it can serve the launch. */
+/* Whether it can serve the launch. `shape` is from shape_conditions. */
 bool prepared_serves(const struct prepared_kernel *prepared, const struct launch_request *request,
-                     bool is_compact);
+                     unsigned shape);
 
 /* A plain kernel goes through only the passes that it cannot do without, at width 1. The caller
  * keeps or destroys the result, which is NULL unless the job is done. */
-enum job_status prepare(const struct launch_request *request, bool is_compact, bool is_plain,
+enum job_status prepare(const struct launch_request *request, unsigned shape, bool is_plain,
                         struct prepared_kernel **result, char problem[PROBLEM_SIZE]);
 
 /* These two are called within a job. */

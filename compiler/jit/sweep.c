@@ -59,7 +59,7 @@ static void release_sweep(struct derived *derived) {
 /* Preparing it shows what the launches have to know. */
 static bool describe(struct derived_sweep *made, const struct jit_options *options) {
     struct prepared_kernel *prepared;
-    if (prepare(&(struct launch_request){&made->program, .options = options}, true, false, &prepared, NULL) != JOB_DONE)
+    if (prepare(&(struct launch_request){&made->program, .options = options}, IF_COMPACT, false, &prepared, NULL) != JOB_DONE)
         return false;
     keep_derived(&made->record, &prepared->derived);
     made->sweep.interleaving = prepared->context.interleaving;

@@ -1,4 +1,4 @@
-/* Compiles a variant for one tier, and tells the log how it went. */
+/* Compiles a variant's candidates, or finds them in the disk cache. */
 #include "compiler/jit/variant.h"
 
 #include "common/hash.h"
@@ -9,45 +9,81 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Known before any code is generated, so that a miss costs next to nothing. */
-static struct cache_entry cache_entry_of(const struct kernel_variant *variant) {
-    const struct prepared_kernel *prepared = variant->prepared;
-    const char *target = prepared->options->target->name;
-    uint64_t hash = hash_bytes(ir_hash(prepared->ir), MANYCL_VERSION, sizeof MANYCL_VERSION);
-    hash = hash_bytes(hash + (prepared->context.conditions & ~(unsigned)IF_CHANGED), target, strlen(target));
-    hash = hash_bytes(hash, &variant->mapping.geometries[DIALECT_CC], sizeof(struct geometry));
-    return (struct cache_entry){prepared->options->cache_folder, hash};
+static struct cache_entry code_entry(const struct kernel_variant *variant) {
+    return (struct cache_entry){
+        variant->prepared->options->cache_folder,
+        hash_bytes(variant->prepared->name, &variant->optimised.geometry, sizeof(struct geometry))};
 }
 
-static void publish(struct arena *arena, struct kernel_variant *variant, enum dialect dialect) {
+static struct cache_entry experience_entry(const struct kernel_variant *variant) {
+    return (struct cache_entry){
+        variant->prepared->options->cache_folder,
+        hash_bytes(variant->prepared->name, &variant->mapping, MAPPING_CODE_SIZE)};
+}
+
+static const struct bytes experience_key = {(char[]){"experience"}, sizeof "experience"};
+
+struct experience load_experience(const struct kernel_variant *variant) {
+    struct experience experience = {0};
+    struct bytes stored = disk_cache_load(experience_entry(variant), experience_key);
+    if (stored.size == sizeof experience)
+        memcpy(&experience, stored.data, sizeof experience);
+    free(stored.data);
+    return experience;
+}
+
+void save_experience(const struct kernel_variant *variant) {
+    struct experience experience = variant->experience;
+    disk_cache_store(experience_entry(variant), experience_key,
+                     (struct bytes){(char *)&experience, sizeof experience});
+}
+
+struct attempt {
+    const struct kernel_variant *variant;
+    struct candidate *candidate;
+    bool may_compile;
+};
+
+static void explain(struct arena *arena, const struct attempt *attempt) {
+    const struct kernel_variant *variant = attempt->variant;
+    const struct candidate *candidate = attempt->candidate;
     const struct prepared_kernel *prepared = variant->prepared;
     log_explain("kernel %s is %s (%s, compiled by %s)", prepared->ir->signature->name,
-                explain_width(arena, &variant->mapping, dialect, &prepared->summary),
-                prepared->options->target->name, dialect_name(dialect));
-    atomic_store_explicit(&variant->best, &variant->machine_code[dialect].code, memory_order_release);
+                explain_width(arena, &candidate->geometry,
+                              variant->mapping.declined[candidate->dialect], &prepared->summary),
+                prepared->options->target->name, dialect_name(candidate->dialect));
 }
 
 static void use_tcc(struct arena *arena, void *state) {
-    struct kernel_variant *variant = state;
+    const struct attempt *attempt = state;
+    struct candidate *candidate = attempt->candidate;
     char problem[PROBLEM_SIZE];
     struct generated_code generated =
-        generate_code(arena, variant->prepared, &variant->mapping.geometries[DIALECT_TCC], DIALECT_TCC);
-    if (!compile_with_tcc(&generated, &variant->machine_code[DIALECT_TCC], problem))
+        generate_code(arena, attempt->variant->prepared, &candidate->geometry, DIALECT_TCC);
+    if (!compile_with_tcc(&generated, &candidate->machine_code, problem))
         arena_refuse(arena, "%s", problem);
-    publish(arena, variant, DIALECT_TCC);
+    if (!attempt->variant->running)
+        explain(arena, attempt);
 }
 
-static void use_system_compiler(struct arena *arena, struct kernel_variant *variant, bool may_compile) {
-    const struct jit_options *options = variant->prepared->options;
-    struct machine_code *result = &variant->machine_code[DIALECT_CC];
+enum job_status compile_first_tier(const struct kernel_variant *variant,
+                                   struct candidate *candidate, char problem[PROBLEM_SIZE]) {
+    return run_job(use_tcc, &(struct attempt){variant, candidate, true}, NULL, problem);
+}
+
+static void use_system_compiler(struct arena *arena, void *state) {
+    const struct attempt *attempt = state;
+    const struct prepared_kernel *prepared = attempt->variant->prepared;
+    const struct jit_options *options = prepared->options;
+    struct machine_code *result = &attempt->candidate->machine_code;
     char problem[PROBLEM_SIZE] = "";
     struct generated_code generated =
-        generate_code(arena, variant->prepared, &variant->mapping.geometries[DIALECT_CC], DIALECT_CC);
-    struct cache_entry entry = cache_entry_of(variant);
+        generate_code(arena, prepared, &attempt->candidate->geometry, DIALECT_CC);
+    struct cache_entry entry = code_entry(attempt->variant);
     struct bytes key = describe_compilation(arena, &generated, options->target);
     struct bytes object = disk_cache_load(entry, key);
     bool is_loaded = object.data && load_object_file(object, &generated, result, problem);
-    if (!is_loaded && may_compile) {
+    if (!is_loaded && attempt->may_compile) {
         free(object.data);
         object = compile_with_system(&generated, options->target, options->search_path, problem);
         is_loaded = object.data && load_object_file(object, &generated, result, problem);
@@ -57,31 +93,20 @@ static void use_system_compiler(struct arena *arena, struct kernel_variant *vari
     free(object.data);
     if (!is_loaded)
         arena_refuse(arena, "%s", problem);
-    publish(arena, variant, DIALECT_CC);
+    explain(arena, attempt);
 }
 
-static void load_cached(struct arena *arena, void *variant) {
-    use_system_compiler(arena, variant, false);
+bool load_optimised(struct kernel_variant *variant) {
+    struct attempt attempt = {variant, &variant->optimised, false};
+    return disk_cache_has(code_entry(variant)) &&
+           run_job(use_system_compiler, &attempt, NULL, NULL) == JOB_DONE;
 }
 
-static void load_or_compile(struct arena *arena, void *variant) {
-    use_system_compiler(arena, variant, true);
-}
-
-void optimise_variant(struct kernel_variant *variant) {
+bool compile_optimised(struct kernel_variant *variant) {
     char problem[PROBLEM_SIZE];
-    if (run_job(load_or_compile, variant, NULL, problem) != JOB_DONE)
-        log_explain("kernel %s is not optimised: %s", variant->prepared->ir->signature->name, problem);
-}
-
-enum job_status compile_first_code(struct kernel_variant *variant, char problem[PROBLEM_SIZE]) {
-    enum tier_setting tier = variant->prepared->options->tier;
-    if (tier == TIER_AUTO && variant->prepared->ir->signature->is_debugged)
-        tier = TIER_CC;
-    if (tier == TIER_CC)
-        optimise_variant(variant);
-    else if (tier == TIER_AUTO && disk_cache_has(cache_entry_of(variant)))
-        run_job(load_cached, variant, NULL, NULL);
-    variant->is_settled = variant->best || tier != TIER_AUTO;
-    return variant->best ? JOB_DONE : run_job(use_tcc, variant, NULL, problem);
+    struct attempt attempt = {variant, &variant->optimised, true};
+    if (run_job(use_system_compiler, &attempt, NULL, problem) == JOB_DONE)
+        return true;
+    log_explain("kernel %s is not optimised: %s", variant->prepared->ir->signature->name, problem);
+    return false;
 }

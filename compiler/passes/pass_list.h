@@ -34,10 +34,16 @@ enum pass_condition {
     IF_OPTIMISED = INSTRUMENTATION_COMBINATIONS,
     IF_COMPACT = IF_OPTIMISED << 1,
     IF_SWEPT = IF_OPTIMISED << 2,
-    IF_CANCELLABLE = IF_OPTIMISED << 3, /* even within a work-group */
-    IF_CHANGED = IF_OPTIMISED << 4,     /* a pass of this stage has asked for more work */
-    IF_IMAGES = IF_OPTIMISED << 5,      /* it has some, and their formats are known */
+    IF_CANCELLABLE = IF_OPTIMISED << 3,  /* even within a work-group */
+    IF_CHANGED = IF_OPTIMISED << 4,      /* a pass of this stage has asked for more work */
+    IF_IMAGES = IF_OPTIMISED << 5,       /* it has some, and their formats are known */
+    IF_TRANSPOSABLE = IF_OPTIMISED << 6, /* the launch lets dimensions 0 and 1 change places */
+    IF_TRANSPOSED = IF_OPTIMISED << 7,   /* and they have */
 };
+
+static inline unsigned transposed(unsigned dimension) {
+    return dimension < 2 ? 1 - dimension : dimension;
+}
 
 enum unrolling { UNROLL_NOTHING, UNROLL_INNERMOST, UNROLL_ANY };
 

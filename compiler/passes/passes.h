@@ -54,6 +54,9 @@ pass_function expand_images;
 /* See sets.h. It takes the front end's IR. */
 pass_function interleave_sets;
 
+/* Exchanges dimensions 0 and 1 if that suits lanes better, and then sets IF_TRANSPOSED. */
+pass_function choose_lane_dimension;
+
 /* Unrolls loops in which each work-item walks its own stretch of memory, and marks such accesses.
  * It needs split addresses. */
 pass_function unroll_walks;

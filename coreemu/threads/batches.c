@@ -135,12 +135,13 @@ enum shift_end shift_work(struct shift *shift) {
 
         uint64_t before = shift->end_time;
         shift->end_time = larger_of(time_now(), before + 1);
-        if (launch->calls->account)
-            launch->calls->account(launch, shift->end_time - before);
+        uint64_t elapsed = shift->end_time - before;
+        if (launch->calls->account && launch->calls->account(launch, code, size, elapsed))
+            shift->end_time = larger_of(time_now(), shift->end_time);
         if (atomic_load_explicit(&pe->recalled, memory_order_relaxed))
             break;
 
-        double group_time = (double)(shift->end_time - before) / (double)size;
+        double group_time = (double)elapsed / (double)size;
         shift->largest =
             smaller_of((uint64_t)(LONGEST_BATCH / group_time) + 1, BATCH_GROWTH * size);
         shift->smallest = smaller_of((uint64_t)(SHORTEST_BATCH / group_time) + 1, shift->largest);

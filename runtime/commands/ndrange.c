@@ -36,8 +36,11 @@ static const struct kernel_code *current_code(struct array_launch *launch) {
     return variant_code(ndrange_of(launch)->variant);
 }
 
-static void account(struct array_launch *launch, uint64_t nanoseconds) {
-    variant_account(ndrange_of(launch)->variant, nanoseconds);
+static bool account(struct array_launch *launch, const struct kernel_code *code, uint64_t groups,
+                    uint64_t nanoseconds) {
+    const uint64_t *size = launch->kernel.local_size;
+    return variant_account(ndrange_of(launch)->variant, code, groups * size[0] * size[1] * size[2],
+                           nanoseconds);
 }
 
 static void report_timeout(struct ndrange *ndrange) {

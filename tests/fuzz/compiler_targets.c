@@ -83,7 +83,7 @@ static struct kernel_launch generate(struct program *program, size_t index,
         .instrumentation = (choice >> 12) % 2 ? 0 : (choice >> 13) % INSTRUMENTATION_COMBINATIONS};
     struct trial trial = {.dialect = (choice >> 16) % 3 ? DIALECT_TCC : DIALECT_CC};
     char problem[PROBLEM_SIZE];
-    enum job_status status = prepare(&request, launch_is_compact(&request, &launch),
+    enum job_status status = prepare(&request, shape_conditions(&request, &launch),
                                      (choice >> 18) % 16 == 0, &trial.prepared, problem);
     if (status == JOB_DONE) {
         trial.mapping = choose_mapping(trial.prepared, &request, &launch);

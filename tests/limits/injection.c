@@ -53,7 +53,7 @@ static char *generate(const char *names, const char *options, enum dialect diale
     struct jit_options jit = {.target = target_find(ISA_AUTO)};
     struct launch_request request = {loaded, .options = &jit, .instrumentation = instrumentation};
     struct generation generation = {.dialect = dialect};
-    CHECK_EQUAL(prepare(&request, true, false, &generation.prepared, NULL), JOB_DONE);
+    CHECK_EQUAL(prepare(&request, IF_COMPACT, false, &generation.prepared, NULL), JOB_DONE);
     CHECK_EQUAL(run_job(keep_text, &generation, NULL, NULL), JOB_DONE);
     destroy_derived(&generation.prepared->derived);
     program_release(loaded);

@@ -19,6 +19,7 @@ struct wrapper {
     struct ir_builder builder;
     const struct geometry *geometry;
     struct scratch_layout *layout;
+    bool is_transposed;
     struct ir_list body;
     struct ir_node *lane;
     struct ir_node *groups_before;                 /* those that this call has run already */
@@ -83,9 +84,11 @@ static void answer_sizes(struct wrapper *wrapper) {
     const struct geometry *geometry = wrapper->geometry;
     for (unsigned d = 0; d < 3; d++) {
         for (unsigned kind = IR_GLOBAL_SIZE; kind <= IR_GLOBAL_OFFSET; kind++)
-            wrapper->answers[kind][d] = d < geometry->dimensions
-                                            ? as_id(wrapper, ir_query(&wrapper->builder, kind, d))
-                                            : number(wrapper, kind != IR_GLOBAL_OFFSET);
+            wrapper->answers[kind][d] =
+                d < geometry->dimensions
+                    ? as_id(wrapper, ir_query(&wrapper->builder, kind,
+                                              wrapper->is_transposed ? transposed(d) : d))
+                    : number(wrapper, kind != IR_GLOBAL_OFFSET);
         if (geometry->local_size[d])
             wrapper->answers[IR_LOCAL_SIZE][d] = number(wrapper, geometry->local_size[d]);
     }
@@ -354,6 +357,7 @@ void add_work_item_loops(struct ir_kernel *kernel, struct pass_context *context)
     struct wrapper wrapper = {.builder = {.kernel = kernel, .list = body},
                               .geometry = context->geometry,
                               .layout = &context->layout,
+                              .is_transposed = context->conditions & IF_TRANSPOSED,
                               .body = *body};
     struct ir_builder *builder = &wrapper.builder;
     *body = (struct ir_list){0};

@@ -1,6 +1,4 @@
-/* The optimising tier. A variant that has run for as long as compiling it would take is compiled:
- * at worst that doubles its cost, and it usually repays it many times. Background workers do that,
- * and end when idle.
+/* Background workers run the system compiler, and end when idle.
  *
  * They take cores from the PEs, so one works at a time, unless its job drags on: then the next
  * starts beside it. */
@@ -11,9 +9,6 @@
 #include <unistd.h>
 
 enum {
-    /* What the system compiler takes: measured with GCC 12, and only a rough guide. */
-    COMPILE_BASE_COST = 60 * MILLISECOND,
-    COMPILE_COST_PER_NODE = 60 * MICROSECOND,
     PATIENCE_NANOSECONDS = 300 * MILLISECOND,
     MOST_JOBS = 8,
 };
@@ -30,7 +25,8 @@ static atomic_int jobs_ended;
 /* Has the variant ask again when it next runs. Its program stays retained, like all that work in
  * flight held at the fork. */
 static void take_back(struct kernel_variant *variant) {
-    variant->is_settled = variant->best == &variant->machine_code[DIALECT_CC].code;
+    if (variant->optimising == ASKED)
+        variant->optimising = NOT_ASKED;
 }
 
 static void forget_workers(void) {
@@ -50,7 +46,7 @@ GUARD_AGAINST_FORK(lock, RANK_LEAF, forget_workers)
 static struct kernel_variant *take_hottest(void) {
     struct kernel_variant **hottest = &queue;
     for (struct kernel_variant **link = &queue; *link; link = &(*link)->next_queued)
-        if ((*link)->spent > (*hottest)->spent)
+        if ((*link)->heat > (*hottest)->heat)
             hottest = link;
     struct kernel_variant *variant = *hottest;
     *hottest = variant->next_queued;
@@ -111,29 +107,20 @@ static void *work(void *unused) {
     if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
         sched_setaffinity(0, sizeof cpus, &cpus);
     for (struct job *job = begin_job(); job; job = end_job(job) ? begin_job() : NULL)
-        optimise_variant(job->variant);
+        job->variant->optimising = compile_optimised(job->variant) ? COMPILED : FAILED;
     return unused;
 }
 
-/* Queues the variant, unless another PE has. If no thread can be had, it just keeps its code. */
-static void hand_to_worker(struct kernel_variant *variant) {
+/* If no thread can be had, the variant just keeps its code. */
+void optimise_in_background(struct kernel_variant *variant, uint64_t heat) {
     lock_acquire(&lock);
-    if (!atomic_exchange(&variant->is_settled, true)) {
-        has_idle_worker = has_idle_worker || thread_start(NULL, work, NULL);
-        if (has_idle_worker) {
-            program_retain(variant->prepared->program);
-            variant->next_queued = queue;
-            queue = variant;
-        }
+    has_idle_worker = has_idle_worker || thread_start(NULL, work, NULL);
+    variant->optimising = has_idle_worker ? ASKED : FAILED;
+    if (has_idle_worker) {
+        program_retain(variant->prepared->program);
+        variant->heat = heat;
+        variant->next_queued = queue;
+        queue = variant;
     }
     lock_release(&lock);
-}
-
-void variant_account(struct kernel_variant *variant, uint64_t nanoseconds) {
-    if (atomic_load_explicit(&variant->is_settled, memory_order_relaxed))
-        return;
-    uint64_t spent =
-        atomic_fetch_add_explicit(&variant->spent, nanoseconds, memory_order_relaxed) + nanoseconds;
-    if (spent >= COMPILE_BASE_COST + COMPILE_COST_PER_NODE * variant->prepared->summary.node_count)
-        hand_to_worker(variant);
 }
