@@ -12,6 +12,8 @@
 enum {
     /* Of the argument block, constant data, local memory and scratch: that of a long16. */
     KERNEL_MEMORY_ALIGNMENT = 128,
+    /* On each side of local memory, where lanes that are off may read and write back. */
+    KERNEL_LOCAL_MARGIN = KERNEL_MEMORY_ALIGNMENT,
     KERNEL_MAX_GROUP_SIZE = 1024,
 };
 

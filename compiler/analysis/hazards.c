@@ -8,7 +8,7 @@
  */
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/fixed_point.h"
-#include "compiler/analysis/provenance.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/analysis/summary.h"
 
 enum { RECENT_ACCESSES = 32, NEIGHBOURHOOD = 8 };
@@ -17,6 +17,7 @@ struct finder {
     const struct ir_kernel *kernel;
     const struct shapes *shapes;
     struct kernel_summary *summary;
+    struct loops loops;
     bool *node_is_shared, *variable_is_shared; /* it depends on an atomic or a volatile load */
     struct provenance provenance;
     bool *object_is_shared;        /* such a value is stored in it */
@@ -65,7 +66,50 @@ static bool trace_memory(struct finder *finder, const struct ir_node *access, bo
 /* What a stretch of code does that bears on waiting. */
 struct behaviour {
     bool polls, breaks_on_shared_state, has_barrier;
+    bool may_lock; /* it polls by other means than atomic addition */
 };
+
+static const struct ir_node *bits_of(const struct ir_node *value) {
+    return value->opcode == IR_REINTERPRET ? value->operands[0] : value;
+}
+
+/* Whether what the atomic expects is what was last seen at its address. A lock expects more. */
+static bool expects_last_seen(const struct ir_node *loop, const struct ir_node *atomic) {
+    const struct ir_node *expected = bits_of(atomic->operands[IR_EXPECTED]);
+    int32_t distance;
+    if (expected->opcode == IR_LOAD)
+        return expected->id > loop->id && find_distance(expected, atomic, &distance) &&
+               distance == 0;
+    for (const struct ir_node *node = atomic; node && expected->opcode == IR_GET; node = node->next)
+        if (node->opcode == IR_SET && node->variable == expected->variable)
+            return bits_of(node->operands[0]) == atomic;
+    return false;
+}
+
+/* A compare-and-swap loop fails only when another lane succeeds, so lanes get through it in turn.
+ */
+static bool leaves_on_swap(const struct ir_node *loop, const struct ir_node *exit) {
+    const struct ir_node *test = exit->operands[0];
+    bool is_negated = test->opcode == IR_NOT;
+    test = is_negated ? test->operands[0] : test;
+    for (unsigned i = 0; i < 2 && test->opcode == (is_negated ? IR_NOT_EQUAL : IR_EQUAL); i++) {
+        const struct ir_node *atomic = bits_of(test->operands[i]);
+        if (atomic->opcode == IR_ATOMIC && atomic->operands[IR_EXPECTED] &&
+            bits_of(atomic->operands[IR_EXPECTED]) == bits_of(test->operands[1 - i]))
+            return expects_last_seen(loop, atomic);
+    }
+    return false;
+}
+
+static bool ends_by_itself(const struct finder *finder, const struct ir_node *loop, bool may_lock) {
+    const struct contents *contents = finder->loops.contents[loop->id];
+    for (const struct ir_node *node = loop->body.first; node && contents->exits == 1;
+         node = node->next)
+        if (node->opcode == IR_IF && ir_ends_in_break(&node->body))
+            return leaves_on_swap(loop, node) ||
+                   (!may_lock && counted_test(&finder->loops, loop, node));
+    return false;
+}
 
 /* A fence makes a loop load again, so with one a plain load serves for waiting too. */
 static bool has_own_fence(const struct ir_list *list) {
@@ -91,7 +135,10 @@ static void trace_list(struct finder *finder, const struct ir_list *list, bool u
         if (node->opcode == IR_SET && (shared || under_shared) &&
             !finder->variable_is_shared[node->variable->id])
             finder->variable_is_shared[node->variable->id] = finder->has_changed = true;
-        behaviour->polls |= polls || (node->opcode == IR_CALL && finder->functions_poll);
+        polls |= node->opcode == IR_CALL && finder->functions_poll;
+        behaviour->polls |= polls;
+        behaviour->may_lock |=
+            polls && !(node->opcode == IR_ATOMIC && node->access.atomic == IR_ATOMIC_ADD);
         finder->is_called_on_shared[node->function] |= node->opcode == IR_CALL && under_shared;
         behaviour->has_barrier |= node->opcode == IR_BARRIER;
         behaviour->breaks_on_shared_state |= node->opcode == IR_BREAK && under_shared;
@@ -104,12 +151,16 @@ static void trace_list(struct finder *finder, const struct ir_list *list, bool u
             node->opcode == IR_LOOP ? finder->has_fence && has_own_fence(&node->body) : is_fenced;
         trace_list(finder, &node->body, decides, fenced, &inner);
         trace_list(finder, &node->otherwise, decides, fenced, &inner);
+        if (node->opcode == IR_LOOP && inner.breaks_on_shared_state &&
+            ends_by_itself(finder, node, inner.may_lock))
+            inner.breaks_on_shared_state = false;
         if (node->opcode == IR_LOOP && inner.polls && inner.breaks_on_shared_state &&
             !inner.has_barrier)
             report(finder, node, "a work-item may wait for another through atomics or volatile");
         if (node->function != 0 && inner.polls && !finder->functions_poll)
             finder->functions_poll = finder->has_changed = true;
         behaviour->polls |= inner.polls;
+        behaviour->may_lock |= inner.may_lock;
         behaviour->has_barrier |= inner.has_barrier;
         behaviour->breaks_on_shared_state |= inner.breaks_on_shared_state;
     }
@@ -239,6 +290,7 @@ void find_hazards(const struct ir_kernel *kernel, const struct shapes *shapes,
     struct finder finder = {kernel,
                             shapes,
                             summary,
+                            find_loops(kernel),
                             TABLE(kernel, node_count, bool),
                             TABLE(kernel, variable_count, bool),
                             find_provenance(kernel),

@@ -147,7 +147,7 @@ enum ir_walk_kind { IR_DOES_NOT_WALK, IR_WALKS_ALONE, IR_WALKS_IN_RECORDS };
 
 struct ir_access {
     enum address_space space;
-    uint8_t size; /* bytes. 1 and 2 go with I32: loads extend with zeros and stores truncate. */
+    uint8_t size; /* bytes. Below 4 it is an I32: loads extend with zeros and stores truncate. */
     bool is_volatile;
     uint8_t region; /* 0 if it is unknown: see analysis/aliasing.h */
     uint8_t atomic; /* an enum ir_atomic_kind */

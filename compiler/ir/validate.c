@@ -39,7 +39,7 @@ static const char *check_access(const struct ir_node *node) {
     if (node->opcode != IR_LOAD && !value)
         return "needs a value";
     enum ir_type type = value ? value->type : node->type;
-    bool is_narrow = type == IR_I32 && (node->access.size == 1 || node->access.size == 2);
+    bool is_narrow = type == IR_I32 && node->access.size >= 1 && node->access.size < 4;
     if (type == IR_BOOL || (!is_narrow && node->access.size != ir_type_size(type)))
         return "has a size that does not suit its type";
     return NULL;

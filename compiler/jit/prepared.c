@@ -135,7 +135,7 @@ struct ir_kernel *specialise(struct arena *arena, const struct prepared_kernel *
     struct ir_kernel *kernel = ir_clone(prepared->ir, arena, arena_scratch(arena));
     struct pass_context context = prepared->context;
     context.geometry = geometry;
-    context.outlines_groups = uses_generator(context.target, dialect);
+    context.is_for_generator = uses_generator(context.target, dialect);
     context.copy_budget =
         uses_routines(context.target, dialect) ? ROUTINE_COPY_BUDGET : COPY_BUDGET;
     adopt_float_mode(context.target, kernel);

@@ -31,6 +31,7 @@ static const struct pass {
     {PREPARING, IF_COMPACT, "addresses", split_addresses},
     {PREPARING, IF_OPTIMISED, "regions", mark_regions},
     {PREPARING, 0, "simplify", simplify},
+    {PREPARING, IF_OPTIMISED, "loop memory", promote_loop_memory},
     {PREPARING, IF_OPTIMISED | IF_TRANSPOSABLE, "lane dimension", choose_lane_dimension},
     {PREPARING, IF_OPTIMISED, "walks", unroll_walks},
     {PREPARING, IF_CHANGED, "simplify", simplify},

@@ -64,8 +64,8 @@ struct pass_context {
 
     /* For specialising. */
     const struct geometry *geometry;
-    bool outlines_groups; /* the entry only loops over groups, and calls the function after it */
-    size_t copy_budget;   /* nodes to spend on paths without masks */
+    bool is_for_generator; /* which takes all but the loop over groups, and elements of 3 bytes */
+    size_t copy_budget;    /* nodes to spend on paths without masks */
     struct scratch_layout layout;
 
     enum unrolling unrolling;

@@ -40,6 +40,10 @@ pass_function mark_regions;
  * comes after coalescing. */
 pass_function multiply_for_divisions;
 
+/* Keeps what a loop loads and stores at one address in a variable. It takes what simplify gives,
+ * and keeps that form. */
+pass_function promote_loop_memory;
+
 /* Moves pure nodes out of the loops that do not change them (LICM). */
 pass_function hoist_invariants;
 

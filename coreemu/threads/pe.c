@@ -67,7 +67,7 @@ static void *run_thread(void *argument) {
         if (pe != named_after)
             take_name(pe);
         named_after = pe;
-        pe->context.local_memory = thread->local_memory;
+        pe->context.local_memory = (char *)thread->local_memory + KERNEL_LOCAL_MARGIN;
         pe->context.scratch = thread->scratch;
         cores_settle(&thread->core);
         thread->serve(pe);
@@ -99,7 +99,8 @@ static bool add_thread(struct pe_pool *pool) {
     *thread = (struct pe_thread){
         .core.cpu = NO_CPU,
         .serve = pool->serve,
-        .local_memory = aligned_alloc(KERNEL_MEMORY_ALIGNMENT, pool->local_memory_size),
+        .local_memory = aligned_alloc(KERNEL_MEMORY_ALIGNMENT,
+                                      pool->local_memory_size + 2 * (size_t)KERNEL_LOCAL_MARGIN),
         .scratch = aligned_alloc(KERNEL_MEMORY_ALIGNMENT, FIRST_SCRATCH_SIZE),
         .scratch_size = FIRST_SCRATCH_SIZE,
     };

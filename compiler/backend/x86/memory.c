@@ -13,7 +13,8 @@ enum { HALF_SIZE = VECTOR_SIZE / 2, HALF_PACK = PACK / 2, PLACES_BUFFER = IR_MOS
 /* One pack of one access, or of the fields of a record. */
 struct access {
     struct selector *selector;
-    bool is_store, is_private;
+    bool is_store;
+    enum address_space space;
     int32_t size;
     unsigned field_count;
     operand mask;
@@ -79,23 +80,28 @@ static struct address lane_address(const struct access *access, operand lane, un
     return address;
 }
 
-/* Between memory and the lane's place in each field's buffer. */
-static void copy_lane(const struct access *access, operand lane, unsigned number) {
+static void copy_element(const struct access *access, struct address memory, struct address buffer,
+                         int32_t size) {
     static const uint8_t loads[] = {[1] = X_MOVZX_8, [2] = X_MOVZX_16, [4] = X_MOV, [8] = X_MOV};
     static const uint8_t stores[] = {
         [1] = X_STORE_8, [2] = X_STORE_16, [4] = X_STORE, [8] = X_STORE};
     struct selector *selector = access->selector;
+    operand value =
+        load_general(selector, loads[size], size == 8, access->is_store ? buffer : memory);
+    store_from(selector, access->is_store ? stores[size] : X_STORE, size == 8,
+               access->is_store ? memory : buffer, value, 0);
+}
+
+/* Between memory and the lane's place in each field's buffer. A load's last byte of three spills
+ * zeros into the next lane's place, which is filled later. */
+static void copy_lane(const struct access *access, operand lane, unsigned number) {
     struct address memory = lane_address(access, lane, number);
-    bool is_wide = access->size == 8;
     for (unsigned field = 0; field < access->field_count;
          field++, memory.displacement += access->size) {
-        struct address buffer = element(field, is_wide ? 8 : 4, lane, number);
-        if (access->is_store)
-            store_from(selector, stores[access->size], is_wide, memory,
-                       load_general(selector, X_MOV, is_wide, buffer), 0);
-        else
-            store_from(selector, X_STORE, is_wide, buffer,
-                       load_general(selector, loads[access->size], is_wide, memory), 0);
+        struct address buffer = element(field, access->size == 8 ? 8 : 4, lane, number);
+        copy_element(access, memory, buffer, access->size == 3 ? 2 : access->size);
+        if (access->size == 3)
+            copy_element(access, displaced(memory, 2), displaced(buffer, 2), 1);
     }
 }
 
@@ -176,10 +182,11 @@ static operand shuffle_in(const struct access *access) {
 /* One register of lanes, from `first` on. */
 static operand insert_lanes(const struct access *access, unsigned first) {
     static const uint8_t inserts[] = {
-        [1] = X_VPINSRB, [2] = X_VPINSRW, [4] = X_VPINSRD, [8] = X_VPINSRQ};
+        [1] = X_VPINSRB, [2] = X_VPINSRW, [3] = X_VPINSRW, [4] = X_VPINSRD, [8] = X_VPINSRQ};
     struct selector *selector = access->selector;
-    unsigned count = access->size == 8 ? 2 : HALF_PACK,
-             step = access->size < 4 ? 4U / (unsigned)access->size : 1;
+    unsigned count = access->size == 8 ? 2 : HALF_PACK, step = access->size == 1  ? 4
+                                                               : access->size < 4 ? 2
+                                                                                  : 1;
     operand parts[2];
     for (unsigned part = 0; part < 2; part++) {
         parts[part] = access->size < 4 ? constant_32(selector, 0) : NONE;
@@ -187,9 +194,12 @@ static operand insert_lanes(const struct access *access, unsigned first) {
             enum operation operation = parts[part]         ? inserts[access->size]
                                        : access->size == 8 ? X_VMOVQ_IN
                                                            : X_VMOVD_IN;
-            parts[part] = load_vector(selector, operation, parts[part],
-                                      lane_address(access, NONE, first + part * count + i),
-                                      (int32_t)(i * step));
+            struct address address = lane_address(access, NONE, first + part * count + i);
+            parts[part] =
+                load_vector(selector, operation, parts[part], address, (int32_t)(i * step));
+            if (access->size == 3)
+                parts[part] = load_vector(selector, X_VPINSRB, parts[part], displaced(address, 2),
+                                          (int32_t)(4 * i + 2));
         }
     }
     return vector(selector, X_VINSERTI128, parts[0], parts[1], 1);
@@ -208,10 +218,10 @@ static operand load_once(const struct access *access) {
 static operand load_register(const struct access *access, unsigned half) {
     static const uint8_t loads[] = {
         [1] = X_VPMOVZXBD, [2] = X_VPMOVZXWD, [4] = X_VLOAD, [8] = X_VLOAD};
-    if (is_contiguous(access))
+    if (is_contiguous(access) && access->size != 3)
         return load_vector(access->selector, loads[access->size], NONE,
                            displaced(access->start, (int32_t)half * VECTOR_SIZE), 0);
-    if (is_strided(access) && access->stride == 0)
+    if (is_strided(access) && access->stride == 0 && access->size != 3)
         return load_once(access);
     bool is_dense = is_strided(access) && access->size <= 4 &&
                     abs(access->stride) >= access->size && abs(access->stride) <= HALF_SIZE;
@@ -226,6 +236,15 @@ static void store_contiguous(const struct access *access) {
             store_from(selector, X_VSTORE, false,
                        displaced(access->start, (int32_t)half * VECTOR_SIZE),
                        access->values[0][half], 0);
+    } else if (access->size == 3) {
+        static const uint32_t bytes[PACK] = {0x04020100, 0x09080605, 0x0e0d0c0a, 0,
+                                             0x04020100, 0x09080605, 0x0e0d0c0a};
+        static const uint32_t words[PACK] = {0, 1, 2, 4, 5, 6};
+        value = vector(selector, X_VPSHUFB, value, vector_constant(selector, bytes), 0);
+        value = vector(selector, X_VPERMD, vector_constant(selector, words), value, 0);
+        store_from(selector, X_VSTORE_128, false, access->start, value, 0);
+        store_from(selector, X_VMOVQ_OUT, false, displaced(access->start, HALF_SIZE),
+                   vector(selector, X_VEXTRACTI128, value, NONE, 1), 0);
     } else if (access->size == 2) {
         value = vector(selector, X_VPSHUFB, value, constant(selector, true, 0x0d0c090805040100), 0);
         store_from(selector, X_VSTORE_128, false, access->start,
@@ -366,27 +385,51 @@ static operand mask_for_half(const struct access *access, unsigned half) {
                   half ? vector(selector, X_VEXTRACTI128, access->mask, NONE, 1) : access->mask, 0);
 }
 
-/* Contiguous lanes of 32 or 64 bits. Every lane's private memory exists, and only this thread sees
- * it, so it may be read whole and written back. That is far quicker on some processors. */
+/* Whether each lane's element starts its own part of whole registers. */
+static bool fills_registers(const struct access *access) {
+    return is_strided(access) && access->field_count == 1 &&
+           access->stride == (int32_t)larger_of((uint64_t)access->size, 4);
+}
+
+/* Only this thread sees private and local memory, and there is room round them. So lanes there may
+ * be read whole and written back, which is far quicker on some processors. */
+static bool is_own(const struct access *access) {
+    return fills_registers(access) &&
+           (access->space == SPACE_PRIVATE || access->space == SPACE_LOCAL);
+}
+
+static void move_own(const struct access *access) {
+    struct selector *selector = access->selector;
+    operand bits = access->size < 4 ? constant_32(selector, (1U << 8 * access->size) - 1) : NONE;
+    for (unsigned half = 0; half < halves(access); half++) {
+        struct address address = displaced(access->start, (int32_t)half * VECTOR_SIZE);
+        operand old = load_vector(selector, X_VLOAD, NONE, address, 0),
+                value = access->values[0][half];
+        if (!access->is_store) {
+            give(access, 0, half, bits ? vector(selector, X_VPAND, old, bits, 0) : old);
+            continue;
+        }
+        if (bits)
+            value = vector(selector, X_VPOR, vector(selector, X_VPAND, value, bits, 0),
+                           vector(selector, X_VPANDN, bits, old, 0), 0);
+        if (access->mask)
+            value = add(selector, (struct instruction){X_VBLENDVPS,
+                                                       .result = new_registers(selector, true, 1),
+                                                       old, value, mask_for_half(access, half)});
+        store_from(selector, X_VSTORE, false, address, value, 0);
+    }
+}
+
 static void move_masked(const struct access *access) {
     struct selector *selector = access->selector;
     for (unsigned half = 0; half < halves(access); half++) {
         struct address address = displaced(access->start, (int32_t)half * VECTOR_SIZE);
-        operand mask = mask_for_half(access, half), value = access->values[0][half];
-        if (!access->is_store) {
-            give(access, 0, half,
-                 load_vector(selector, access->is_private ? X_VLOAD : X_VPMASKMOVD_IN,
-                             access->is_private ? NONE : mask, address, 0));
-        } else if (access->is_private) {
-            operand old = load_vector(selector, X_VLOAD, NONE, address, 0);
-            value = add(selector, (struct instruction){X_VBLENDVPS,
-                                                       .result = new_registers(selector, true, 1),
-                                                       old, value, mask});
-            store_from(selector, X_VSTORE, false, address, value, 0);
-        } else {
-            add(selector, (struct instruction){X_VPMASKMOVD_OUT, .a = value, MEMORY, mask,
-                                               .address = address});
-        }
+        operand mask = mask_for_half(access, half);
+        if (access->is_store)
+            add(selector, (struct instruction){X_VPMASKMOVD_OUT, .a = access->values[0][half],
+                                               MEMORY, mask, .address = address});
+        else
+            give(access, 0, half, load_vector(selector, X_VPMASKMOVD_IN, mask, address, 0));
     }
 }
 
@@ -401,32 +444,61 @@ static void gather(struct access access) {
                                            .address = displaced(access.start, 4 * (int32_t)field)});
 }
 
+static void access_some_lanes(struct access access, operand bits) {
+    if (is_own(&access))
+        move_own(&access);
+    else if (is_contiguous(&access) && access.size >= 4)
+        move_masked(&access);
+    else if (!access.is_store && access.size == 4 && !access.pointers[0])
+        gather(access);
+    else
+        copy_active_lanes(access, bits);
+}
+
 static void access_lanes(struct access access) {
     struct selector *selector = access.selector;
-    bool has_masked_move = is_contiguous(&access) && access.size >= 4;
-    if (!access.mask) {
-        access_all_lanes(access);
-        return;
-    }
-    if (has_masked_move && (access.is_private || !access.is_store)) {
-        move_masked(&access);
+    /* Every lane's private memory exists. In local memory, one must be on to vouch for the rest. */
+    bool is_whole =
+        is_own(&access) && (access.size < 4 || (access.mask && access.space == SPACE_PRIVATE));
+    if (!access.mask || (is_whole && access.space == SPACE_PRIVATE)) {
+        if (is_whole)
+            move_own(&access);
+        else
+            access_all_lanes(access);
         return;
     }
     uint32_t some = new_label(selector);
     operand bits = general(selector, X_VMOVMSKPS, false, NONE, access.mask);
     general_by(selector, X_CMP, false, bits, ALL_LANES);
     jump_if(selector, NOT_EQUAL, some);
-    access_all_lanes(access);
+    struct access whole = access;
+    whole.mask = NONE;
+    access_lanes(whole);
     struct detour detour = begin_detour(selector, some);
     general_by(selector, X_CMP, false, bits, 0);
     jump_if(selector, EQUAL, detour.end);
-    if (has_masked_move)
-        move_masked(&access);
-    else if (!access.is_store && access.size == 4 && !access.pointers[0])
-        gather(access);
-    else
-        copy_active_lanes(access, bits);
+    access_some_lanes(access, bits);
     end_detour(selector, detour);
+}
+
+/* Three bytes are loaded as four. The extra one is in an aligned word with one of them, so it is
+ * in the same page. */
+static void gather_three_bytes(struct access access) {
+    struct selector *selector = access.selector;
+    operand result = access.values[0][0];
+    operand start = splat(selector, IR_I32, load_general(selector, X_LEA, true, access.start));
+    operand in_word =
+        vector(selector, X_VPAND, vector(selector, X_VPADDD, access.offsets, start, 0),
+               constant_32(selector, 3), 0);
+    operand before = vector(selector, X_VPMINUD, in_word, constant_32(selector, 1), 0);
+    access.offsets = vector(selector, X_VPSUBD, access.offsets, before, 0);
+    access.size = 4;
+    access.values[0][0] = new_registers(selector, true, 1);
+    access_lanes(access);
+    operand word = vector(selector, X_VPSRLVD, access.values[0][0],
+                          vector(selector, X_VPSLLD, NONE, before, 3), 0);
+    add(selector,
+        (struct instruction){X_VPAND, .result = result, word, constant_32(selector, 0xffffff)});
 }
 
 /* Addresses */
@@ -458,12 +530,11 @@ static void access_at_offsets(struct access access, int32_t unit) {
         add(selector, (struct instruction){X_VPTEST, .a = misses, misses});
         jump_if(selector, NOT_EQUAL, other);
         struct access guessed = from_first_lane(access, guesses[i]);
-        guessed.is_private = false;
         access_lanes(guessed);
         mark(selector, X_JUMP, end);
         mark(selector, X_LABEL, other);
     }
-    access_lanes(access);
+    (access.size == 3 && !access.is_store ? gather_three_bytes : access_lanes)(access);
     mark(selector, X_LABEL, end);
 }
 
@@ -483,7 +554,7 @@ static void select_pack(struct selector *selector, const struct ir_node *first, 
                          *node = first;
     struct access access = {selector,
                             first->opcode == IR_STORE,
-                            first->access.space == SPACE_PRIVATE,
+                            first->access.space,
                             first->access.size,
                             (unsigned)larger_of(first->access.field_count, 1),
                             .mask = mask ? vector_of(selector, mask, pack) : NONE};
@@ -506,7 +577,7 @@ static void select_pack(struct selector *selector, const struct ir_node *first, 
         return;
     }
     access.offsets = byte_offsets(selector, first, pack);
-    access.is_private = false;
+    access.space = access.space == SPACE_PRIVATE ? SPACE_GLOBAL : access.space;
     if (first->access.has_pack_step)
         access_lanes(from_first_lane(access, first->access.pack_step));
     else

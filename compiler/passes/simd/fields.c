@@ -20,7 +20,7 @@ struct group {
 struct joiner {
     struct arena *arena;
     struct group **groups; /* by access */
-    bool has_groups;
+    bool has_groups, has_three_bytes;
 };
 
 /* The bytes from one lane's element to the next, as far as that is known. Records that overlap are
@@ -28,7 +28,14 @@ struct joiner {
 static unsigned spacing(const struct ir_node *node) {
     if (node->access.has_pack_step)
         return (unsigned)abs(node->access.pack_step);
-    return node->access.walk ? RECORD_SIZE : (unsigned)abs(node->access.stride);
+    if (node->access.walk)
+        return RECORD_SIZE;
+    uint64_t factor = node->operands[IR_VARYING_OFFSET] ? RECORD_SIZE : 1;
+    struct affine offset = affine_of(node->operands[IR_VARYING_OFFSET]);
+    for (unsigned i = 0; i < offset.term_count; i++)
+        if (offset.terms[i].value->is_wide)
+            factor = smaller_of(factor, (uint64_t)llabs((int32_t)offset.terms[i].factor));
+    return (unsigned)abs(node->access.stride) * (unsigned)factor;
 }
 
 static bool is_candidate(const struct ir_node *node) {
@@ -78,8 +85,7 @@ static void form_group(struct ir_node *access, void *state) {
         continue;
     for (; count < most && first > 0 && nearby[first - 1]; count++)
         first--;
-    /* There is no element of three bytes. */
-    if (size == 1 && count == 3) {
+    if (size == 1 && count == 3 && !joiner->has_three_bytes) {
         first += first + 2 == CENTRE;
         count = 2;
     }
@@ -156,7 +162,8 @@ static struct ir_node *replace_member(struct ir_builder *builder, struct ir_node
 }
 
 void join_fields(struct ir_kernel *kernel, struct pass_context *context) {
-    struct joiner joiner = {kernel->scratch, TABLE(kernel, node_count, struct group *), false};
+    struct joiner joiner = {kernel->scratch, TABLE(kernel, node_count, struct group *), false,
+                            context->is_for_generator};
     ir_walk(&kernel->body, form_group, &joiner);
     if (!joiner.has_groups)
         return;

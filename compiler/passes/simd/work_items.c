@@ -367,7 +367,7 @@ void add_work_item_loops(struct ir_kernel *kernel, struct pass_context *context)
     struct counted_loop groups = open_loop(&wrapper, "group", first, end);
     break_if_cancelled(builder, groups.node);
     close_loop(&wrapper, &groups,
-               context->outlines_groups
+               context->is_for_generator
                    ? call_to_run_groups(&wrapper, (struct ir_node *[]){first, groups.index, end})
                    : run_groups(&wrapper, first, groups.index, end));
 }
