@@ -275,7 +275,8 @@ bool geometry_at_width(const struct prepared_kernel *prepared, const struct lane
                        uint32_t width, struct geometry *geometry) {
     const struct geometry *first = &mapping->geometries[DIALECT_TCC];
     unsigned step = prepared->options->target->pack_lanes;
-    if (width == 0 || width > mapping->widest || (width > 1 && width % step != 0))
+    if (width == 0 || width > mapping->widest || (width > 1 && width % step != 0) ||
+        (first->merges_groups && width != power_of_two_within(width)))
         return false;
     *geometry = *first;
     if (first->merges_groups)

@@ -1,0 +1,6 @@
+foreach(name race choices widths)
+  add_executable(test_tuning_${name} ${name}.c)
+  target_link_libraries(test_tuning_${name} manycl_compiler)
+  add_test(NAME tuning/${name} COMMAND test_tuning_${name})
+  set_tests_properties(tuning/${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
+endforeach()
