@@ -1,9 +1,7 @@
 /* Every lane routine gives the bits of its form's scalar expression, on awkward values too. */
-#include "compiler/ir/scalar.h"
-#include "tests/lanes/each_target.h"
+#include "tests/lanes/awkward.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { LANES = 2 * LANE_STEP, ROUNDS = 2000 };
 
@@ -12,38 +10,11 @@ union lanes {
     uint64_t wide[LANES];
 };
 
-static uint64_t awkward_integer(void) {
-    uint64_t power = UINT64_C(1) << random_bits() % 64;
-    switch (random_bits() % 5) {
-    case 0: return power + random_bits() % 3 - 1;
-    case 1: return 0 - power + random_bits() % 3 - 1;
-    case 2: return random_bits() % 7 - 3;
-    case 3: return random_bits() & (power - 1);
-    default: return random_bits();
-    }
-}
-
-static uint64_t awkward_value(enum ir_type type) {
-    static const double specials[] = {0.0, -0.0,     0.5,       -0.5, 1.5,
-                                      2.5, INFINITY, -INFINITY, NAN,  1e-40};
-    if (!ir_is_float(type) || random_bits() % 4 == 0)
-        return awkward_integer() & ir_all_ones(type);
-    double value = random_bits() % 3
-                       ? (double)(int64_t)awkward_integer() * (random_bits() % 2 ? 1 : 2.5)
-                       : specials[random_bits() % COUNT_OF(specials)];
-    return type == IR_F32 ? f32_to_bits((float)value) : f64_to_bits(value);
-}
-
 static void set_lane(union lanes *lanes, enum ir_type type, unsigned lane, uint64_t bits) {
     if (ir_type_size(type) == 8)
         lanes->wide[lane] = bits;
     else
         lanes->narrow[lane] = (uint32_t)(type == IR_BOOL ? 0 - bits : bits);
-}
-
-static bool is_nan(enum ir_type type, uint64_t bits) {
-    return type == IR_F32 ? isnan(f32_from_bits((uint32_t)bits))
-                          : type == IR_F64 && isnan(f64_from_bits(bits));
 }
 
 static void call(lane_function *routine, unsigned count, void *out, union lanes *in) {
@@ -61,7 +32,7 @@ static void test_form(const struct ir_form *form, lane_function *routine) {
     union lanes in[3], out;
     uint64_t operands[LANES][3] = {{0}};
     for (unsigned i = 0; i < count; i++) {
-        enum ir_type type = form->opcode == IR_SELECT && i > 0 ? form->result : form->first_operand;
+        enum ir_type type = operand_type(form, i);
         for (unsigned lane = 0; lane < LANES; lane++)
             set_lane(&in[i], type, lane, operands[lane][i] = awkward_value(type));
     }
