@@ -20,7 +20,8 @@ static struct geometry pick_geometry(struct generator *generator) {
             geometry.items *= geometry.global_size[i];
             geometry.group_size *= geometry.local_size[i];
         }
-    } while (geometry.items > MAX_WORK_ITEMS || geometry.group_size > 256);
+    } while (geometry.items > MAX_WORK_ITEMS || geometry.group_size > 256 ||
+             (generator->has_columns && geometry.local_size[1] < 8));
     return geometry;
 }
 
@@ -115,15 +116,20 @@ static void write_helper(struct generator *generator, const struct geometry *geo
 
 static void write_ids(struct generator *generator) {
     fputs("    int id = 0;\n", generator->output);
-    for (unsigned i = generator->dimensions; i-- > 0;)
+    for (unsigned i = generator->dimensions; i-- > 0;) {
+        unsigned d = generator->has_columns && i < 2 ? 1 - i : i;
         fprintf(generator->output,
                 "    id = id * get_global_size(%u) + get_global_id(%u) - get_global_offset(%u);\n",
-                i, i, i);
+                d, d, d);
+    }
     if (!generator->has_barriers)
         return;
-    fputs("    int place = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * "
-          "get_local_size(0) + get_local_id(0);\n"
-          "    local uint tile[GROUP_SIZE], sums[4];\n"
+    unsigned along = generator->has_columns, across = !along;
+    fprintf(generator->output,
+            "    int place = (get_local_id(2) * get_local_size(%u) + get_local_id(%u)) * "
+            "get_local_size(%u) + get_local_id(%u);\n",
+            across, across, along, along);
+    fputs("    local uint tile[GROUP_SIZE], sums[4];\n"
           "    tile[place] = ints[id]; for (int i = place; i < 4; i += GROUP_SIZE) sums[i] = 0; "
           "SYNC;\n",
           generator->output);
@@ -161,6 +167,7 @@ char *generate_case(uint64_t seed, bool integers_only) {
     generator->has_groups = !one_in(generator, 4);
     generator->has_barriers = generator->has_groups && one_in(generator, 2);
     generator->dimensions = one_in(generator, 2) ? 1 : 1 + pick(generator, 3);
+    generator->has_columns = generator->dimensions > 1 && one_in(generator, 2);
     struct geometry geometry = pick_geometry(generator);
     struct type owned[3];
     for (unsigned i = 0; i < 3; i++)
