@@ -10,7 +10,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(probe|support)\\.c$")
 add_executable(manycl-bench ${sources})
 target_compile_definitions(manycl-bench PRIVATE OWN_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
-target_link_libraries(manycl-bench PRIVATE bench_support m)
+target_link_libraries(manycl-bench PRIVATE bench_support manycl_headers m)
 
 # For scripts/check-model.
 add_executable(many_launches model/many_launches.c)

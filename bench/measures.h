@@ -4,7 +4,7 @@
 
 #include "bench/probe.h"
 
-enum { MEASURE_COUNT = 8 };
+enum { MEASURE_COUNT = 12 };
 
 struct measure {
     const char *name, *description;

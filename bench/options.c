@@ -31,7 +31,7 @@ static const char usage[] =
 static _Noreturn void show_help(void) {
     fputs(usage, stdout);
     for (size_t i = 0; i < MEASURE_COUNT; i++)
-        printf("  %-9s %s\n", measures[i].name, measures[i].description);
+        printf("  %-10s %s\n", measures[i].name, measures[i].description);
     exit(EXIT_SUCCESS);
 }
 

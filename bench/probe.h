@@ -3,7 +3,7 @@
 #ifndef MANYCL_BENCH_PROBE_H
 #define MANYCL_BENCH_PROBE_H
 
-#define CL_TARGET_OPENCL_VERSION 110
+#define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include "bench/support.h"
@@ -60,5 +60,13 @@ void probe_rebuild(struct probe *probe);
 void probe_idle(struct probe *probe);
 void probe_copies(struct probe *probe);
 void probe_scaling(struct probe *probe);
+
+/* transfer_probes.c */
+void probe_transfers(struct probe *probe);
+
+/* launch_probes.c */
+void probe_launches(struct probe *probe);
+void probe_printf(struct probe *probe);
+void probe_extensions(struct probe *probe);
 
 #endif

@@ -1,6 +1,6 @@
 /* The probes of a platform's own costs. Most use a kernel that counts its launches, so that each
  * can check its result without a peer. */
-#include "bench/probe.h"
+#include "bench/counter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,6 @@
 
 enum {
     FEW_ITEMS = 64,
-    CHAIN_LENGTH = 1000,
     COPY_SIZE = 128 << 20,
     BASE_STATEMENTS = 300,
     BASE_ITEMS = 1 << 20,
@@ -16,66 +15,10 @@ enum {
     BASE_COMMANDS = 10000,
 };
 
-static const char counting_source[] =
-    "kernel void run(global uint *counts) { counts[get_global_id(0)] += 1; }";
-
-struct counter {
-    const struct probe *probe;
-    size_t items;
-    cl_mem buffer;
-    cl_kernel kernel;
-    cl_uint launches;
-};
-
-static void use_source(struct counter *counter, const char *source) {
-    if (counter->kernel)
-        MUST(clReleaseKernel(counter->kernel));
-    counter->kernel = build_kernel(counter->probe, source);
-    MUST(clSetKernelArg(counter->kernel, 0, sizeof(cl_mem), &counter->buffer));
-}
-
-static struct counter open_counter(struct probe *probe, size_t items) {
-    open_device(probe);
-    size_t size = items * sizeof(cl_uint);
-    struct counter counter = {.probe = probe, .items = items, .buffer = make_buffer(probe, size)};
-    void *zeros = allocate(size);
-    write_buffer(probe, counter.buffer, size, zeros);
-    free(zeros);
-    use_source(&counter, counting_source);
-    return counter;
-}
-
-static void enqueue(struct counter *counter, cl_event after) {
-    MUST(clEnqueueNDRangeKernel(counter->probe->queue, counter->kernel, 1, NULL, &counter->items,
-                                NULL, after != NULL, after ? &after : NULL, NULL));
-    counter->launches++;
-}
-
-static void round_trip(void *state) {
-    struct counter *counter = state;
-    enqueue(counter, NULL);
-    MUST(clFinish(counter->probe->queue));
-}
-
-static void chain(void *counter) {
-    for (unsigned i = 1; i < CHAIN_LENGTH; i++)
-        enqueue(counter, NULL);
-    round_trip(counter);
-}
-
-static void check_counts(const struct counter *counter) {
-    cl_uint *counts = allocate(counter->items * sizeof *counts);
-    read_buffer(counter->probe, counter->buffer, counter->items * sizeof *counts, counts);
-    for (size_t i = 0; i < counter->items; i++)
-        if (counts[i] != counter->launches)
-            fail("work-item %zu counted %u of %u launches", i, counts[i], counter->launches);
-    free(counts);
-}
-
 void probe_latency(struct probe *probe) {
     double start = seconds_now();
     struct counter counter = open_counter(probe, FEW_ITEMS);
-    enqueue(&counter, NULL);
+    enqueue_count(&counter, NULL);
     check_counts(&counter);
     report_figure(probe, "first result", "ms", (seconds_now() - start) * 1e3);
     report_peak_memory(probe);
@@ -212,7 +155,7 @@ static double time_commands(struct counter *counter, size_t factor) {
     require_success(status, "clCreateUserEvent");
     double start = seconds_now();
     for (size_t i = 0; i < BASE_COMMANDS * factor; i++)
-        enqueue(counter, i == 0 ? gate : NULL);
+        enqueue_count(counter, i == 0 ? gate : NULL);
     MUST(clSetUserEventStatus(gate, CL_COMPLETE));
     MUST(clFinish(counter->probe->queue));
     return seconds_now() - start;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 30, UNIT_WIDTH = 5, CELL_WIDTH = 10 };
+enum { LABEL_WIDTH = 36, UNIT_WIDTH = 5, CELL_WIDTH = 10 };
 
 struct row *table_row(struct table *table, size_t first, const char *label) {
     for (size_t i = first; i < table->row_count; i++)
@@ -61,15 +61,16 @@ void print_heading(const struct table *table) {
 }
 
 void print_row(const struct table *table, const struct row *row) {
-    static const char *const faults[] = {[VERDICT_WRONG] = "WRONG", [VERDICT_FAILED] = "FAILED"};
+    static const char *const remarks[] = {
+        [VERDICT_RIGHT] = "-", [VERDICT_WRONG] = "WRONG", [VERDICT_FAILED] = "FAILED"};
     printf("%-*s %-*s", LABEL_WIDTH, row->label, UNIT_WIDTH, row->unit);
     for (size_t i = 0; i < table->options->platform_count; i++) {
         double figure = figure_of(row->cells[i]);
         int decimals = figure < 1 ? 3 : figure < 100 ? 2 : 0;
-        if (row->cells[i].verdict == VERDICT_RIGHT)
+        if (row->cells[i].verdict == VERDICT_RIGHT && row->cells[i].sample_count > 0)
             printf("  %*.*f", column_width(table, i), decimals, figure);
         else
-            printf("  %*s", column_width(table, i), faults[row->cells[i].verdict]);
+            printf("  %*s", column_width(table, i), remarks[row->cells[i].verdict]);
     }
     double ratio = row_ratio(table, row);
     if (ratio > 0)

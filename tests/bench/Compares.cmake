@@ -20,6 +20,9 @@ if(NOT chart MATCHES "^<svg.*>squares<.*</svg>\n$")
   message(FATAL_ERROR "the chart is not whole:\n${chart}")
 endif()
 
+expect(0 "copy a column.*new buffer.*chained.*a line.*swept.*reserved"
+       --measure transfers,launches,printf,extensions manycl=${ICD},MANYCL_TIER=tcc)
+
 expect(1 "unportable_integer +ms +WRONG.*unportable_real +ms +WRONG" --measure cold ${platforms})
 expect(1 "squares +ms +FAILED" --only squares --measure cold absent=absent.icd present=${ICD})
 expect(2 "no measure named" --measure speed)
