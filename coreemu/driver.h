@@ -70,6 +70,7 @@ struct array_launch {
     unsigned width;        /* the PEs that share the work-groups */
     unsigned worker_count; /* those at work now */
     struct link standby;   /* the PEs that it has but that have not been woken */
+    struct link workers;   /* those that have, unless it is reserved */
     struct link understaffed, limited;
     uint64_t time_used, timed_at;
     uint64_t groups_ended; /* of a gang, at the last tick */

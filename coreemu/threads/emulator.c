@@ -1,9 +1,9 @@
 /* The emulated arrays: which of a launch's PEs are woken, and when.
  *
  * A reserved launch wakes all its PEs. The PEs of other launches stand by until the host has a
- * core for them. A launch for which no thread can be started waits for those that there are.
- * A timer keeps any launch or work-group from waiting long behind others that do not end, enforces
- * time limits, and rings alarms. */
+ * core for them, and one that wakes too late to help is not waited for. A launch for which no
+ * thread can be started waits for those that there are. A timer keeps any launch or work-group from
+ * waiting long behind others that do not end, enforces time limits, and rings alarms. */
 #include "common/fork.h"
 #include "coreemu/driver.h"
 #include "coreemu/threads/batches.h"
@@ -40,8 +40,8 @@ static struct {
           .understaffed = EMPTY_LIST(host.understaffed),
           .arrays = EMPTY_LIST(host.arrays)};
 
-static struct pe *standby_at(const struct link *link) {
-    return CONTAINER_OF(link, struct pe, standby);
+static struct pe *pe_at(const struct link *link) {
+    return CONTAINER_OF(link, struct pe, in_launch);
 }
 
 static struct array_launch *understaffed_at(const struct link *link) {
@@ -51,14 +51,14 @@ static struct array_launch *understaffed_at(const struct link *link) {
 /* Waking PEs for launches. All of it needs the lock. */
 
 static void leave_standby(struct pe *pe) {
-    list_remove(&pe->standby);
+    list_remove(&pe->in_launch);
     if (list_is_empty(&pe->launch->standby))
         list_remove(&pe->launch->understaffed);
 }
 
 static void end_launch(struct array_launch *launch) {
     for (struct link *link; (link = list_pop(&launch->standby));)
-        standby_at(link)->launch = NULL;
+        pe_at(link)->launch = NULL;
     list_remove(&launch->understaffed);
     list_remove(&launch->limited);
 }
@@ -72,6 +72,7 @@ static void enlist(struct pe *pe) {
 
 static void set_to_work(struct pe *pe) {
     enlist(pe);
+    list_insert(&pe->launch->workers, &pe->in_launch);
     host.elastic_workers++;
     pe_signal(pe);
 }
@@ -80,11 +81,13 @@ static void set_to_work(struct pe *pe) {
  * one share, and would take less time than waking a thread. */
 static struct pe *choose_worker(const struct array_launch *launch) {
     unsigned choices = atomic_load(&launch->brief) ? launch->width : 0;
+    struct pe *awake = NULL;
     for (struct link *link = launch->standby.next; choices-- > 0 && link != &launch->standby;
          link = link->next)
-        if (pe_is_awake(standby_at(link)))
-            return standby_at(link);
-    return standby_at(launch->standby.next);
+        if (pe_is_awake(pe_at(link)) &&
+            (!awake || pe_worked_last(pe_at(link), &launch->array->pool)))
+            awake = pe_at(link);
+    return awake ? awake : pe_at(launch->standby.next);
 }
 
 static bool add_worker(struct array_launch *launch) {
@@ -101,14 +104,14 @@ static bool add_worker(struct array_launch *launch) {
 static bool add_all_workers(struct array_launch *launch) {
     if (!pool_make_idle(&launch->array->pool, launch->width))
         return false;
-    struct pe *root = standby_at(launch->standby.next);
-    struct link *leader = &root->standby;
+    struct pe *root = pe_at(launch->standby.next);
+    struct link *leader = &root->in_launch;
     for (struct link *link = leader; link != &launch->standby; link = link->next) {
-        struct pe *pe = standby_at(link);
+        struct pe *pe = pe_at(link);
         enlist(pe);
         if (pe == root)
             continue;
-        standby_at(leader)->followers[(pe->rank - 1) % 2] = pe;
+        pe_at(leader)->followers[(pe->rank - 1) % 2] = pe;
         if (pe->rank % 2 == 0)
             leader = leader->next;
     }
@@ -157,6 +160,32 @@ static void staff_all(void) {
         struct array_launch *launch = understaffed_at(link);
         link = link->next;
         staff(launch);
+    }
+}
+
+/* The caller takes it off the launch's count of workers. */
+static void discharge(struct pe *pe) {
+    struct array_launch *launch = pe->launch;
+    if (!launch->reserved) {
+        list_remove(&pe->in_launch);
+        host.elastic_workers--;
+    }
+    pe->launch = NULL;
+    pe->is_working = false;
+    pe_release_thread(pe, &launch->array->pool);
+    atomic_store_explicit(&pe->context.cancel, 0, memory_order_relaxed);
+}
+
+/* A woken thread may wait milliseconds for a core. Once no work is left for it, the launch does not
+ * wait with it. A recalled PE is left to report that it has yielded. */
+static void discharge_latecomers(struct array_launch *launch, const struct pe *caller) {
+    for (struct link *link = launch->workers.next; link != &launch->workers;) {
+        struct pe *pe = pe_at(link);
+        link = link->next;
+        if (pe != caller && !atomic_load(&pe->recalled) && pe_withdraw_signal(pe)) {
+            discharge(pe);
+            launch->worker_count--;
+        }
     }
 }
 
@@ -290,11 +319,9 @@ static void serve_launch(struct pe *pe) {
 
     lock_acquire(&host.lock);
     record_shift(&shift);
-    pe->launch = NULL;
-    pe->is_working = false;
-    pe_release_thread(pe, &launch->array->pool);
-    atomic_store_explicit(&pe->context.cancel, 0, memory_order_relaxed);
-    host.elastic_workers -= !launch->reserved;
+    if (!shares_have_groups_left(launch))
+        discharge_latecomers(launch, pe);
+    discharge(pe);
     if (atomic_load(&pe->recalled)) {
         atomic_store(&pe->recalled, false);
         /* It still counts as a worker, which keeps the launch from finishing meanwhile. */
@@ -371,6 +398,7 @@ static void begin_launch(struct array *array, struct array_launch *launch, uint6
     launch->width = (unsigned)smaller_of(batches, pe_limit);
     shares_divide(launch);
     list_clear(&launch->standby);
+    list_clear(&launch->workers);
     list_clear(&launch->understaffed);
     list_clear(&launch->limited);
 }
@@ -390,7 +418,7 @@ static enum array_outcome add_pes(struct array *array, struct array_launch *laun
         list_insert(&host.understaffed, &launch->understaffed);
     for (unsigned i = 0; i < count; i++) {
         array->pes[pes[i]].launch = launch;
-        list_insert(&launch->standby, &array->pes[pes[i]].standby);
+        list_insert(&launch->standby, &array->pes[pes[i]].in_launch);
     }
     staff(launch);
     return ARRAY_RUNNING;

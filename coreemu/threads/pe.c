@@ -29,7 +29,7 @@ struct pe_thread {
 
 /* A thread's life */
 
-static void await_signal(struct pe_thread *thread) {
+static void wait_while_idle(struct pe_thread *thread) {
     if (!cores_spin_as_pe(&thread->core, &thread->signal, AWAKE)) {
         cores_vacate(&thread->core);
         int awake = AWAKE;
@@ -38,7 +38,20 @@ static void await_signal(struct pe_thread *thread) {
     }
     while (atomic_load(&thread->signal) == ASLEEP)
         thread_sleep_on(&thread->signal, ASLEEP);
-    atomic_store_explicit(&thread->signal, AWAKE, memory_order_relaxed);
+}
+
+/* Of the thread and one that withdraws its signal, only one succeeds. */
+static bool take_signal(struct pe_thread *thread) {
+    int signalled = SIGNALLED;
+    return atomic_compare_exchange_strong(&thread->signal, &signalled, AWAKE);
+}
+
+/* Moving to another core can take long, so the signal can be withdrawn until that is over. */
+static void await_signal(struct pe_thread *thread) {
+    do {
+        wait_while_idle(thread);
+        cores_settle(&thread->core);
+    } while (!take_signal(thread));
 }
 
 static void send_signal(struct pe_thread *thread) {
@@ -69,7 +82,6 @@ static void *run_thread(void *argument) {
         named_after = pe;
         pe->context.local_memory = (char *)thread->local_memory + KERNEL_LOCAL_MARGIN;
         pe->context.scratch = thread->scratch;
-        cores_settle(&thread->core);
         thread->serve(pe);
     }
     cores_vacate(&thread->core);
@@ -183,6 +195,14 @@ void pe_release_thread(struct pe *pe, struct pe_pool *pool) {
 
 void pe_signal(struct pe *pe) {
     send_signal(pe->thread);
+}
+
+bool pe_withdraw_signal(struct pe *pe) {
+    return take_signal(pe->thread);
+}
+
+bool pe_worked_last(const struct pe *pe, const struct pe_pool *pool) {
+    return pe->thread && pool->idle.previous == &pe->thread->idle;
 }
 
 bool pe_is_awake(const struct pe *pe) {

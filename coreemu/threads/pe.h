@@ -17,8 +17,8 @@ struct pe {
     bool is_working;
     struct array_launch *launch; /* that it works on or stands by for */
     unsigned rank;               /* among the launch's workers, which says where it starts */
-    struct pe *followers[2]; /* that it signals before it starts on a reserved launch, or NULL */
-    struct link standby;
+    struct pe *followers[2];  /* that it signals before it starts on a reserved launch, or NULL */
+    struct link in_launch;    /* on standby, or among the workers */
     struct pe_thread *thread; /* or NULL */
 
     alignas(CACHE_LINE_SIZE) struct pe_context context; /* its thread's, while it is at work */
@@ -48,7 +48,13 @@ void pe_release_thread(struct pe *pe, struct pe_pool *pool);
 /* Sets the PE, which has taken a thread, to work on its launch. */
 void pe_signal(struct pe *pe);
 
+/* Takes the signal back. False if the PE's thread has already begun. */
+bool pe_withdraw_signal(struct pe *pe);
+
 bool pe_is_awake(const struct pe *pe);
+
+/* Whether its thread was the last to become idle, and so is the likeliest to be on a core. */
+bool pe_worked_last(const struct pe *pe, const struct pe_pool *pool);
 
 /* Makes `context.scratch` at least this large. For the PE's own thread. */
 bool pe_reserve_scratch(struct pe *pe, size_t size);

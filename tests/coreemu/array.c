@@ -165,6 +165,34 @@ static void a_recalled_launch_goes_on_elsewhere(void) {
     check_visited_once(1000);
 }
 
+static void finish_and_linger(struct array_launch *launch) {
+    finished(launch);
+    await(&gate, true);
+}
+
+/* The first PE's thread is held up in a callback, as it might be by the lack of a core. */
+static void a_launch_does_not_wait_for_a_pe_that_has_not_begun(void) {
+    if (driver->useful_width() < 2)
+        return;
+    static const struct array_launch_calls lingering = {get_code, NULL, yielded, finish_and_linger};
+    struct test_launch test;
+    prepare(&test, visit, 1);
+    test.launch.calls = &lingering;
+    gate = false;
+    run(&test, 0, 1);
+    await(&test.has_finished, true);
+    check_visited_once(1);
+
+    for (unsigned pe_count = 2; pe_count > 0; pe_count--) {
+        prepare(&test, visit, 1000);
+        run(&test, 0, pe_count);
+        await(&test.has_finished, true);
+        check_visited_once(1000);
+        CHECK(count_used(&test) == 1 && test.used[pe_count - 1]);
+        gate = true;
+    }
+}
+
 static void a_lack_of_scratch_fails_only_that_launch(void) {
     struct test_launch test;
     prepare(&test, visit, 100);
@@ -196,6 +224,7 @@ int main(void) {
     every_group_runs_once_on_few_threads();
     a_launch_starts_although_all_cores_are_taken();
     a_recalled_launch_goes_on_elsewhere();
+    a_launch_does_not_wait_for_a_pe_that_has_not_begun();
     driver->stop(array);
     the_topology_lists_the_allowed_cpus();
     return 0;
