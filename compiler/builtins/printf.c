@@ -92,10 +92,14 @@ static bool parse_conversion(struct printer *printer, struct conversion *convers
 static void print_value(struct printer *printer, const struct conversion *conversion,
                         const char *length, char letter, ...) {
     struct text format = {.arena = &printer->arena};
-    text_format(&format, "%%%s%.0d", conversion->flags, conversion->field_width);
+    text_add(&format, "%");
+    text_add(&format, conversion->flags);
+    if (conversion->field_width != 0)
+        text_format(&format, "%d", conversion->field_width);
     if (conversion->precision >= 0)
         text_format(&format, ".%d", conversion->precision);
-    text_format(&format, "%s%c", length, letter);
+    text_add(&format, length);
+    text_append(&format, &letter, 1);
     va_list value;
     va_start(value, letter);
 #pragma GCC diagnostic push
