@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Up to here, moving the bytes takes less time than waking a thread to do it. */
-enum { LARGEST_QUICK_TRANSFER = 128 << 10 };
+enum { LARGEST_QUICK_TRANSFER = 512 << 10 };
 
 struct transfer {
     struct _cl_event command;
@@ -36,7 +36,7 @@ static cl_event create_transfer(const struct request *request, struct place targ
     transfer->pattern = pattern ? memcpy(extra, pattern, pattern_size) : NULL;
     transfer->pattern_size = pattern_size;
     transfer->command.perform = perform_transfer;
-    transfer->command.is_slow = extent_size(extent) > LARGEST_QUICK_TRANSFER;
+    transfer->command.is_slow = extent_cost(extent) > LARGEST_QUICK_TRANSFER;
     command_hold(&transfer->command, target.memory);
     command_hold(&transfer->command, source.memory);
     NOTIFY(transfer_made, &transfer->command, target.memory, source.memory, extent_size(extent));

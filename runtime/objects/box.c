@@ -7,7 +7,7 @@
 
 enum {
     PIECES_PER_THREAD = 2,     /* few, since memmove is at its best on large stretches */
-    SIZE_PER_HELPER = 1 << 20, /* less is not worth waking a thread */
+    SIZE_PER_HELPER = 2 << 20, /* less is not worth waking a thread */
     TILE_SIZE = 4096,
 };
 
@@ -39,27 +39,53 @@ struct movement {
     atomic_size_t position;
 };
 
-static void move_stretch(const struct movement *movement, size_t row, size_t offset, size_t size) {
-    char *target = row_start(movement->target, movement->extent, row) + offset;
+/* With a constant size, a row is a load and a store instead of a call. */
+static inline void copy_rows(struct box target, struct box source, size_t size, size_t count) {
+    for (size_t row = 0; row < count; row++)
+        memmove(target.start + row * target.row_pitch, source.start + row * source.row_pitch, size);
+}
+
+static void copy_rows_of_any_size(struct box target, struct box source, size_t size, size_t count) {
+    switch (size) {
+    case 1: copy_rows(target, source, 1, count); break;
+    case 2: copy_rows(target, source, 2, count); break;
+    case 4: copy_rows(target, source, 4, count); break;
+    case 8: copy_rows(target, source, 8, count); break;
+    case 16: copy_rows(target, source, 16, count); break;
+    default: copy_rows(target, source, size, count);
+    }
+}
+
+/* The same stretch of `count` rows in one slice. */
+static void move_rows(const struct movement *movement, size_t row, size_t count, size_t offset,
+                      size_t size) {
+    struct box target = movement->target, source = movement->source;
+    target.start = row_start(target, movement->extent, row) + offset;
+    source.start = row_start(source, movement->extent, row) + offset;
     if (!movement->tile) {
         /* The host may read a CL_MEM_USE_HOST_PTR object into its own memory. */
-        const char *source = row_start(movement->source, movement->extent, row) + offset;
-        if (source != target)
-            memmove(target, source, size);
+        if (source.start != target.start || source.row_pitch != target.row_pitch)
+            copy_rows_of_any_size(target, source, size, count);
         return;
     }
-    for (size_t done = 0; done < size; done += movement->tile_size)
-        memcpy(target + done, movement->tile, smaller_of(movement->tile_size, size - done));
+    struct box tile = {.start = (char *)movement->tile};
+    for (size_t part; size > 0; size -= part, target.start += part) {
+        part = smaller_of(movement->tile_size, size);
+        copy_rows_of_any_size(target, tile, part, count);
+    }
 }
 
 static void move_pieces(void *state) {
     struct movement *movement = state;
-    size_t total = extent_size(movement->extent), width = movement->extent.width;
+    size_t total = extent_size(movement->extent);
+    size_t width = movement->extent.width, rows = movement->extent.rows;
     for (size_t at; (at = atomic_fetch_add(&movement->position, movement->piece_size)) < total;) {
         for (size_t end = smaller_of(at + movement->piece_size, total); at < end;) {
-            size_t size = smaller_of(width - at % width, end - at);
-            move_stretch(movement, at / width, at % width, size);
-            at += size;
+            size_t row = at / width, offset = at % width;
+            size_t whole_rows = offset ? 0 : smaller_of((end - at) / width, rows - row % rows);
+            size_t count = larger_of(whole_rows, 1), size = smaller_of(width - offset, end - at);
+            move_rows(movement, row, count, offset, size);
+            at += size * count;
         }
     }
 }
@@ -75,8 +101,8 @@ static void move(struct movement *movement, size_t unit) {
     if (is_packed(movement->target, movement->extent) &&
         is_packed(movement->source, movement->extent))
         movement->extent = line_extent(total);
-    unsigned helpers =
-        (unsigned)smaller_of(total / SIZE_PER_HELPER, array_driver->useful_width() - 1);
+    unsigned helpers = (unsigned)smaller_of(extent_cost(movement->extent) / SIZE_PER_HELPER,
+                                            array_driver->useful_width() - 1);
     size_t piece_count = helpers ? (helpers + 1) * PIECES_PER_THREAD : 1;
     movement->piece_size = round_up(divide_rounding_up(total, piece_count), unit);
     workers_share(move_pieces, movement, helpers);

@@ -2,7 +2,7 @@
 #ifndef MANYCL_RUNTIME_OBJECTS_BOX_H
 #define MANYCL_RUNTIME_OBJECTS_BOX_H
 
-#include "common/basics.h"
+#include "common/thread.h"
 
 enum { LARGEST_PATTERN = 128 };
 
@@ -23,6 +23,11 @@ static inline struct extent line_extent(size_t size) {
 
 static inline size_t extent_size(struct extent extent) {
     return extent.width * extent.rows * extent.slices;
+}
+
+/* The size of a plain copy that takes about as long: each row touches at least a cache line. */
+static inline size_t extent_cost(struct extent extent) {
+    return larger_of(extent.width, CACHE_LINE_SIZE) * extent.rows * extent.slices;
 }
 
 /* A box with no gaps. The caller knows whether it may be written. */

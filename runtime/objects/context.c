@@ -3,6 +3,7 @@
 #include "common/log.h"
 #include "runtime/info.h"
 #include "runtime/objects/platform.h"
+#include "runtime/objects/storage.h"
 #include "runtime/objects/workers.h"
 #include "runtime/observer.h"
 
@@ -15,6 +16,7 @@ static void destroy_context(void *object) {
     cl_context context = object;
     for (cl_uint i = 0; i < context->device_count; i++)
         device_end_use(context->devices[i]);
+    storage_free_spares();
     free(context);
 }
 

@@ -12,6 +12,9 @@ struct storage {
 
 /* Returns `size` bytes that are aligned for any OpenCL type, or NULL. */
 void *storage_allocate(struct storage *storage, size_t size);
+
+/* A few large blocks are kept as spares for later allocations, until storage_free_spares. */
 void storage_free(struct storage *storage);
+void storage_free_spares(void);
 
 #endif

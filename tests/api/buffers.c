@@ -116,6 +116,50 @@ static void rectangles_may_interleave(void) {
     SUCCEEDS(clReleaseMemObject(buffer));
 }
 
+/* Narrow rows have code of their own, and the pieces of a large box begin in the middle of rows. */
+static void boxes_move_their_rows_alone(size_t width, size_t rows) {
+    enum { SLICES = 3, GAP = 3 };
+    size_t pitch = width + GAP, slice_pitch = pitch * (rows + 1), size = slice_pitch * SLICES;
+    unsigned char *packed = malloc(size), *spread = calloc(size, 1);
+    CHECK(packed && spread);
+    for (size_t i = 0; i < size; i++)
+        packed[i] = (unsigned char)(i % 251 + 1);
+    cl_mem buffer = make_buffer(cl.context, size, spread);
+    SUCCEEDS(clEnqueueWriteBufferRect(cl.queue, buffer, CL_TRUE, zeros, zeros,
+                                      (size_t[]){width, rows, SLICES}, pitch, slice_pitch, 0, 0,
+                                      packed, 0, NULL, NULL));
+    for (size_t i = 0, next = 0; i < size; i++)
+        CHECK_EQUAL(spread[i],
+                    i % pitch < width && i % slice_pitch / pitch < rows ? packed[next++] : 0);
+    SUCCEEDS(clReleaseMemObject(buffer));
+    free(packed);
+    free(spread);
+}
+
+static cl_mem create_marked(size_t size, char mark, char **bytes) {
+    cl_mem buffer = create(0, size, NULL);
+    *bytes = map(buffer, CL_MAP_WRITE, 0, size);
+    memset(*bytes, mark, size);
+    return buffer;
+}
+
+static void released_memory_serves_one_new_buffer(void) {
+    enum { SIZE = 3 << 20, COUNT = 12 };
+    char *old = NULL, *bytes[COUNT];
+    cl_mem buffers[COUNT];
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < COUNT; i++)
+            buffers[i] = create_marked(SIZE, (char)i, &bytes[i]);
+        /* The last to be released goes first. Buffers start at different places in a huge page. */
+        CHECK(!old || (uintptr_t)bytes[0] / (2 << 20) == (uintptr_t)old / (2 << 20));
+        for (int i = 0; i < COUNT; i++) {
+            CHECK(bytes[i][0] == i && bytes[i][SIZE - 1] == i);
+            SUCCEEDS(clReleaseMemObject(buffers[i]));
+        }
+        old = bytes[COUNT - 1];
+    }
+}
+
 static void maps_use_the_memory_in_place(void) {
     char bytes[32];
     cl_mem buffer = make_buffer(cl.context, 31, bytes + 1);
@@ -161,9 +205,13 @@ int main(void) {
     sub_buffers_inherit_and_narrow();
     bad_transfers_are_refused();
     transfers_move_the_right_bytes(100);
-    transfers_move_the_right_bytes(300001);
+    transfers_move_the_right_bytes(600001);
     transfers_move_the_right_bytes((5 << 20) + 3);
     rectangles_may_interleave();
+    for (size_t width = 1; width <= 17; width++)
+        boxes_move_their_rows_alone(width, width % 4 ? 5 : 20011);
+    boxes_move_their_rows_alone(10007, 101);
+    released_memory_serves_one_new_buffer();
     maps_use_the_memory_in_place();
     destructors_wait_for_commands_and_run_in_reverse();
     close_fixture(&cl);
