@@ -108,6 +108,7 @@ static inline unsigned tune(struct trial *trial, unsigned best_lanes, double opt
     struct kernel_variant *variant = trial->plan.variant;
     for (const struct candidate *last = NULL;;) {
         const struct candidate *now = running(trial);
+        CHECK(now != NULL);
         if (now != last)
             run_and_check(trial);
         last = now;
