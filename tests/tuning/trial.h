@@ -86,13 +86,14 @@ static inline void check_results(const struct trial *trial, int *values) {
 
 /* In the shortest ranges of work-groups that the plan allows. */
 static inline void run_and_check(struct trial *trial) {
-    static _Alignas(KERNEL_MEMORY_ALIGNMENT) int tile[256];
+    static _Alignas(
+        KERNEL_MEMORY_ALIGNMENT) char local[256 * sizeof(int) + 2 * KERNEL_LOCAL_MARGIN];
     int values[MOST_ITEMS + MARGIN] = {0};
     const struct kernel_code *code = variant_code(trial->plan.variant);
     struct kernel_launch launch = trial->launch;
     launch.arguments = &(int *){values};
     struct pe_context pe = {
-        .local_memory = tile,
+        .local_memory = local + KERNEL_LOCAL_MARGIN,
         .scratch = aligned_alloc(KERNEL_MEMORY_ALIGNMENT,
                                  round_up(code->scratch_size + 1, KERNEL_MEMORY_ALIGNMENT))};
     uint64_t groups = launch.group_count[0] * launch.group_count[1];

@@ -5,7 +5,7 @@
 
 #include <sys/mman.h>
 
-enum { MEMORY_SIZE = 4096, FUNCTIONS = 1500, ROUNDS = 12, MOST_ACCESSES = 12 };
+enum { MEMORY_SIZE = 4096, FUNCTIONS = 3000, ROUNDS = 12, MOST_ACCESSES = 12 };
 
 enum addressing { STRIDED, BY_OFFSETS, BY_PACK_STEP, BY_POINTERS, ADDRESSING_COUNT };
 
@@ -27,6 +27,13 @@ static int32_t below(int32_t limit) {
     return (int32_t)(random_bits() % (uint32_t)limit);
 }
 
+/* Local memory has a margin. In private memory, a narrow element may take a whole word. */
+static int32_t room(const struct access *access) {
+    if (access->ir.space == SPACE_LOCAL)
+        return KERNEL_LOCAL_MARGIN;
+    return access->ir.space == SPACE_PRIVATE && access->ir.size < 4 ? 4 - access->ir.size : 0;
+}
+
 static int32_t record_size(const struct access *access) {
     return access->ir.size * (int32_t)access->fields;
 }
@@ -34,7 +41,8 @@ static int32_t record_size(const struct access *access) {
 /* Only single elements may overlap their neighbours. */
 static int32_t choose_step(const struct access *access) {
     int32_t record = record_size(access), least = access->fields > 1 ? record : 0;
-    int32_t steps[] = {record, record, record + access->ir.size * below(4), least + below(20), 36};
+    int32_t steps[] = {record,    record, record + access->ir.size * below(4), least + below(20),
+                       least + 4, 36};
     return steps[below(COUNT_OF(steps))] * (below(4) ? 1 : -1);
 }
 
@@ -45,6 +53,8 @@ static void choose_access(struct access *access) {
                               .is_masked = below(2),
                               .fields = 1,
                               .displacement = below(2) * (below(400) - 200)};
+    if (access->addressing != BY_POINTERS && below(5) == 0)
+        access->ir.size = 3;
     access->type = access->ir.size == 8 ? IR_I64 : IR_I32;
     if (access->ir.size >= 4 && access->addressing != BY_POINTERS && below(2))
         access->ir.field_count = access->fields = access->ir.size == 8 ? 2 : 2 + below(3);
@@ -54,7 +64,7 @@ static void choose_access(struct access *access) {
         access->ir.stride = 1;
         access->ir.pack_step = (int16_t)choose_step(access);
     }
-    access->ir.space = below(4) ? SPACE_GLOBAL : SPACE_PRIVATE;
+    access->ir.space = below(2) ? SPACE_GLOBAL : below(2) ? SPACE_PRIVATE : SPACE_LOCAL;
 }
 
 /* Building */
@@ -114,7 +124,7 @@ static void choose_places(struct access *access, int32_t lanes) {
     }
     /* Every lane's private memory exists. */
     bool may_leave = access->is_masked && access->ir.space != SPACE_PRIVATE && below(2);
-    int32_t beyond = may_leave ? below(highest - lowest + record) : 0;
+    int32_t beyond = (may_leave ? below(highest - lowest + record) : 0) - room(access);
     int32_t start = below(2) ? -lowest - beyond : MEMORY_SIZE - highest - record + beyond;
     for (int32_t lane = 0; lane < lanes; lane++)
         access->places[lane] += start;
@@ -127,7 +137,8 @@ static void choose_operands(struct access *access, unsigned lanes) {
     access->uniform_offset.narrow[0] = (uint32_t)uniform;
     for (unsigned lane = 0; lane < lanes; lane++) {
         int32_t place = access->places[lane];
-        bool is_inside = place >= 0 && place + record_size(access) <= MEMORY_SIZE;
+        bool is_inside =
+            place >= room(access) && place + record_size(access) <= MEMORY_SIZE - room(access);
         access->mask.narrow[lane] =
             !access->is_masked ||
             (is_inside && (density == 0 || (below(8) == 0) == (density == 1)));
