@@ -107,7 +107,7 @@ static bool ends_by_itself(const struct finder *finder, const struct ir_node *lo
          node = node->next)
         if (node->opcode == IR_IF && ir_ends_in_break(&node->body))
             return leaves_on_swap(loop, node) ||
-                   (!may_lock && counted_test(&finder->loops, loop, node));
+                   (!may_lock && is_counting_exit(&finder->loops, loop, node));
     return false;
 }
 

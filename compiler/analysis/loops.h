@@ -41,4 +41,9 @@ const struct ir_node *counted_test(const struct loops *loops, const struct ir_no
  * runs fewer than 2^32 times. */
 bool bounds_loop(const struct loops *loops, const struct ir_node *loop, const struct ir_node *node);
 
+static inline bool is_counting_exit(const struct loops *loops, const struct ir_node *loop,
+                                    const struct ir_node *node) {
+    return bounds_loop(loops, loop, node) || counted_test(loops, loop, node);
+}
+
 #endif

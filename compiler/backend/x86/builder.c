@@ -112,7 +112,7 @@ struct detour begin_detour(struct selector *selector, uint32_t label) {
         selector->section++;
     else
         mark(selector, X_JUMP, detour.end);
-    selector->frequency /= 8;
+    selector->frequency /= 16;
     mark(selector, X_LABEL, label);
     return detour;
 }

@@ -4,6 +4,7 @@
  * processor whose instructions take an operand from there. */
 #include "compiler/backend/x86/code.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -214,8 +215,8 @@ static void choose_homes(struct allocator *allocator) {
     for (operand i = FIRST_REGISTER; i < code->register_count; i++) {
         const struct virtual_register *value = &code->registers[i];
         if (value->end && !value->merged_into && value->home == IN_REGISTER)
-            candidates[count++] =
-                (struct candidate){value->weight / (float)(value->end - value->start + 2), i};
+            candidates[count++] = (struct candidate){
+                value->weight / sqrtf((float)(value->end - value->start + 2)), i};
     }
     qsort(candidates, count, sizeof *candidates, by_density);
     for (size_t i = 0; i < count; i++)

@@ -107,9 +107,7 @@ static void plan_loop(struct ir_node *loop, void *state) {
         test = test->next;
     bool has_other_effect = false;
     ir_walk(&loop->body, note_other_effect, &has_other_effect);
-    if (!test || has_other_effect ||
-        !(bounds_loop(loops, loop, test) || counted_test(loops, loop, test)) ||
-        test->otherwise.first)
+    if (!test || has_other_effect || !is_counting_exit(loops, loop, test) || test->otherwise.first)
         return;
     struct plan *plan = promoter->current = ARENA_NEW(promoter->kernel->scratch, struct plan);
     plan->test = test;

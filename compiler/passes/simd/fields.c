@@ -30,10 +30,11 @@ static unsigned spacing(const struct ir_node *node) {
         return (unsigned)abs(node->access.pack_step);
     if (node->access.walk)
         return RECORD_SIZE;
+    /* The smallest factor in the offset. A product is taken to choose a row. */
     uint64_t factor = node->operands[IR_VARYING_OFFSET] ? RECORD_SIZE : 1;
     struct affine offset = affine_of(node->operands[IR_VARYING_OFFSET]);
     for (unsigned i = 0; i < offset.term_count; i++)
-        if (offset.terms[i].value->is_wide)
+        if (offset.terms[i].value->is_wide && offset.terms[i].value->opcode != IR_MULTIPLY)
             factor = smaller_of(factor, (uint64_t)llabs((int32_t)offset.terms[i].factor));
     return (unsigned)abs(node->access.stride) * (unsigned)factor;
 }
