@@ -2,8 +2,8 @@
 #ifndef MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 #define MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 
-#include "common/files.h"
 #include "compiler/backend/emit.h"
+#include "compiler/backend/process.h"
 #include "compiler/ir/limits.h"
 
 struct machine_code {
@@ -28,7 +28,8 @@ struct bytes describe_compilation(struct arena *arena, const struct generated_co
                                   const struct target *target);
 
 /* Gives an object file for the caller to free, or no data. */
-struct bytes compile_with_system(const struct generated_code *generated, const struct target *target,
-                                 const char *search_path, char problem[PROBLEM_SIZE]);
+struct bytes compile_with_system(const struct generated_code *generated,
+                                 const struct target *target, const char *search_path,
+                                 struct receiver receiver, char problem[PROBLEM_SIZE]);
 
 #endif

@@ -30,6 +30,7 @@ struct command {
     char *const *arguments;
     const int *descriptors;
     uint64_t seconds;
+    struct receiver receiver;
     posix_spawnattr_t attributes;
 };
 
@@ -75,6 +76,15 @@ static void limit_time(uint64_t seconds) {
     syscall(SYS_prlimit64, 0, RLIMIT_CPU, &limit, NULL);
 }
 
+static void show_result(struct receiver receiver) {
+    size_t size = (size_t)lseek(PROCESS_RESULT, 0, SEEK_END);
+    char *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, PROCESS_RESULT, 0);
+    if (data == MAP_FAILED)
+        return;
+    receiver.take(receiver.state, (struct bytes){data, size});
+    munmap(data, size);
+}
+
 static int go_between(void *argument) {
     const struct command *command = argument;
     pid_t child;
@@ -84,7 +94,11 @@ static int go_between(void *argument) {
         posix_spawn(&child, command->arguments[0], NULL, &command->attributes, command->arguments,
                     environ) != 0)
         return 1;
-    return syscall(SYS_wait4, child, &status, 0, NULL) == child && status == 0 ? 0 : 1;
+    if (syscall(SYS_wait4, child, &status, 0, NULL) != child || status != 0)
+        return 1;
+    if (command->receiver.take)
+        show_result(command->receiver);
+    return 0;
 }
 
 static bool spawn_and_wait(struct command *command, char *stack) {
@@ -102,9 +116,11 @@ static bool spawn_and_wait(struct command *command, char *stack) {
 }
 
 bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS],
-                 uint64_t seconds) {
-    struct command command = {
-        .arguments = arguments, .descriptors = descriptors, .seconds = seconds};
+                 uint64_t seconds, struct receiver receiver) {
+    struct command command = {.arguments = arguments,
+                              .descriptors = descriptors,
+                              .seconds = seconds,
+                              .receiver = receiver};
     if (posix_spawnattr_init(&command.attributes) != 0)
         return false;
     sigset_t none, all;

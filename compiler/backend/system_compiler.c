@@ -1,7 +1,6 @@
 /* Builds an object file with the system's C compiler. Source, messages and object
  * are all files in memory, so nothing is left behind however the host ends. */
 #include "compiler/backend/machine_code.h"
-#include "compiler/backend/process.h"
 #include "compiler/ir/limits.h"
 
 #include <inttypes.h>
@@ -44,7 +43,8 @@ static void explain_failure(int messages, const char *compiler, char problem[PRO
 }
 
 /* `flags` is cut into words in place. */
-static struct bytes run_compiler(char *flags, const struct generated_code *generated, const char *search_path,
+static struct bytes run_compiler(char *flags, const struct generated_code *generated,
+                                 const char *search_path, struct receiver receiver,
                                  char problem[PROBLEM_SIZE]) {
     struct bytes object = {0};
     char compiler[PATH_MAX], *arguments[MOST_ARGUMENTS] = {compiler}, *rest = NULL;
@@ -60,7 +60,7 @@ static struct bytes run_compiler(char *flags, const struct generated_code *gener
     const int descriptors[PROCESS_DESCRIPTORS] = {source, messages, messages, result};
     if (source >= 0 && messages >= 0 && result >= 0 &&
         write_all(source, generated->text, generated->length) && lseek(source, 0, SEEK_SET) == 0) {
-        if (run_program(arguments, descriptors, limits[LIMIT_OPTIMISER_TIME].value))
+        if (run_program(arguments, descriptors, limits[LIMIT_OPTIMISER_TIME].value, receiver))
             object = read_whole_file(result);
         else
             explain_failure(messages, compiler, problem);
@@ -90,8 +90,9 @@ static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SI
     return amount <= limits[limit].value;
 }
 
-struct bytes compile_with_system(const struct generated_code *generated, const struct target *target,
-                                 const char *search_path, char problem[PROBLEM_SIZE]) {
+struct bytes compile_with_system(const struct generated_code *generated,
+                                 const struct target *target, const char *search_path,
+                                 struct receiver receiver, char problem[PROBLEM_SIZE]) {
     if (!generated->is_debugged &&
         !(is_within(LIMIT_OPTIMISED_LINES, generated->line_count, problem) &&
           is_within(LIMIT_OPTIMISED_BRANCHES, generated->branch_count, problem)))
@@ -99,5 +100,5 @@ struct bytes compile_with_system(const struct generated_code *generated, const s
     char flags[FLAGS_SIZE];
     choose_flags(generated, target, flags);
     snprintf(problem, PROBLEM_SIZE, "the system compiler could not be started");
-    return run_compiler(flags, generated, search_path, problem);
+    return run_compiler(flags, generated, search_path, receiver, problem);
 }

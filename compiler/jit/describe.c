@@ -133,7 +133,8 @@ static void try_tier(struct text *text, const struct prepared_kernel *prepared,
     struct bytes object = {0};
     char problem[PROBLEM_SIZE];
     if (dialect == DIALECT_CC)
-        object = compile_with_system(&generated, options->target, options->search_path, problem);
+        object = compile_with_system(&generated, options->target, options->search_path,
+                                     (struct receiver){0}, problem);
     bool is_loaded = dialect == DIALECT_TCC
                          ? compile_with_tcc(&generated, &code, problem)
                          : object.data && load_object_file(object, &generated, &code, problem);

@@ -143,13 +143,6 @@ static size_t find_next_oldest(DIR *folder, const char *entry_name, struct candi
     return size;
 }
 
-/* A file that cannot be removed is passed over, and no longer counted. */
-static void make_room(DIR *folder, const char *entry_name, size_t needed) {
-    struct candidate oldest = {0};
-    while (find_next_oldest(folder, entry_name, &oldest) + needed > SHELF_SIZE)
-        unlinkat(dirfd(folder), oldest.name, 0);
-}
-
 static void write_entry(int folder, const char *name, struct bytes key, struct bytes value) {
     static atomic_uint serial;
     char partial[2 * NAME_SIZE];
@@ -166,19 +159,26 @@ static void write_entry(int folder, const char *name, struct bytes key, struct b
         unlinkat(folder, partial, 0);
 }
 
-void disk_cache_store(struct cache_entry entry, struct bytes key, struct bytes value) {
+void disk_cache_write(struct cache_entry entry, struct bytes key, struct bytes value) {
     size_t size = sizeof(struct header) + key.size + value.size;
-    int descriptor = size <= LARGEST_FILE ? open_folder(entry.folder, true) : -1;
-    if (descriptor < 0)
+    int folder = size <= LARGEST_FILE ? open_folder(entry.folder, true) : -1;
+    if (folder < 0)
         return;
-    DIR *folder = fdopendir(descriptor);
-    if (!folder) {
-        close(descriptor);
-        return;
-    }
     char name[NAME_SIZE];
     name_file(entry, name);
-    make_room(folder, name, size);
-    write_entry(descriptor, name, key, value);
+    write_entry(folder, name, key, value);
+    close(folder);
+}
+
+/* A file that cannot be removed is passed over, and no longer counted. */
+void disk_cache_trim(struct cache_entry entry) {
+    DIR *folder = entry.folder ? opendir(entry.folder) : NULL;
+    if (!folder)
+        return;
+    char name[NAME_SIZE];
+    name_file(entry, name);
+    struct candidate oldest = {0};
+    while (find_next_oldest(folder, name, &oldest) > SHELF_SIZE)
+        unlinkat(dirfd(folder), oldest.name, 0);
     closedir(folder);
 }

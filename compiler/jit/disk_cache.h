@@ -15,6 +15,9 @@ bool disk_cache_has(struct cache_entry entry);
 
 /* The value stored under exactly this key, for the caller to free; or no data. */
 struct bytes disk_cache_load(struct cache_entry entry, struct bytes key);
-void disk_cache_store(struct cache_entry entry, struct bytes key, struct bytes value);
+/* It allocates nothing and takes no lock. */
+void disk_cache_write(struct cache_entry entry, struct bytes key, struct bytes value);
+/* Brings the entry's part of the cache back within its bound. */
+void disk_cache_trim(struct cache_entry entry);
 
 #endif

@@ -55,7 +55,7 @@ static enum job_status find_or_add_variant(struct prepared_kernel *prepared,
     if (status == JOB_DONE)
         prepared->variants = plan->variant = variant;
     else
-        free(variant);
+        destroy_variant(variant);
     return status;
 }
 

@@ -1,16 +1,18 @@
 /* Background workers run the system compiler, and end when idle.
  *
- * They take cores from the PEs, so one works at a time, unless its job drags on: then the next
- * starts beside it. */
+ * They and their compilers have a low priority. One works at a time, unless its job drags on: then
+ * the next starts beside it. */
 #include "common/fork.h"
 #include "compiler/jit/variant.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     PATIENCE_NANOSECONDS = 300 * MILLISECOND,
     MOST_JOBS = 8,
+    NICENESS = 10, /* which leaves about a tenth of a core that a PE wants too */
 };
 
 static struct lock lock;
@@ -106,6 +108,7 @@ static void *work(void *unused) {
     cpu_set_t cpus;
     if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
         sched_setaffinity(0, sizeof cpus, &cpus);
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + NICENESS);
     for (struct job *job = begin_job(); job; job = end_job(job) ? begin_job() : NULL)
         job->variant->optimising = compile_optimised(job->variant) ? COMPILED : FAILED;
     return unused;

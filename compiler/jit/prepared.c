@@ -44,19 +44,10 @@ static void adopt_float_mode(const struct target *target, const struct ir_kernel
     ((void (*)(unsigned))target->helpers[HELPER_flush_denormals])(kernel->flushes_denormals);
 }
 
-static void release_code(struct machine_code *code) {
-    if (code->release)
-        code->release(code);
-}
-
 static void release_variants(struct derived *derived) {
     struct kernel_variant *next = ((struct prepared_kernel *)derived)->variants;
-    for (struct kernel_variant *variant; (variant = next); free(variant)) {
+    for (struct kernel_variant *variant; (variant = next); destroy_variant(variant))
         next = variant->next;
-        release_code(&variant->optimised.machine_code);
-        for (size_t i = 0; i < variant->first_tier_count; i++)
-            release_code(&variant->first_tier[i].machine_code);
-    }
 }
 
 struct preparation {

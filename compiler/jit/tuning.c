@@ -26,8 +26,8 @@ static void save(struct kernel_variant *variant) {
 }
 
 static enum stage stage_after_widths(const struct kernel_variant *variant) {
-    bool may_optimise =
-        variant->prepared->options->tier == TIER_AUTO && !variant->experience.has_optimiser_lost;
+    bool may_optimise = variant->prepared->options->tier == TIER_AUTO &&
+                        variant->experience.optimiser != HOLDER_STAYS;
     return may_optimise ? WARMING : SETTLED;
 }
 
@@ -42,26 +42,38 @@ static enum job_status add_candidate(struct kernel_variant *variant, struct geom
     return status;
 }
 
+/* Gives the geometry to start from. */
+static struct geometry recall_experience(struct kernel_variant *variant) {
+    struct geometry geometry = variant->mapping.geometries[DIALECT_TCC];
+    variant->experience = load_experience(variant);
+    variant->saved_spent = variant->experience.spent;
+    bool is_known = geometry_at_width(variant->prepared, &variant->mapping,
+                                      variant->experience.width, &geometry);
+    if (is_known)
+        variant->optimised.geometry = geometry;
+    variant->stage = variant->mapping.widest && !is_known ? WIDENING : stage_after_widths(variant);
+    return geometry;
+}
+
 enum job_status start_variant(struct kernel_variant *variant, char problem[PROBLEM_SIZE]) {
-    const struct prepared_kernel *prepared = variant->prepared;
-    enum tier_setting tier = prepared->options->tier;
-    bool must_optimise =
-        tier == TIER_CC || (tier == TIER_AUTO && prepared->ir->signature->is_debugged);
+    enum tier_setting tier = variant->prepared->options->tier;
     struct geometry geometry = variant->mapping.geometries[DIALECT_TCC];
     variant->optimised =
         (struct candidate){.geometry = variant->mapping.geometries[DIALECT_CC], DIALECT_CC};
-    if (!must_optimise)
-        variant->experience = load_experience(variant);
-    variant->saved_spent = variant->experience.spent;
-    bool is_known =
-        geometry_at_width(prepared, &variant->mapping, variant->experience.width, &geometry);
-    if (is_known)
-        variant->optimised.geometry = geometry;
-    variant->stage = must_optimise                          ? SETTLED
-                     : variant->mapping.widest && !is_known ? WIDENING
-                                                            : stage_after_widths(variant);
-    if (must_optimise ? compile_optimised(variant)
-                      : variant->stage == WARMING && load_optimised(variant)) {
+    variant->stage = SETTLED;
+    bool is_optimised;
+    if (tier == TIER_CC || (tier == TIER_AUTO && variant->prepared->ir->signature->is_debugged)) {
+        is_optimised = compile_optimised(variant);
+    } else {
+        geometry = recall_experience(variant);
+        is_optimised = variant->stage == WARMING && load_optimised(variant);
+    }
+    /* The run that asked for that code may have ended before it could be raced. */
+    if (is_optimised && variant->stage == WARMING && variant->mapping.widest &&
+        variant->experience.optimiser == UNDECIDED) {
+        variant->stage = OPTIMISING;
+        variant->optimising = COMPILED;
+    } else if (is_optimised) {
         variant->stage = SETTLED;
         run(variant, &variant->optimised);
         return JOB_DONE;
@@ -101,7 +113,7 @@ static void end_race(struct kernel_variant *variant, bool has_challenger_won) {
     variant->race = (struct race){0};
     if (variant->stage == OPTIMISING) {
         variant->stage = SETTLED;
-        variant->experience.has_optimiser_lost = !has_challenger_won;
+        variant->experience.optimiser = has_challenger_won ? CHALLENGER_WINS : HOLDER_STAYS;
         save(variant);
     } else if (!has_challenger_won) {
         end_direction(variant);

@@ -34,8 +34,9 @@ struct experience load_experience(const struct kernel_variant *variant) {
 
 void save_experience(const struct kernel_variant *variant) {
     struct experience experience = variant->experience;
-    disk_cache_store(experience_entry(variant), experience_key,
+    disk_cache_write(experience_entry(variant), experience_key,
                      (struct bytes){(char *)&experience, sizeof experience});
+    disk_cache_trim(experience_entry(variant));
 }
 
 struct attempt {
@@ -71,6 +72,16 @@ enum job_status compile_first_tier(const struct kernel_variant *variant,
     return run_job(use_tcc, &(struct attempt){variant, candidate, true}, NULL, problem);
 }
 
+struct deposit {
+    struct cache_entry entry;
+    struct bytes key;
+};
+
+static void deposit_object(void *state, struct bytes object) {
+    const struct deposit *deposit = state;
+    disk_cache_write(deposit->entry, deposit->key, object);
+}
+
 static void use_system_compiler(struct arena *arena, void *state) {
     const struct attempt *attempt = state;
     const struct prepared_kernel *prepared = attempt->variant->prepared;
@@ -85,10 +96,11 @@ static void use_system_compiler(struct arena *arena, void *state) {
     bool is_loaded = object.data && load_object_file(object, &generated, result, problem);
     if (!is_loaded && attempt->may_compile) {
         free(object.data);
-        object = compile_with_system(&generated, options->target, options->search_path, problem);
+        object = compile_with_system(
+            &generated, options->target, options->search_path,
+            (struct receiver){deposit_object, &(struct deposit){entry, key}}, problem);
         is_loaded = object.data && load_object_file(object, &generated, result, problem);
-        if (is_loaded)
-            disk_cache_store(entry, key, object);
+        disk_cache_trim(entry);
     }
     free(object.data);
     if (!is_loaded)
@@ -109,4 +121,16 @@ bool compile_optimised(struct kernel_variant *variant) {
         return true;
     log_explain("kernel %s is not optimised: %s", variant->prepared->ir->signature->name, problem);
     return false;
+}
+
+static void release_code(struct machine_code *code) {
+    if (code->release)
+        code->release(code);
+}
+
+void destroy_variant(struct kernel_variant *variant) {
+    release_code(&variant->optimised.machine_code);
+    for (size_t i = 0; i < variant->first_tier_count; i++)
+        release_code(&variant->first_tier[i].machine_code);
+    free(variant);
 }

@@ -16,9 +16,9 @@ struct candidate {
 
 /* What one run of the program tells the next, through the disk cache. */
 struct experience {
-    uint64_t spent; /* nanoseconds that PEs have run it */
-    uint32_t width; /* that was fastest, or 0 if that is not known yet */
-    uint32_t has_optimiser_lost;
+    uint64_t spent;     /* nanoseconds that PEs have run it */
+    uint32_t width;     /* that was fastest, or 0 if that is not known yet */
+    uint32_t optimiser; /* the verdict on the system compiler's code */
 };
 
 enum stage { WIDENING, NARROWING, WARMING, OPTIMISING, SETTLED };
@@ -52,6 +52,7 @@ enum job_status compile_first_tier(const struct kernel_variant *variant,
 /* Each returns whether there now is optimised code. The second logs why not. */
 bool load_optimised(struct kernel_variant *variant);
 bool compile_optimised(struct kernel_variant *variant);
+void destroy_variant(struct kernel_variant *variant);
 struct experience load_experience(const struct kernel_variant *variant);
 void save_experience(const struct kernel_variant *variant);
 
