@@ -288,7 +288,7 @@ struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect
     for (const struct ir_node *function = ir_entry(kernel); function; function = function->next)
         emit_function(&emitter, function, kernel->flushes_denormals && function->function == 0);
 
-    uint64_t shared = layout->tally_size + layout->chunk_count * layout->private_size;
+    uint64_t shared = layout->counter_size + layout->chunk_count * layout->private_size;
     uint64_t frames = shared + emitter.storage.shared_size + emitter.spare_size;
     if (rest.body.first) {
         struct generation generation = {&rest, target, lanes, &emitter.storage, shared, frames};

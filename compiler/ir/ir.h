@@ -66,9 +66,9 @@ struct ir_opcode_info {
 extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
 
 enum ir_query_kind {
-    /* What counted code asks: where its tallies go, or in dimension 1, how many went there before.
+    /* What counted code asks: where its counters go, or in dimension 1, how many went there before.
      */
-    IR_TALLY_PLACE,
+    IR_COUNTER_PLACE,
     /* What kernels ask. */
     IR_GLOBAL_ID,
     IR_LOCAL_ID,

@@ -101,12 +101,12 @@ enum job_status launch_prepare(const struct launch_request *request, struct kern
 }
 
 /* Where lanes run across work-groups, the rows of each share their places. */
-struct tally_layout variant_tallies(const struct kernel_variant *variant,
-                                    const struct kernel_launch *launch) {
+struct counter_layout variant_counters(const struct kernel_variant *variant,
+                                       const struct kernel_launch *launch) {
     const uint64_t *size = launch->local_size;
     bool shares = variant->mapping.geometries[DIALECT_TCC].merges_groups;
-    return (struct tally_layout){variant->prepared->context.tallies,
-                                 (unsigned)(shares ? size[0] : size[0] * size[1] * size[2])};
+    return (struct counter_layout){variant->prepared->context.counters,
+                                   (unsigned)(shares ? size[0] : size[0] * size[1] * size[2])};
 }
 
 struct check_map *variant_check_map(const struct kernel_variant *variant) {

@@ -44,13 +44,13 @@ enum job_status launch_prepare(const struct launch_request *request, struct kern
 const struct kernel_code *variant_code(const struct kernel_variant *variant);
 
 /* How a launch's code reports its counts. */
-struct tally_layout {
-    const struct tally_plan *plan; /* NULL unless it was made with INSTRUMENT_COUNTS */
-    unsigned group_places;         /* that each work-group has in a column */
+struct counter_layout {
+    const struct counter_plan *plan; /* NULL unless it was made with INSTRUMENT_COUNTS */
+    unsigned group_places;           /* that each work-group has in a column */
 };
 
-struct tally_layout variant_tallies(const struct kernel_variant *variant,
-                                    const struct kernel_launch *launch);
+struct counter_layout variant_counters(const struct kernel_variant *variant,
+                                       const struct kernel_launch *launch);
 
 /* NULL unless the variant was made with INSTRUMENT_CHECKS. */
 struct check_map *variant_check_map(const struct kernel_variant *variant);

@@ -4,7 +4,7 @@
 
 enum instrumentation {
     INSTRUMENT_CHECKS = 1 << 0, /* see abi/check.h */
-    INSTRUMENT_COUNTS = 1 << 1, /* see abi/tallies.h */
+    INSTRUMENT_COUNTS = 1 << 1, /* see abi/counters.h */
     INSTRUMENTATION_COMBINATIONS = 1 << 2,
 };
 

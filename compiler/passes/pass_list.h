@@ -22,10 +22,10 @@ struct geometry {
     bool spans_rows;    /* otherwise: a chunk may hold several rows of its work-group */
 };
 
-/* The start of the PE's scratch holds tallies and private objects. Back ends put their own data
+/* The start of the PE's scratch holds counters and private objects. Back ends put their own data
  * after them. */
 struct scratch_layout {
-    uint64_t tally_size, private_size; /* the second is for each chunk */
+    uint64_t counter_size, private_size; /* the second is for each chunk */
     uint32_t chunk_count; /* chunks that are under way at once: those of a group with barriers */
 };
 
@@ -58,7 +58,7 @@ struct pass_context {
 
     /* Results of preparing, which are allocated in `lasting`. */
     struct arena *lasting;
-    struct tally_plan *tallies;
+    struct counter_plan *counters;
     struct check_map *check_map;
     uint8_t *interleaving; /* see simd/sets.h */
 

@@ -92,7 +92,7 @@ pass_function find_row_steps, join_fields;
  * run at width 1, one work-group at a time, in a launch that is not compact. */
 pass_function add_checks;
 
-/* Makes each work-item count what it executes, and makes the tally plan. */
+/* Makes each work-item count what it executes, and makes the counter plan. */
 pass_function add_counters;
 
 /* Makes every loop look at the PE's cancel flag. This comes after coalescing, so the test is made

@@ -177,7 +177,7 @@ static bool take_code(struct ndrange *ndrange, const struct launch_request *requ
                  "cannot make code for %s: %s", ndrange->kernel->signature->name, plan.problem))
         return false;
     ndrange->variant = plan.variant;
-    ndrange->command.tallies = variant_tallies(plan.variant, &launch->kernel);
+    ndrange->command.counters = variant_counters(plan.variant, &launch->kernel);
     launch->calls = &compiled_calls;
     launch->group_granule = plan.group_granule;
     ndrange->command.may_wait = plan.may_wait;

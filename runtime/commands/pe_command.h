@@ -9,7 +9,7 @@ struct pe_command {
     struct _cl_event event;
     struct job job;
     struct array_launch launch;
-    struct tally_layout tallies;
+    struct counter_layout counters;
     bool may_wait; /* a work-group may wait for another, of this launch or not */
 };
 

@@ -1,14 +1,14 @@
-/* A batch runs in slices whose tallies fit in the scratch. Those are summed for each work-group.
+/* A batch runs in slices whose counters fit in the scratch. Those are summed for each work-group.
  * Slices in which all work-groups are alike join a run, and the others are written as tables. */
 #include "runtime/recorder/batches.h"
 
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "runtime/recorder/journal.h"
 
 #include <string.h>
 
 /* The spare places of a column: the sum that the run's work-groups have, and a table's width. */
-enum { RUN_PLACE = TALLY_PLACES, WIDTH_PLACE };
+enum { RUN_PLACE = COUNTER_PLACES, WIDTH_PLACE };
 
 /* Inner loops of this fixed length get vectorised. */
 enum { AT_ONCE = 8 };
@@ -16,7 +16,7 @@ enum { AT_ONCE = 8 };
 struct group_writer {
     uint64_t command;
     size_t column_count;
-    uint64_t (*tallies)[TALLY_COLUMN_LENGTH];
+    uint64_t (*counters)[COUNTER_COLUMN_LENGTH];
     uint64_t first, run_length; /* the work-groups that are not yet written */
 };
 
@@ -27,7 +27,7 @@ static void end_run(struct group_writer *writer) {
         record_number(&record, writer->first);
         record_number(&record, writer->run_length);
         for (size_t i = 0; i < writer->column_count; i++)
-            record_number(&record, writer->tallies[i][RUN_PLACE]);
+            record_number(&record, writer->counters[i][RUN_PLACE]);
         record_end(&record);
     }
     writer->first += writer->run_length;
@@ -37,10 +37,10 @@ static void end_run(struct group_writer *writer) {
 /* Adds work-groups that all have the sums at the top of the columns. */
 static void add_to_run(struct group_writer *writer, size_t group_count) {
     for (size_t i = 0; writer->run_length > 0 && i < writer->column_count; i++)
-        if (writer->tallies[i][0] != writer->tallies[i][RUN_PLACE])
+        if (writer->counters[i][0] != writer->counters[i][RUN_PLACE])
             end_run(writer);
     for (size_t i = 0; i < writer->column_count; i++)
-        writer->tallies[i][RUN_PLACE] = writer->tallies[i][0];
+        writer->counters[i][RUN_PLACE] = writer->counters[i][0];
     writer->run_length += group_count;
 }
 
@@ -83,16 +83,16 @@ static void write_table(struct group_writer *writer, size_t group_count) {
     end_run(writer);
     size_t size = 0;
     for (size_t i = 0; i < writer->column_count; i++) {
-        writer->tallies[i][WIDTH_PLACE] = width_of(writer->tallies[i], group_count);
-        size += table_word_count(group_count, writer->tallies[i][WIDTH_PLACE]) * sizeof(uint64_t);
+        writer->counters[i][WIDTH_PLACE] = width_of(writer->counters[i], group_count);
+        size += table_word_count(group_count, writer->counters[i][WIDTH_PLACE]) * sizeof(uint64_t);
     }
     struct record record;
     if (record_begin(&record, JOURNAL_TABLE, writer->command, 2 + writer->column_count, size)) {
         record_number(&record, writer->first);
         record_number(&record, group_count);
         for (size_t i = 0; i < writer->column_count; i++)
-            record_column(&record, writer->tallies[i], group_count,
-                          writer->tallies[i][WIDTH_PLACE]);
+            record_column(&record, writer->counters[i], group_count,
+                          writer->counters[i][WIDTH_PLACE]);
         record_end(&record);
     }
     writer->first += group_count;
@@ -112,10 +112,10 @@ static uint64_t sum_of(const uint64_t *values, size_t count) {
     return sum;
 }
 
-/* Whether every work-group's tallies are those of the one before it, as they mostly are. */
+/* Whether every work-group's counters are those of the one before it, as they mostly are. */
 static bool are_alike(const struct group_writer *writer, size_t group_count, size_t group_places) {
     for (size_t i = 0; i < writer->column_count; i++)
-        if (memcmp(writer->tallies[i], writer->tallies[i] + group_places,
+        if (memcmp(writer->counters[i], writer->counters[i] + group_places,
                    (group_count - 1) * group_places * sizeof(uint64_t)) != 0)
             return false;
     return true;
@@ -125,8 +125,8 @@ static void add_slice(struct group_writer *writer, size_t group_count, size_t gr
     size_t distinct = are_alike(writer, group_count, group_places) ? 1 : group_count;
     for (size_t i = 0; group_places > 1 && i < writer->column_count; i++)
         for (size_t group = 0; group < distinct; group++)
-            writer->tallies[i][group] =
-                sum_of(writer->tallies[i] + group * group_places, group_places);
+            writer->counters[i][group] =
+                sum_of(writer->counters[i] + group * group_places, group_places);
     (distinct == 1 ? add_to_run : write_table)(writer, group_count);
 }
 
@@ -134,11 +134,11 @@ static void run_counted(const struct pe_command *command, const struct kernel_co
                         struct pe_context *pe, uint64_t first, uint64_t end) {
     const struct array_launch *launch = &command->launch;
     struct group_writer writer = {.command = command->event.notes.number,
-                                  .column_count = tally_column_count(command->tallies.plan),
-                                  .tallies = pe->scratch,
+                                  .column_count = counter_column_count(command->counters.plan),
+                                  .counters = pe->scratch,
                                   .first = first};
-    unsigned group_places = command->tallies.group_places;
-    unsigned most = TALLY_PLACES / group_places;
+    unsigned group_places = command->counters.group_places;
+    unsigned most = COUNTER_PLACES / group_places;
     most -= most % (unsigned)launch->group_granule;
     for (uint64_t count; first < end; first += count) {
         count = smaller_of(most, end - first);
@@ -152,7 +152,7 @@ void record_batch(struct array_launch *launch, const struct kernel_code *code,
                   struct pe_context *pe, uint64_t first_group, uint64_t end_group) {
     const struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     uint64_t start = time_now();
-    if (command->tallies.plan && command->tallies.plan->counter_count > 0)
+    if (command->counters.plan && command->counters.plan->counter_count > 0)
         run_counted(command, code, pe, first_group, end_group);
     else
         code->entry(&launch->kernel, pe, first_group, end_group);
@@ -162,7 +162,7 @@ void record_batch(struct array_launch *launch, const struct kernel_code *code,
     record_number(&record, start);
     record_number(&record, time_now() - start);
     record_number(&record, pe->id);
-    /* A cancelled batch leaves its tallies unfinished, so its launch must not seem whole. */
+    /* A cancelled batch leaves its counters unfinished, so its launch must not seem whole. */
     record_number(&record, atomic_load(&pe->cancel) ? 0 : end_group - first_group);
     record_end(&record);
 }

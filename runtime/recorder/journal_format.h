@@ -36,7 +36,7 @@ enum journal_kind {
     /* its root device's index and profile (text); the count of its PEs, and those */
     JOURNAL_QUEUE,
     /* name (text); whether it is counted; the count of its buffers and their names (texts); the
-     * counts of its counters and flags; its tally plan's rows, without parameters that are no
+     * counts of its counters and flags; its counter plan's rows, without parameters that are no
      * buffers */
     JOURNAL_KERNEL,
     /* kernel; work-groups; their size and local memory; whether they may wait; reserved PEs; the

@@ -1,7 +1,7 @@
 /* A kernel is described once, and each launch refers to that. */
 #include "runtime/recorder/launches.h"
 
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "runtime/commands/ndrange.h"
 #include "runtime/objects/kernel.h"
 #include "runtime/objects/memory.h"
@@ -26,7 +26,7 @@ static void add_weights(struct record *record, const struct kernel_signature *si
 }
 
 static uint64_t record_kernel(const struct kernel_signature *signature,
-                              const struct tally_plan *plan) {
+                              const struct counter_plan *plan) {
     uint64_t number = journal_new_number();
     size_t buffer_count = 0, text_length = strlen(signature->name);
     for (size_t i = 0; i < signature->parameter_count; i++) {
@@ -53,7 +53,7 @@ static uint64_t record_kernel(const struct kernel_signature *signature,
 }
 
 /* All variants of a kernel have the same plan. Threads that race here describe it twice. */
-static uint64_t kernel_number(struct launch_origin origin, const struct tally_plan *plan) {
+static uint64_t kernel_number(struct launch_origin origin, const struct counter_plan *plan) {
     static atomic_uint_fast64_t native_number;
     atomic_uint_fast64_t *number =
         origin.kernel ? &origin.kernel->bindings[origin.binding - origin.kernel->bindings].number
@@ -80,7 +80,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     command->launch.call_entry = record_batch;
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
-    uint64_t kernel = kernel_number(origin, command->tallies.plan);
+    uint64_t kernel = kernel_number(origin, command->counters.plan);
     unsigned reserved_count = command->job.reserved ? command->job.pe_count : 0;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;

@@ -1,5 +1,5 @@
-/* Turns a launch's counters into rows of work, by its kernel's weights: see abi/tallies.h. */
-#include "abi/tallies.h"
+/* Turns a launch's counters into rows of work, by its kernel's weights: see abi/counters.h. */
+#include "abi/counters.h"
 #include "common/hash.h"
 #include "tools/recording/process.h"
 
@@ -11,7 +11,7 @@ struct counted_kernel {
     bool is_counted;
     size_t buffer_count, column_count;
     size_t *buffer_names;
-    const struct tally_plan *plan;
+    const struct counter_plan *plan;
     /* Room for one launch's buffers, and for a row_key. */
     struct recorded_buffer *buffers;
     uint64_t *key;
@@ -47,14 +47,14 @@ static size_t take_name(const struct process *process, struct fields *fields) {
     return dictionary_add(&process->builder->texts, process->builder->arena, name, length);
 }
 
-static const struct tally_plan *read_plan(const struct process *process, struct fields *fields,
-                                          const struct counted_kernel *kernel) {
+static const struct counter_plan *read_plan(const struct process *process, struct fields *fields,
+                                            const struct counted_kernel *kernel) {
     size_t counter_count = take_count(process->journal, fields);
     size_t measure_count = measures_before(kernel->buffer_count);
-    struct tally_plan *plan =
-        arena_allocate(process->builder->arena, tally_plan_size(counter_count, measure_count));
-    *plan = (struct tally_plan){counter_count, measure_count,
-                                take_below(process->journal, fields, counter_count + 1)};
+    struct counter_plan *plan =
+        arena_allocate(process->builder->arena, counter_plan_size(counter_count, measure_count));
+    *plan = (struct counter_plan){counter_count, measure_count,
+                                  take_below(process->journal, fields, counter_count + 1)};
     for (size_t i = 0; kernel->is_counted && i < (counter_count + 1) * measure_count; i++)
         plan->weights[i] = take_number(process->journal, fields);
     return plan;
@@ -78,7 +78,7 @@ const struct counted_kernel *read_kernel(const struct process *process, struct f
     for (size_t i = 0; i < kernel->buffer_count; i++)
         kernel->buffer_names[i] = take_name(process, &fields);
     kernel->plan = read_plan(process, &fields, kernel);
-    kernel->column_count = tally_column_count(kernel->plan);
+    kernel->column_count = counter_column_count(kernel->plan);
     kernel->buffers = arena_array(builder->arena, kernel->buffer_count, sizeof *kernel->buffers);
     kernel->key = arena_array(builder->arena, KEY_SUMS + kernel->column_count, sizeof(uint64_t));
     return kernel;
@@ -94,11 +94,12 @@ size_t read_pe_set(struct process *process, struct fields *fields, size_t count,
 }
 
 static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) {
-    const struct tally_plan *plan = kernel->plan;
+    const struct counter_plan *plan = kernel->plan;
     const uint64_t *weight = plan->weights + measure;
     uint64_t sum = *weight * kernel->key[KEY_GROUP_SIZE];
     for (size_t i = 0; i < plan->counter_count; i++)
-        sum += weight[(i + 1) * plan->measure_count] * tally_value(plan, kernel->key + KEY_SUMS, i);
+        sum +=
+            weight[(i + 1) * plan->measure_count] * counter_value(plan, kernel->key + KEY_SUMS, i);
     if (measure < OPERATION_KIND_COUNT)
         return sum;
     size_t place = measure - OPERATION_KIND_COUNT;
@@ -191,10 +192,10 @@ static size_t end_of_equals(const uint64_t *sums, size_t first, size_t limit) {
 static void list_table(struct process *process, const struct counted_kernel *kernel,
                        struct fields table) {
     struct launch_space *space = space_of(process);
-    size_t group_count = take_below(process->journal, &table, TALLY_PLACES + 1);
+    size_t group_count = take_below(process->journal, &table, COUNTER_PLACES + 1);
     while (space->column_count < kernel->column_count)
         ARENA_PUSH(process->builder->arena, space->columns, space->column_count,
-                   arena_array(process->builder->arena, TALLY_PLACES, sizeof(uint64_t)));
+                   arena_array(process->builder->arena, COUNTER_PLACES, sizeof(uint64_t)));
     for (size_t i = 0; i < kernel->column_count; i++)
         read_column(process, &table, space->columns[i], group_count);
     for (size_t first = 0, end; first < group_count; first = end) {

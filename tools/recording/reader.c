@@ -1,7 +1,7 @@
 /* Checks each part of a recording as it builds the run. Any fault unwinds to read_guarded. */
 #include "tools/recording/reader.h"
 
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "common/settings.h"
 #include "tools/recording/number_list.h"
 

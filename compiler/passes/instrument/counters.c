@@ -1,11 +1,11 @@
-/* Makes each work-item count the operations and the traffic that it executes: see abi/tallies.h.
+/* Makes each work-item count the operations and the traffic that it executes: see abi/counters.h.
  *
  * The walk carries a `pending` row: the measures of the path so far that no counter stands for.
  * The first path to reach a join decides what is pending there, and each later path gets a counter
  * that is worth its difference from that. So a plain loop has one counter and straight code has
  * none, as in Ball, "Efficiently Counting Program Events" (1994). Counters are ordinary variables,
  * which the later passes fold, or keep once for all lanes, like any others. */
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/operation_kind.h"
 #include "compiler/passes/passes.h"
@@ -13,10 +13,10 @@
 #include <string.h>
 
 /* Beyond these, a branch adds to one counter for each measure, which bounds their number. */
-enum { MOST_FLAGS = 4 * TALLY_FLAGS_IN_COLUMN, MOST_BRANCH_COUNTERS = 10 };
+enum { MOST_FLAGS = 4 * COUNTER_FLAGS_IN_COLUMN, MOST_BRANCH_COUNTERS = 10 };
 
 /* Lanes of 64 bits cost twice as much, so variables have 32 where that is enough. */
-enum { FLAGS_IN_VARIABLE = 32 / TALLY_FLAG_BITS + 1 };
+enum { FLAGS_IN_VARIABLE = 32 / COUNTER_FLAG_BITS + 1 };
 
 struct counter {
     struct ir_variable *variable;
@@ -84,7 +84,7 @@ static void increase(struct ir_builder *builder, struct ir_variable *variable,
 }
 
 static size_t field_in_variable(size_t flag) {
-    return flag % TALLY_FLAGS_IN_COLUMN % FLAGS_IN_VARIABLE;
+    return flag % COUNTER_FLAGS_IN_COLUMN % FLAGS_IN_VARIABLE;
 }
 
 static void raise_flag(struct accountant *accountant, const uint64_t *weights,
@@ -96,7 +96,7 @@ static void raise_flag(struct accountant *accountant, const uint64_t *weights,
                            copy_row(accountant, weights)};
     ARENA_PUSH(builder->kernel->arena, accountant->flags, accountant->flag_count, flag);
     increase(builder, flag.variable,
-             ir_immediate(builder, IR_SHIFT_LEFT, value, field * TALLY_FLAG_BITS));
+             ir_immediate(builder, IR_SHIFT_LEFT, value, field * COUNTER_FLAG_BITS));
 }
 
 static struct ir_variable *add_counter(struct accountant *accountant, const uint64_t *weights,
@@ -373,36 +373,36 @@ static struct ir_node *wide_value(struct ir_builder *builder, const struct count
 
 static struct ir_node *column_value(struct accountant *accountant, size_t column) {
     struct ir_builder *builder = &accountant->builder;
-    size_t flag_columns = divide_rounding_up(accountant->flag_count, TALLY_FLAGS_IN_COLUMN);
+    size_t flag_columns = divide_rounding_up(accountant->flag_count, COUNTER_FLAGS_IN_COLUMN);
     if (column >= flag_columns)
         return wide_value(builder, &accountant->counters[column - flag_columns]);
-    size_t first = column * TALLY_FLAGS_IN_COLUMN;
-    size_t count = smaller_of(accountant->flag_count - first, TALLY_FLAGS_IN_COLUMN);
+    size_t first = column * COUNTER_FLAGS_IN_COLUMN;
+    size_t count = smaller_of(accountant->flag_count - first, COUNTER_FLAGS_IN_COLUMN);
     struct ir_node *value = ir_constant(builder, IR_I64, 0);
     for (size_t field = 0; field < count; field += FLAGS_IN_VARIABLE)
         value = ir_binary(builder, IR_OR, value,
                           ir_immediate(builder, IR_SHIFT_LEFT,
                                        wide_value(builder, &accountant->flags[first + field]),
-                                       field * TALLY_FLAG_BITS));
+                                       field * COUNTER_FLAG_BITS));
     return value;
 }
 
-static struct ir_node *tally_address(struct ir_builder *builder, struct ir_object *column) {
-    struct ir_node *place = ir_query(builder, IR_TALLY_PLACE, 0);
+static struct ir_node *counter_address(struct ir_builder *builder, struct ir_object *column) {
+    struct ir_node *place = ir_query(builder, IR_COUNTER_PLACE, 0);
     return ir_binary(builder, IR_OFFSET, ir_address(builder, column),
                      ir_immediate(builder, IR_MULTIPLY, place, sizeof(uint64_t)));
 }
 
-static void store_counters(struct accountant *accountant, const struct tally_plan *plan) {
+static void store_counters(struct accountant *accountant, const struct counter_plan *plan) {
     static const struct ir_access access = {.space = SPACE_GLOBAL, .size = sizeof(uint64_t)};
     struct ir_builder *builder = &accountant->builder;
     struct ir_node *is_shared =
-        ir_immediate(builder, IR_NOT_EQUAL, ir_query(builder, IR_TALLY_PLACE, 1), 0);
-    for (size_t i = 0; i < tally_column_count(plan); i++) {
+        ir_immediate(builder, IR_NOT_EQUAL, ir_query(builder, IR_COUNTER_PLACE, 1), 0);
+    for (size_t i = 0; i < counter_column_count(plan); i++) {
         struct ir_object description = {
-            .kind = IR_SCRATCH, .name = "tallies", .offset = i * TALLY_COLUMN_SIZE};
+            .kind = IR_SCRATCH, .name = "counters", .offset = i * COUNTER_COLUMN_SIZE};
         struct ir_node *address =
-            tally_address(builder, ir_new_object(builder->kernel, description));
+            counter_address(builder, ir_new_object(builder->kernel, description));
         struct ir_node *own = column_value(accountant, i);
         struct ir_node *choice = ir_if(builder, is_shared);
         builder->list = &choice->body;
@@ -414,11 +414,11 @@ static void store_counters(struct accountant *accountant, const struct tally_pla
     }
 }
 
-static struct tally_plan *make_plan(const struct accountant *accountant, struct arena *arena) {
+static struct counter_plan *make_plan(const struct accountant *accountant, struct arena *arena) {
     size_t counter_count = accountant->flag_count + accountant->counter_count;
-    struct tally_plan *plan =
-        arena_allocate(arena, tally_plan_size(counter_count, accountant->measure_count));
-    *plan = (struct tally_plan){counter_count, accountant->measure_count, accountant->flag_count};
+    struct counter_plan *plan =
+        arena_allocate(arena, counter_plan_size(counter_count, accountant->measure_count));
+    *plan = (struct counter_plan){counter_count, accountant->measure_count, accountant->flag_count};
     void *row = mempcpy(plan->weights, accountant->pending, row_size(accountant));
     for (size_t i = 0; i < accountant->flag_count; i++)
         row = mempcpy(row, accountant->flags[i].weights, row_size(accountant));
@@ -446,13 +446,13 @@ void add_counters(struct ir_kernel *kernel, struct pass_context *context) {
     size_t shared_count = accountant.counter_count;
     struct ir_list body = entry->body;
     bool ends = walk_list(&accountant, &body);
-    context->tallies = make_plan(&accountant, context->lasting);
+    context->counters = make_plan(&accountant, context->lasting);
 
     entry->body = (struct ir_list){0};
     accountant.builder.list = &entry->body;
     declare_counters(&accountant);
     splice_list(&entry->body, &body);
     if (ends)
-        store_counters(&accountant, context->tallies);
+        store_counters(&accountant, context->counters);
     share_counters(&accountant, shared_count);
 }

@@ -383,7 +383,8 @@ static struct ir_node *rebuild_load(struct simplifier *simplifier, const struct 
 /* Until it is counted, a multiply-add stays one operation, so that counts are alike on all hosts.
  */
 static bool settles_contraction(const struct simplifier *simplifier, const struct ir_node *node) {
-    return !(simplifier->context->conditions & INSTRUMENT_COUNTS) || simplifier->context->tallies ||
+    return !(simplifier->context->conditions & INSTRUMENT_COUNTS) ||
+           simplifier->context->counters ||
            (ir_is_constant(node->operands[0]) && ir_is_constant(node->operands[1]) &&
             ir_is_constant(node->operands[2]));
 }

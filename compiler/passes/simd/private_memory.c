@@ -2,7 +2,7 @@
  * that a uniform index is a contiguous access. That needs every access to be in view, of one
  * size and at a multiple of it. Otherwise each lane has a whole copy, and pointers to it are
  * ordinary pointers. */
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "compiler/analysis/alignment.h"
 #include "compiler/passes/passes.h"
 
@@ -40,7 +40,8 @@ static void examine_uses(struct ir_node *node, void *state) {
             placer->size = round_up(placement->offset + padded_size(object) * placer->lanes,
                                     placer->alignment);
         }
-        if (i != IR_BASE || !node->operands[IR_VARYING_OFFSET] || !is_at_whole_element(&placer->alignments, node) ||
+        if (i != IR_BASE || !node->operands[IR_VARYING_OFFSET] ||
+            !is_at_whole_element(&placer->alignments, node) ||
             (placement->element_size && placement->element_size != node->access.size))
             placement->is_whole = true;
         else
@@ -65,7 +66,8 @@ static struct ir_node *aligned_scratch(struct ir_builder *builder, const struct 
 
 static struct ir_node *start_of(struct ir_builder *builder, const struct placer *placer,
                                 const struct ir_object *object, uint64_t lane_stride) {
-    struct ir_node *lane = ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, ir_lane(builder, placer->lanes));
+    struct ir_node *lane =
+        ir_convert(builder, IR_CONVERT_UNSIGNED, IR_I64, ir_lane(builder, placer->lanes));
     struct ir_node *chunk = ir_query(builder, IR_CHUNK, 0);
     struct ir_node *start = ir_binary(builder, IR_OFFSET, aligned_scratch(builder, placer),
                                       ir_immediate(builder, IR_MULTIPLY, chunk, placer->size));
@@ -92,12 +94,15 @@ static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, v
 
 void place_private_objects(struct ir_kernel *kernel, struct pass_context *context) {
     struct scratch_layout *layout = &context->layout;
-    layout->tally_size = context->tallies ? tally_column_count(context->tallies) * TALLY_COLUMN_SIZE : 0;
+    layout->counter_size =
+        context->counters ? counter_column_count(context->counters) * COUNTER_COLUMN_SIZE : 0;
     if (!has_private_objects(kernel))
         return;
-    struct placer placer = {.lanes = context->geometry->lanes, .alignments = find_alignments(kernel)};
+    struct placer placer = {.lanes = context->geometry->lanes,
+                            .alignments = find_alignments(kernel)};
     placer.scratch = ir_new_object(
-        kernel, (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = layout->tally_size});
+        kernel,
+        (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = layout->counter_size});
     placer.placements = TABLE(kernel, object_count, struct placement);
     ir_walk(&kernel->body, examine_uses, &placer);
     rewrite_list(kernel, &kernel->body, place, &placer);

@@ -10,7 +10,7 @@
  *                        for each chunk of the group: body, resumed where it stopped
  *
  * A barrier is thus a continuation: it suspends one chunk, wherever it stands. */
-#include "abi/tallies.h"
+#include "abi/counters.h"
 #include "compiler/ir/fold.h"
 #include "compiler/passes/instrument/cancellation.h"
 #include "compiler/passes/passes.h"
@@ -123,13 +123,13 @@ static void answer_global_ids(struct wrapper *wrapper, unsigned first) {
 }
 
 /* `place` counts from the current work-group's first, and each has `per_group` places. */
-static void answer_tally_place(struct wrapper *wrapper, struct ir_node *per_group,
-                               struct ir_node *place, struct ir_node *earlier_users) {
+static void answer_counter_place(struct wrapper *wrapper, struct ir_node *per_group,
+                                 struct ir_node *place, struct ir_node *earlier_users) {
     place = apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, wrapper->groups_before, per_group),
                   place);
-    wrapper->answers[IR_TALLY_PLACE][0] =
-        at_most(wrapper, place, TALLY_PLACES + wrapper->geometry->lanes);
-    wrapper->answers[IR_TALLY_PLACE][1] = earlier_users;
+    wrapper->answers[IR_COUNTER_PLACE][0] =
+        at_most(wrapper, place, COUNTER_PLACES + wrapper->geometry->lanes);
+    wrapper->answers[IR_COUNTER_PLACE][1] = earlier_users;
 }
 
 static struct ir_node *answer_in_callee(struct ir_builder *builder, struct ir_node *node,
@@ -208,8 +208,8 @@ static struct ir_node *run_merged_groups(struct wrapper *wrapper, struct ir_node
     struct counted_loop chunks = open_loop(wrapper, "column", start, end);
     struct ir_node *position = as_id(wrapper, apply(wrapper, IR_ADD, chunks.index, wrapper->lane));
     answer_global_id(wrapper, 0, position);
-    answer_tally_place(wrapper, local_size[0], apply(wrapper, IR_SUBTRACT, position, start),
-                       rows.index);
+    answer_counter_place(wrapper, local_size[0], apply(wrapper, IR_SUBTRACT, position, start),
+                         rows.index);
     wrapper->answers[IR_LOCAL_ID][0] =
         apply(wrapper, IR_REMAINDER_UNSIGNED, position, local_size[0]);
     wrapper->answers[IR_GROUP_ID][0] = apply(wrapper, IR_DIVIDE_UNSIGNED, position, local_size[0]);
@@ -245,7 +245,7 @@ static struct ir_node *locate_chunk(struct wrapper *wrapper, struct ir_node *chu
     struct ir_node *row = apply(wrapper, IR_DIVIDE_UNSIGNED, chunk, per_stretch);
     struct ir_node *item =
         apply(wrapper, IR_ADD, apply(wrapper, IR_MULTIPLY, row, number(wrapper, stretch)), column);
-    answer_tally_place(
+    answer_counter_place(
         wrapper, number(wrapper, row_length * geometry->local_size[1] * geometry->local_size[2]),
         item, number(wrapper, 0));
     if (geometry->spans_rows) {
