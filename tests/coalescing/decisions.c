@@ -53,6 +53,25 @@ static const struct example ordinary_examples[] = {
      group_size, NULL},
 };
 
+/* These wait for nobody: compare-and-swap loops in their two usual forms, and a loop that counts.
+ */
+static const struct example atomic_loops[] = {
+    {"local uint sum; if (me == 0) sum = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+     "uint old; do old = *(volatile local uint *)&sum;"
+     "while (atomic_cmpxchg(&sum, old, as_uint(as_float(old) + 1)) != old);"
+     "barrier(CLK_LOCAL_MEM_FENCE); out[id] = as_float(sum);",
+     group_size, NULL},
+    {"local uint sum; if (me == 0) sum = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+     "for (uint turn = 0; turn < in[2]; turn++) {"
+     "    uint seen = 0, old;"
+     "    do { old = seen; seen = atomic_cmpxchg(&sum, old, old + 1); } while (seen != old);"
+     "}"
+     "barrier(CLK_LOCAL_MEM_FENCE); out[id] = sum / 2;",
+     group_size, NULL},
+    {"for (int left = atomic_add(&out[id], 0) + 3; left > 0; left--) atomic_add(&out[id], id);",
+     triple, NULL},
+};
+
 /* These would hang or go wrong in lanes, so not even a forced width coalesces them. */
 static const struct example hazards[] = {
     {"local int lock; local uint count;"
@@ -63,6 +82,12 @@ static const struct example hazards[] = {
      "atomic_xchg(&lock, 0);"
      "barrier(CLK_LOCAL_MEM_FENCE);"
      "out[id] = count;",
+     group_size, "a work-item may wait for another through atomics or volatile (line 3"},
+    {"local uint word; if (me == 0) word = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+     "uint free; do free = *(volatile local uint *)&word & ~1;"
+     "while (atomic_cmpxchg(&word, free, free | 1) != free);"
+     "atomic_xchg(&word, free + 2);"
+     "barrier(CLK_LOCAL_MEM_FENCE); out[id] = word / 2;",
      group_size, "a work-item may wait for another through atomics or volatile (line 3"},
     {"local uint chain[65]; if (me == 0) chain[0] = 0;"
      "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -161,6 +186,8 @@ static void declined(void) {
 static void forced(void) {
     check_hazards();
     check_with_reason(lone_walk, ITEMS, NULL);
+    for (size_t i = 0; i < COUNT_OF(atomic_loops); i++)
+        check_example(atomic_loops[i], ITEMS);
     check_with_reason(ordinary_examples[0], 3, NULL);
 }
 

@@ -22,10 +22,10 @@ target_link_libraries(tiers_plugin PRIVATE tiers_support)
 add_dependencies(test_tiers_guest tiers_plugin)
 target_compile_definitions(test_tiers_guest PRIVATE PLUGIN="$<TARGET_FILE:tiers_plugin>")
 target_link_libraries(test_tiers_guest PRIVATE ${CMAKE_DL_LIBS})
-# LeakSanitizer stops every thread at exit, and so would wait for the compiler that this test holds.
-set_tests_properties(tiers/guest/exit PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
-tier_tests(cache reuse crowd damage permissions unwritable bound staleness interruption
+tier_tests(cache reuse crowd orphan damage permissions unwritable bound staleness interruption
            file_size_limit)
+# LeakSanitizer stops every thread at exit, and so would wait for the compiler that these tests hold.
+set_tests_properties(tiers/guest/exit tiers/cache/orphan PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 add_executable(test_tiers_debugger debugger.c)
 target_link_libraries(test_tiers_debugger PRIVATE manycl_test_support)

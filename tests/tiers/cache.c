@@ -68,6 +68,30 @@ static void crowd(void) {
     expect_calls(mix_once, 0);
 }
 
+static void leave_while_compiling(void) {
+    run_until_compiling(open_mixer());
+    _exit(EXIT_SUCCESS);
+}
+
+static void mix_from_the_cache(void) {
+    size_t before = compiler_calls();
+    mix_once();
+    CHECK_EQUAL(compiler_calls(), before);
+}
+
+/* Until the code arrives, the hosts that look for it can have none. */
+static void orphan(void) {
+    write_file("hold", "");
+    install_compiler(HOLD_THEN_COMPILE);
+    run_host("auto", leave_while_compiling);
+    install_compiler(NULL);
+    CHECK(remove("hold") == 0);
+    while (!log_has(OPTIMISED)) {
+        usleep(20000);
+        run_host("auto", mix_from_the_cache);
+    }
+}
+
 static void expect_repair(void) {
     expect_calls(mix_once, 1);
     expect_calls(mix_once, 0);
@@ -166,8 +190,10 @@ static bool dies_without_room;
 __attribute__((visibility("default"))) ssize_t write(int fd, const void *buf, size_t n) {
     struct stat status;
     if (room_on_disk != SIZE_MAX && fstat(fd, &status) == 0 && status.st_nlink > 0) {
-        if (room_on_disk == 0 && dies_without_room)
-            raise(SIGKILL);
+        if (room_on_disk == 0 && dies_without_room) {
+            kill(getppid(), SIGKILL); /* the writer is the host's go-between */
+            kill(getpid(), SIGKILL);
+        }
         if (room_on_disk == 0) {
             errno = ENOSPC;
             return -1;
@@ -243,6 +269,7 @@ int main(int argc, char **argv) {
     static const struct named_case cases[] = {
         {"reuse", reuse},
         {"crowd", crowd},
+        {"orphan", orphan},
         {"damage", damage},
         {"permissions", permissions},
         {"unwritable", unwritable},
