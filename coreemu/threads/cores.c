@@ -138,6 +138,13 @@ void cores_settle(struct core_claim *claim) {
     claim->next_move_time = end + larger_of(MOVE_PAUSE, MOVE_PAUSE_FACTOR * (end - start));
 }
 
+void cores_send_away(pthread_t thread) {
+    cpu_set_t others = process_cpus;
+    CPU_CLR(current_cpu(), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof process_cpus, &process_cpus);
+}
+
 static bool pe_may_spin(int cpu) {
     return pes_on(cpu) <= 1 && !host_runs_on(cpu) && atomic_load(&census.awake_pes) <= usable_count;
 }

@@ -29,6 +29,9 @@ void cores_vacate(const struct core_claim *claim);
 /* Notes where the calling PE thread is, and moves it if that is crowded. */
 void cores_settle(struct core_claim *claim);
 
+/* Moves another PE thread elsewhere, if it is waiting for the caller's core. */
+void cores_send_away(pthread_t thread);
+
 /* Spin briefly, for as long as no thread with work to do needs the core.
  * True once `word` no longer holds `value`. */
 bool cores_spin_as_pe(struct core_claim *claim, atomic_int *word, int value);

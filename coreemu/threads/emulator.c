@@ -18,6 +18,10 @@ enum { TICK = MILLISECOND, LONGEST_TICK = 100 * MILLISECOND };
 /* For how long none of a gang's work-groups must end, before it gets more threads than cores. */
 enum { GANG_PATIENCE = 10 };
 
+/* A thread that has not begun after this long may be queued behind the PE that did the work, and
+ * would miss the next launches too. */
+enum { LONGEST_WAKING = 50 * MICROSECOND };
+
 struct array {
     struct link arrays;
     struct pe_pool pool;
@@ -183,6 +187,8 @@ static void discharge_latecomers(struct array_launch *launch, const struct pe *c
         struct pe *pe = pe_at(link);
         link = link->next;
         if (pe != caller && !atomic_load(&pe->recalled) && pe_withdraw_signal(pe)) {
+            if (launch->end_time - launch->start_time > LONGEST_WAKING)
+                pe_send_away(pe);
             discharge(pe);
             launch->worker_count--;
         }

@@ -201,6 +201,10 @@ bool pe_withdraw_signal(struct pe *pe) {
     return take_signal(pe->thread);
 }
 
+void pe_send_away(const struct pe *pe) {
+    cores_send_away(pe->thread->handle);
+}
+
 bool pe_worked_last(const struct pe *pe, const struct pe_pool *pool) {
     return pe->thread && pool->idle.previous == &pe->thread->idle;
 }

@@ -51,6 +51,9 @@ void pe_signal(struct pe *pe);
 /* Takes the signal back. False if the PE's thread has already begun. */
 bool pe_withdraw_signal(struct pe *pe);
 
+/* See cores_send_away. */
+void pe_send_away(const struct pe *pe);
+
 bool pe_is_awake(const struct pe *pe);
 
 /* Whether its thread was the last to become idle, and so is the likeliest to be on a core. */
