@@ -203,7 +203,7 @@ static int64_t reach_in_arm(const struct ir_node *node, bool is_taken, int64_t r
 }
 
 static void compare_accesses(struct finder *finder, const struct ir_list *list, int64_t reach) {
-    const struct ir_node *recent[RECENT_ACCESSES];
+    const struct ir_node *recent[RECENT_ACCESSES] = {0};
     size_t count = 0;
     for (const struct ir_node *node = list->first; node; node = node->next) {
         if (ir_has(node, IR_NESTS)) {
@@ -215,7 +215,7 @@ static void compare_accesses(struct finder *finder, const struct ir_list *list, 
         if ((node->opcode != IR_LOAD && node->opcode != IR_STORE) ||
             node->access.space == SPACE_PRIVATE || !node->operands[IR_VARYING_OFFSET])
             continue;
-        for (size_t i = 0; i < smaller_of(count, RECENT_ACCESSES); i++)
+        for (size_t i = 0; i < count && i < RECENT_ACCESSES; i++)
             if (meet(finder, recent[i], node, reach))
                 report(finder, node,
                        "a work-item reads what another writes, with no barrier between");

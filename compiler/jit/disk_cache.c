@@ -94,21 +94,21 @@ static bool unpack(struct bytes *entry, struct bytes key) {
     return true;
 }
 
-struct bytes disk_cache_load(struct cache_entry place, struct bytes key) {
-    struct bytes entry = {0};
-    int file = open_entry(place);
+struct bytes disk_cache_load(struct cache_entry entry, struct bytes key) {
+    struct bytes stored = {0};
+    int file = open_entry(entry);
     if (file < 0)
-        return entry;
+        return stored;
     if (is_private(file))
-        entry = read_whole_file(file);
-    if (entry.data && unpack(&entry, key)) {
+        stored = read_whole_file(file);
+    if (stored.data && unpack(&stored, key)) {
         futimens(file, NULL); /* so that it counts as recently used */
     } else {
-        free(entry.data);
-        entry = (struct bytes){0};
+        free(stored.data);
+        stored = (struct bytes){0};
     }
     close(file);
-    return entry;
+    return stored;
 }
 
 struct candidate {

@@ -8,7 +8,7 @@
 enum {
     LEG_TIME = 300 * MICROSECOND,
     FEWEST_ROUNDS = 2,
-    FEWEST_ROUNDS_TO_WIN = 4,
+    FEWEST_ROUNDS_TO_WIN = 6,
     MOST_ROUNDS = 24
 };
 

@@ -49,7 +49,7 @@ static void test_pieces_of(uint64_t time) {
         CHECK_EQUAL(wins((struct course){0.7, time, .interrupts[CHALLENGER] = piece}), RACES);
     }
     /* Who gets the dear launches is then left to chance, which may fool a few races. */
-    CHECK(wins((struct course){1.2, time, .dear_factor = 4}) <= RACES / 8);
+    CHECK(wins((struct course){1.2, time, .dear_factor = 4}) <= RACES / 20);
     CHECK(wins((struct course){0.2, time, .dear_factor = 4}) >= RACES - RACES / 8);
 }
 

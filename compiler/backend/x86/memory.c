@@ -150,11 +150,10 @@ static operand shuffle_in(const struct access *access) {
     int32_t last = (PACK - 1) * access->stride, lowest = last < 0 ? last : 0;
     int32_t end = lowest + abs(last) + access->size,
             piece = end - lowest < HALF_SIZE ? HALF_SIZE / 2 : HALF_SIZE;
-    int32_t per_piece = (int32_t)smaller_of(
-        (uint64_t)((piece - access->size) / abs(access->stride) + 1), HALF_PACK);
+    int32_t per_piece = (piece - access->size) / abs(access->stride) + 1;
     operand result = NONE;
     for (int32_t first = 0; first < HALF_PACK; first += per_piece) {
-        int32_t count = (int32_t)smaller_of((uint64_t)per_piece, (uint64_t)(HALF_PACK - first));
+        int32_t count = first + per_piece < HALF_PACK ? per_piece : HALF_PACK - first;
         int8_t order[VECTOR_SIZE];
         memset(order, -1, sizeof order);
         struct address pieces[2];

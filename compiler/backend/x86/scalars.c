@@ -84,10 +84,10 @@ static bool sets_flags(const struct ir_node *node) {
 
 unsigned test(struct selector *selector, const struct ir_node *condition,
               const struct ir_node *user) {
-    static const uint8_t conditions[] = {EQUAL,         NOT_EQUAL, LESS,
-                                         LESS_OR_EQUAL, BELOW,     BELOW_OR_EQUAL};
-    _Static_assert(IR_LESS_EQUAL_UNSIGNED - IR_EQUAL + 1 == COUNT_OF(conditions),
-                   "one for each comparison");
+    static const uint8_t conditions[IR_OPCODE_COUNT] = {
+        [IR_EQUAL] = EQUAL,         [IR_NOT_EQUAL] = NOT_EQUAL,
+        [IR_LESS] = LESS,           [IR_LESS_EQUAL] = LESS_OR_EQUAL,
+        [IR_LESS_UNSIGNED] = BELOW, [IR_LESS_EQUAL_UNSIGNED] = BELOW_OR_EQUAL};
     if (condition->opcode == IR_NOT)
         return test(selector, condition->operands[0], user) ^ 1;
     if (!sets_flags(condition) || condition->id + NEARBY < user->id) {
@@ -97,7 +97,7 @@ unsigned test(struct selector *selector, const struct ir_node *condition,
     if (!ir_has(condition, IR_COMPARES))
         return test_lanes(selector, condition);
     arithmetic(selector, X_CMP, condition);
-    return conditions[condition->opcode - IR_EQUAL];
+    return conditions[condition->opcode];
 }
 
 static operand load_pointer(struct selector *selector, operand base, uint64_t offset) {

@@ -133,7 +133,6 @@ static struct footprint try_plan(const struct call_graph *graph, uint64_t larges
         if (summary->is_called || function == graph->kernel)
             add_callee(&whole, &summary->planned, 0, 1);
     }
-    whole.local_size = summary_of(graph->functions[graph->count - 1])->inlined.local_size;
     return whole;
 }
 
@@ -147,6 +146,7 @@ static struct footprint choose_callees(struct linker *linker, struct linked_kern
     for (size_t i = graph.count; i-- > 0;)
         if (summary_of(graph.functions[i])->is_called)
             ARENA_PUSH(linker->arena, kernel->callees, kernel->callee_count, graph.functions[i]);
+    whole.local_size = summary_of(kernel->definition)->inlined.local_size;
     return whole;
 }
 
