@@ -26,8 +26,8 @@ struct settings {
     bool check;                      /* MANYCL_CHECK */
     const char *check_log;           /* MANYCL_CHECK_LOG, or NULL */
     uint64_t time_limit;             /* MANYCL_TIMEOUT in nanoseconds, or 0 */
-    const char *cache_folder; /* MANYCL_CACHE_DIR or the usual one; NULL if there is none */
-    const char *search_path; /* PATH, or NULL */
+    const char *cache_folder;        /* MANYCL_CACHE_DIR or the usual one; NULL if there is none */
+    const char *search_path;         /* PATH, or NULL */
     bool log;                        /* MANYCL_LOG */
 };
 

@@ -22,7 +22,8 @@ static void read_options(void) {
     if (options.target)
         return;
     options.target = target_find(ISA_AUTO);
-    log_warn("MANYCL_ISA names an instruction set that this host lacks; using %s", options.target->name);
+    log_warn("MANYCL_ISA names an instruction set that this host lacks; using %s",
+             options.target->name);
 }
 
 const struct jit_options *jit_options(void) {

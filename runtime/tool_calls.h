@@ -20,7 +20,7 @@
     CALL(program_save)                                                                             \
     CALL(program_kernel_count)                                                                     \
     CALL(describe_kernel)                                                                          \
-    CALL(jit_options) \
+    CALL(jit_options)                                                                              \
     CALL(find_system_compiler)
 
 struct tool_calls {

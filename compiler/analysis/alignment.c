@@ -64,8 +64,8 @@ static void walk(void *finder) {
 }
 
 struct alignments find_alignments(const struct ir_kernel *kernel) {
-    struct finder finder = {
-        kernel, .alignments = {TABLE(kernel, node_count, uint8_t), TABLE(kernel, variable_count, uint8_t)}};
+    struct finder finder = {kernel, .alignments = {TABLE(kernel, node_count, uint8_t),
+                                                   TABLE(kernel, variable_count, uint8_t)}};
     if (!reach_fixed_point(kernel, walk, &finder, &finder.has_changed)) {
         memset(finder.alignments.of_variable, LOW_BITS, kernel->variable_count);
         walk(&finder);

@@ -26,12 +26,21 @@ enum {
 
 /* For a work-item that runs alone. */
 static inline double scalar_cost(enum operation_kind kind) {
-    static const double costs[OPERATION_KIND_COUNT] = {
-        [OPERATION_INTEGER] = 0.3, [OPERATION_INTEGER_MULTIPLY] = 0.3, [OPERATION_INTEGER_DIVIDE] = 4,
-        [OPERATION_FLOAT] = 0.5, [OPERATION_FLOAT_DIVIDE] = 4, [OPERATION_FLOAT_FUNCTION] = 25,
-        [OPERATION_DOUBLE] = 0.5, [OPERATION_DOUBLE_DIVIDE] = 4, [OPERATION_DOUBLE_FUNCTION] = 25,
-        [OPERATION_BRANCH] = 0.3, [OPERATION_PRIVATE_ACCESS] = 0.5, [OPERATION_LOCAL_ACCESS] = 0.5,
-        [OPERATION_ATOMIC] = 10, [OPERATION_BARRIER] = 4, [OPERATION_CALL] = 50};
+    static const double costs[OPERATION_KIND_COUNT] = {[OPERATION_INTEGER] = 0.3,
+                                                       [OPERATION_INTEGER_MULTIPLY] = 0.3,
+                                                       [OPERATION_INTEGER_DIVIDE] = 4,
+                                                       [OPERATION_FLOAT] = 0.5,
+                                                       [OPERATION_FLOAT_DIVIDE] = 4,
+                                                       [OPERATION_FLOAT_FUNCTION] = 25,
+                                                       [OPERATION_DOUBLE] = 0.5,
+                                                       [OPERATION_DOUBLE_DIVIDE] = 4,
+                                                       [OPERATION_DOUBLE_FUNCTION] = 25,
+                                                       [OPERATION_BRANCH] = 0.3,
+                                                       [OPERATION_PRIVATE_ACCESS] = 0.5,
+                                                       [OPERATION_LOCAL_ACCESS] = 0.5,
+                                                       [OPERATION_ATOMIC] = 10,
+                                                       [OPERATION_BARRIER] = 4,
+                                                       [OPERATION_CALL] = 50};
     return costs[kind];
 }
 

@@ -161,12 +161,14 @@ static bool fails_in_time(const struct loops *loops, const struct ir_node *loop,
                           const struct ir_node *test) {
     const struct ir_node *a = test->operands[0], *b = test->operands[1];
     if (test->opcode == IR_AND)
-        return fails_in_time(loops, loop, a) || (b->opcode != IR_AND && fails_in_time(loops, loop, b));
+        return fails_in_time(loops, loop, a) ||
+               (b->opcode != IR_AND && fails_in_time(loops, loop, b));
     return is_less(test) && a->type == IR_I32 &&
            (llabs(step_of(loops, loop, a)) == 1 || llabs(step_of(loops, loop, b)) == 1);
 }
 
-bool bounds_loop(const struct loops *loops, const struct ir_node *loop, const struct ir_node *node) {
+bool bounds_loop(const struct loops *loops, const struct ir_node *loop,
+                 const struct ir_node *node) {
     const struct ir_node *test = staying_condition(node);
     return test && fails_in_time(loops, loop, test);
 }

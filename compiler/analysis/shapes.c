@@ -73,7 +73,8 @@ static struct shape derive_shape(const struct analysis *analysis, const struct i
         return shapes->of_variable[node->variable->id];
     if (node->opcode == IR_LANE)
         return linear(IR_I32, 1);
-    if (node->opcode == IR_QUERY && node->query.kind <= IR_LOCAL_ID && analysis->layout == LANES_ACROSS_ROWS)
+    if (node->opcode == IR_QUERY && node->query.kind <= IR_LOCAL_ID &&
+        analysis->layout == LANES_ACROSS_ROWS)
         return varying;
     if (node->opcode == IR_QUERY)
         return linear(IR_I64, node->query.kind <= IR_LOCAL_ID && node->query.dimension == 0);
@@ -100,7 +101,8 @@ static void analyse_set(struct analysis *analysis, const struct ir_node *set) {
     struct shape *shape = &analysis->shapes.of_variable[id];
     struct shape value = shape_of(&analysis->shapes, set->operands[0]);
     /* Lanes that have left a loop never read what it carries. */
-    bool needs_mask = !set->variable->is_carried && !set->variable->is_static && analysis->depth > analysis->declared_depth[id];
+    bool needs_mask = !set->variable->is_carried && !set->variable->is_static &&
+                      analysis->depth > analysis->declared_depth[id];
     analysis->shapes.needs_mask[set->id] = needs_mask;
     analysis->shapes.has_default[id] |= !needs_mask;
     if (shape->is_varying)

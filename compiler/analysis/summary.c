@@ -17,7 +17,7 @@ struct weight {
 struct surveyor {
     struct shapes shapes;
     struct kernel_summary *summary;
-    bool *is_counted; /* by object */
+    bool *is_counted;     /* by object */
     struct weight *calls; /* by function */
     double hottest;
 };
@@ -66,7 +66,8 @@ static double cost_in_lanes(const struct surveyor *surveyor, const struct ir_nod
         return cost_of_access(surveyor, node);
     if (node->type != IR_I64 || kind == OPERATION_ATOMIC)
         return lane_cost(kind);
-    bool has_no_instruction = kind == OPERATION_INTEGER_DIVIDE || node->opcode == IR_MULTIPLY_HIGH ||
+    bool has_no_instruction = kind == OPERATION_INTEGER_DIVIDE ||
+                              node->opcode == IR_MULTIPLY_HIGH ||
                               node->opcode == IR_MULTIPLY_HIGH_UNSIGNED;
     return has_no_instruction ? scalar_cost(kind) + 1 : 2 * lane_cost(kind);
 }

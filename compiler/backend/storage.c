@@ -260,7 +260,7 @@ static void choose_area(struct planner *planner, struct slot *slot, bool lanes_i
         slot->area = AREA_STATIC;
         slot->end = planner->kernel->node_count;
     } else if (planner->resumable && slot->start > planner->resumable->id &&
-        barriers[slot->end] > barriers[slot->start]) {
+               barriers[slot->end] > barriers[slot->start]) {
         slot->area = AREA_FRAME;
     } else if (lanes_in_memory && size_class(slot) > 0) {
         slot->area = AREA_SHARED;

@@ -59,7 +59,8 @@ static void release_sweep(struct derived *derived) {
 /* Preparing it shows what the launches have to know. */
 static bool describe(struct derived_sweep *made, const struct jit_options *options) {
     struct prepared_kernel *prepared;
-    if (prepare(&(struct launch_request){&made->program, .options = options}, IF_COMPACT, false, &prepared, NULL) != JOB_DONE)
+    if (prepare(&(struct launch_request){&made->program, .options = options}, IF_COMPACT, false,
+                &prepared, NULL) != JOB_DONE)
         return false;
     keep_derived(&made->record, &prepared->derived);
     made->sweep.interleaving = prepared->context.interleaving;
@@ -85,16 +86,19 @@ const struct sweep_kernel *find_sweep_kernel(struct program *executable, size_t 
     struct derived_sweep *made = malloc(sizeof *made);
     if (!made)
         return NULL;
-    *made = (struct derived_sweep){
-        {.kind = DERIVED_SWEEP, .release = release_sweep},
-        {&made->program, .plan = *plan},
-        {.kind = PROGRAM_EXECUTABLE, .linkage = executable->linkage, .records = &made->record,
-         .owner = executable, .set_plan = &made->sweep.plan},
-        .signature = *signature};
+    *made = (struct derived_sweep){{.kind = DERIVED_SWEEP, .release = release_sweep},
+                                   {&made->program, .plan = *plan},
+                                   {.kind = PROGRAM_EXECUTABLE,
+                                    .linkage = executable->linkage,
+                                    .records = &made->record,
+                                    .owner = executable,
+                                    .set_plan = &made->sweep.plan},
+                                   .signature = *signature};
     made->program.linkage.kernels += kernel_index;
     made->program.linkage.kernel_count = 1;
     made->program.linkage.signatures = &made->signature;
-    if (run_job(derive_program, made, &made->derived.arena, NULL) != JOB_DONE || !describe(made, options)) {
+    if (run_job(derive_program, made, &made->derived.arena, NULL) != JOB_DONE ||
+        !describe(made, options)) {
         destroy_derived(&made->derived);
         return NULL;
     }

@@ -2,9 +2,9 @@
  * run_build as a job. */
 #include "compiler/program/binary.h"
 #include "compiler/program/build_cache.h"
+#include "compiler/program/job.h"
 #include "compiler/program/options.h"
 #include "compiler/program/parts.h"
-#include "compiler/program/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +74,8 @@ static void finish_program(struct build *build) {
     if (program->kind != PROGRAM_EXECUTABLE)
         return;
     program->linkage = link_executable(&linker, program->units, program->unit_count);
-    program->records = arena_array(&program->arena, program->linkage.kernel_count, sizeof *program->records);
+    program->records =
+        arena_array(&program->arena, program->linkage.kernel_count, sizeof *program->records);
 }
 
 static void link_inputs(struct build *build, enum program_kind kind) {
@@ -124,8 +125,8 @@ static void make_from_binary(struct build *build) {
     build->failure = BUILD_BAD_BINARY;
     build->diagnostics.hides_warnings = true;
     struct saved_program saved;
-    const char *problem = read_binary(build->scratch, build->binary, build->binary_size,
-                                      build->pointer_size, &saved);
+    const char *problem =
+        read_binary(build->scratch, build->binary, build->binary_size, build->pointer_size, &saved);
     if (problem)
         fail(&build->diagnostics, nowhere, "%s", problem);
     begin_program(build, saved.kind, saved.unit_count);
@@ -157,8 +158,8 @@ static struct build_result run_build(struct build *build, void (*recipe)(struct 
 
     struct build_result result = {.status = status == JOB_DONE ? BUILD_SUCCEEDED : build->failure};
     if (status == JOB_OUT_OF_MEMORY ||
-        ((log->length || *problem) &&
-         asprintf(&result.log, *problem ? "%serror: %s\n" : "%s%s", log->length ? log->data : "", problem) < 0))
+        ((log->length || *problem) && asprintf(&result.log, *problem ? "%serror: %s\n" : "%s%s",
+                                               log->length ? log->data : "", problem) < 0))
         result = (struct build_result){.status = BUILD_OUT_OF_MEMORY};
     if (result.status == BUILD_SUCCEEDED)
         result.program = build->program;

@@ -183,9 +183,12 @@ void build_cache_add(const struct build_request *request, struct program *progra
     if (!entry)
         return;
     program_retain(program);
-    *entry = (struct entry){1, {.limit = MOST_BYTES}, hash_request(request), 0, *request, probes, probe_count, program, log};
+    *entry = (struct entry){
+        1,  {.limit = MOST_BYTES}, hash_request(request), 0, *request, probes, probe_count, program,
+        log};
     bool is_copied = run_job(copy_inputs, entry, &entry->arena, NULL) == JOB_DONE;
-    entry->size = entry->arena.reserved + program->arena.reserved + program->units[0]->arena.reserved;
+    entry->size =
+        entry->arena.reserved + program->arena.reserved + program->units[0]->arena.reserved;
     if (is_copied && entry->size <= MOST_BYTES)
         replace_entries(entry);
     else

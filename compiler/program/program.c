@@ -17,7 +17,8 @@ void destroy_derived(struct derived *derived) {
 
 void destroy_records(struct program *program) {
     for (size_t i = 0; program->records && i < program->linkage.kernel_count; i++) {
-        for (struct derived *derived = program->records[i].derived, *next; derived; derived = next) {
+        for (struct derived *derived = program->records[i].derived, *next; derived;
+             derived = next) {
             next = derived->next;
             destroy_derived(derived);
         }

@@ -139,7 +139,8 @@ bool pick_faster_mode(const struct sweep *sweep, cl_device_id device, cl_uint *m
     log_explain("the sweep of %s is %s-parallel: estimated %.3f ms data-parallel, and %.3f ms "
                 "task-parallel of which %.3f ms is interleaving",
                 kernel->signature->name, prefers_tasks ? "task" : "data",
-                costs.data_parallel / cycles_in_millisecond, costs.task_parallel / cycles_in_millisecond,
+                costs.data_parallel / cycles_in_millisecond,
+                costs.task_parallel / cycles_in_millisecond,
                 costs.interleaving / cycles_in_millisecond);
     return true;
 }

@@ -78,7 +78,8 @@ static const struct sweep_kernel *derive_kernel(const struct sweep *sweep,
     for (size_t i = 0; i < count; i++)
         is_swept[i] = sweep->swept[i] != NULL;
     struct set_plan plan = {is_swept, sweep->range.dimensions, choose_width(sweep)};
-    const struct sweep_kernel *tasks = find_sweep_kernel(binding->code, binding->index, jit_options(), &plan);
+    const struct sweep_kernel *tasks =
+        find_sweep_kernel(binding->code, binding->index, jit_options(), &plan);
     free(is_swept);
     return REQUIRE(tasks, CL_OUT_OF_HOST_MEMORY, "the compiler ran out of memory") ? tasks : NULL;
 }

@@ -20,7 +20,8 @@ static void survey_list(struct instrumenter *instrumenter, const struct ir_list 
         instrumenter->has_compare_exchange |=
             node->opcode == IR_ATOMIC && node->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE;
         if (ir_has(node, IR_NESTS)) {
-            survey_list(instrumenter, &node->body, is_in_loop || node->opcode == IR_LOOP || node->function != 0);
+            survey_list(instrumenter, &node->body,
+                        is_in_loop || node->opcode == IR_LOOP || node->function != 0);
             survey_list(instrumenter, &node->otherwise, is_in_loop);
         }
     }

@@ -63,8 +63,7 @@ struct ir_node *offset_in_root(struct instrumenter *instrumenter, struct ir_node
 static void follow_variable(struct instrumenter *instrumenter, const struct ir_node *node) {
     struct ir_builder *builder = instrumenter->builder;
     const struct ir_variable *variable = node->variable;
-    if (variable->type != IR_POINTER ||
-        instrumenter->provenance.of_variable[variable->id].root)
+    if (variable->type != IR_POINTER || instrumenter->provenance.of_variable[variable->id].root)
         return;
     struct ir_variable **number = &instrumenter->objects.of_variable[variable->id];
     if (node->opcode == IR_DECLARE) {

@@ -6,8 +6,11 @@ static struct check_object describe_object(const struct instrumenter *instrument
     const char *name = object->name ? object->name : "(a literal)";
     switch (object->kind) {
     case IR_BUFFER_ARGUMENT:
-    case IR_LOCAL_ARGUMENT: 
-        return (struct check_object){name, (enum check_space)instrumenter->kernel->signature->parameters[object->parameter].space, true, object->parameter, 0};
+    case IR_LOCAL_ARGUMENT:
+        return (struct check_object){
+            name,
+            (enum check_space)instrumenter->kernel->signature->parameters[object->parameter].space,
+            true, object->parameter, 0};
     case IR_LOCAL_VARIABLE:
         return (struct check_object){name, CHECK_LOCAL, false, object->offset, object->size};
     case IR_CONSTANT_VARIABLE:

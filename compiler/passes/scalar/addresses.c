@@ -7,9 +7,9 @@
  * A pointer variable that always points into one object gets a second variable for its offset.
  * Only accesses use that. A pointer that is compared, subtracted or stored may lie far outside its
  * object, so it keeps all its bits. Whichever of the two nothing needs is dead code. */
+#include "compiler/analysis/provenance.h"
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
-#include "compiler/analysis/provenance.h"
 
 /* A pointer that is moved on in statement after statement is a long chain of OFFSETs. Each access
  * would add up all of it again, so every so many links the sum is kept. */

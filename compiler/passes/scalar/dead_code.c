@@ -33,8 +33,8 @@ static void find_roots(struct marker *marker, const struct ir_list *list, struct
         }
         if (node->opcode == IR_BREAK)
             need(marker, node->target);
-        if (ir_has(node, IR_EFFECT) || node->opcode == IR_LOOP || node->opcode == IR_BREAK || node->opcode == IR_FUNCTION ||
-            (node->opcode == IR_LOAD && node->access.is_volatile))
+        if (ir_has(node, IR_EFFECT) || node->opcode == IR_LOOP || node->opcode == IR_BREAK ||
+            node->opcode == IR_FUNCTION || (node->opcode == IR_LOAD && node->access.is_volatile))
             need(marker, node);
         if (ir_has(node, IR_NESTS)) {
             find_roots(marker, &node->body, node->opcode == IR_IF ? node : parent);

@@ -93,7 +93,8 @@ static void examine_uses(struct promoter *promoter, const struct ir_node *node,
         struct candidate *candidate = &promoter->candidates[object->id];
         candidate->accesses++;
         bool is_foreign = candidate->declaration < promoter->function;
-        if (is_foreign || i != IR_BASE || !is_plain_access(node) || !add_piece(promoter, object, offset, node))
+        if (is_foreign || i != IR_BASE || !is_plain_access(node) ||
+            !add_piece(promoter, object, offset, node))
             candidate->is_refused = true;
         else if (node->opcode == IR_STORE)
             count_copies(promoter, candidate, candidate->pieces[offset], node, nesting);

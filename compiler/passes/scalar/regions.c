@@ -13,5 +13,6 @@ static void mark(struct ir_node *node, void *state) {
 }
 
 void mark_regions(struct ir_kernel *kernel, struct pass_context *context) {
-    ir_walk(&kernel->body, mark, &(struct marker){find_provenance(kernel), context->distinct_buffers});
+    ir_walk(&kernel->body, mark,
+            &(struct marker){find_provenance(kernel), context->distinct_buffers});
 }

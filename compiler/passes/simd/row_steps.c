@@ -1,9 +1,9 @@
 /* When a chunk holds several rows of a work-group, local ids are lane % length and lane / length,
  * and so every index is varying. Within one pack, though, such an index still goes up in equal
  * steps. This finds the step, so that the access needs neither a gather nor a test for one. */
+#include "compiler/analysis/shapes.h"
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
-#include "compiler/analysis/shapes.h"
 
 enum { LARGEST_STEP = 1 << 15 };
 
@@ -49,5 +49,6 @@ static void note_step(struct ir_node *node, void *state) {
 void find_row_steps(struct ir_kernel *kernel, struct pass_context *context) {
     if (context->geometry->spans_rows)
         ir_walk(&kernel->body, note_step,
-                &(struct stepper){TABLE(kernel, node_count, struct shape), context->target->pack_lanes});
+                &(struct stepper){TABLE(kernel, node_count, struct shape),
+                                  context->target->pack_lanes});
 }

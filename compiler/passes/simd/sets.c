@@ -1,9 +1,9 @@
 #include "compiler/passes/simd/sets.h"
 
-#include "compiler/ir/fold.h"
 #include "compiler/analysis/alignment.h"
-#include "compiler/passes/passes.h"
 #include "compiler/analysis/provenance.h"
+#include "compiler/ir/fold.h"
+#include "compiler/passes/passes.h"
 
 struct interleaver {
     const struct kernel_signature *signature;
@@ -139,7 +139,8 @@ static struct ir_node *rewrite(struct ir_builder *builder, struct ir_node *node,
                                      COMPACT_LIMIT + KERNEL_MAX_GROUP_SIZE));
     if (node->opcode == IR_ADDRESS)
         return move_to_own_start(builder, interleaver, node);
-    if (node->opcode == IR_OFFSET && element_size(interleaver, root_of(&interleaver->provenance, node)))
+    if (node->opcode == IR_OFFSET &&
+        element_size(interleaver, root_of(&interleaver->provenance, node)))
         node->operands[1] =
             ir_immediate(builder, IR_MULTIPLY, node->operands[1], interleaver->plan->width);
     return node;

@@ -36,6 +36,7 @@ static void walk(void *state) {
 
 void mark_wide_values(struct ir_kernel *kernel, struct pass_context *context) {
     struct marker marker = {kernel, false};
-    if (context->geometry->lanes > 1 && !reach_fixed_point(kernel, walk, &marker, &marker.has_changed))
+    if (context->geometry->lanes > 1 &&
+        !reach_fixed_point(kernel, walk, &marker, &marker.has_changed))
         arena_refuse(kernel->arena, "too many variables to follow");
 }
