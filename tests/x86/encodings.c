@@ -43,7 +43,7 @@ static operand new_value(struct virtual_register value) {
 }
 
 static struct argument in_register(int number) {
-    return (struct argument){new_value((struct virtual_register){.number = number % 16}),
+    return (struct argument){new_value((struct virtual_register){.home = IN_REGISTER, number % 16}),
                              .text = arena_format(&arena, "%%%d", number % 16)};
 }
 

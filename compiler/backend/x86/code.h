@@ -40,7 +40,6 @@ enum operation {
 #undef INSTRUCTION
     X_MOVE,    /* result = a, in either class */
     X_DECLARE, /* the result's life starts here */
-    X_LOOP,    /* the immediate is the index of the loop's last instruction */
     X_BARRIER, /* what lives across this is kept in the chunk's frame */
     /* The immediate of these is a label. */
     X_LABEL,
@@ -76,8 +75,7 @@ struct instruction {
     uint8_t operation;
     uint8_t condition; /* of a call: how many arguments it has */
     uint8_t section;   /* code that seldom runs is put after the rest */
-    bool is_wide : 1;
-    bool may_merge : 1; /* of a move: a may be computed in the result's register */
+    bool is_wide;
     float frequency;
     operand result, a, b, c;
     struct address address; /* if b is MEMORY */
@@ -86,16 +84,29 @@ struct instruction {
 
 enum { SECTION_COUNT = 4 };
 
-enum home { IN_REGISTER, ON_STACK, IN_FRAME, IN_POOL };
+enum home { UNDECIDED_HOME, IN_REGISTER, ON_STACK, IN_FRAME, IN_POOL };
+
+enum { READ_OPERANDS = 5 };
+
+static inline operand *read_operand(struct instruction *at, unsigned index) {
+    operand *const operands[READ_OPERANDS] = {&at->a, &at->b, &at->c, &at->address.base,
+                                              &at->address.index};
+    return operands[index];
+}
+
+/* A position is twice an instruction's index to read, and one more to write. Both ends count. */
+struct segment {
+    uint32_t start, end;
+};
 
 struct virtual_register {
     bool is_vector;
-    uint8_t home, number;         /* the number of its real register, if it has one */
-    int32_t offset;               /* in any other home */
-    operand merged_into, partner; /* it would like its partner's register */
-    uint32_t start, end;          /* twice an instruction's index to read, and one more to write */
-    uint32_t use_count;
-    float weight;
+    uint8_t home, number;           /* the number of its real register, if it has one */
+    int32_t offset;                 /* in any other home */
+    operand merged_into, partner;   /* it would like its partner's register */
+    const struct segment *segments; /* where it is live, in order */
+    uint32_t segment_count, use_count;
+    float weight, frequency; /* of all its mentions, and of the most frequent */
 };
 
 /* A function's part of the stack. Calls take their arguments from here, and leave their result. */
@@ -127,6 +138,7 @@ struct function_code {
     size_t count;
     struct virtual_register *registers;
     size_t register_count;
+    uint32_t first_label;
     size_t resumable; /* the index of the instruction that multiplies by the frame's size, or 0 */
 
     /* From allocation. */
@@ -135,9 +147,14 @@ struct function_code {
     uint64_t stack_size, frame_size;
 };
 
+/* liveness.c. The first needs the use counts, and the second sorts the segments that it takes. */
+void find_liveness(struct function_code *code, size_t label_count);
+void set_segments(struct arena *arena, struct virtual_register *value, struct segment *segments,
+                  size_t count);
+
 /* Removes what is not needed, and gives each register a home. Two of each class stay free, for the
  * encoder to reach the values that are in memory. */
-void allocate_registers(struct function_code *code);
+void allocate_registers(struct function_code *code, size_t label_count);
 
 /* The bytes of all a kernel's functions. Its first labels are theirs. */
 struct assembly {

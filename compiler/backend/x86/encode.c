@@ -412,7 +412,6 @@ static void encode(const struct encoder *encoder, const struct instruction *at) 
     switch (at->operation) {
     case X_NOTHING:
     case X_DECLARE:
-    case X_LOOP:
     case X_BARRIER: break;
     case X_MOVE: encode_move(encoder, at); break;
     case X_LABEL: assembly->labels[at->immediate] = (uint32_t)assembly->bytes.length; break;

@@ -107,9 +107,8 @@ static void access_static(struct selector *selector, const struct ir_node *node)
 }
 
 /* After simplify, nothing sets a variable while what was read from it is still needed, except the
- * SETs at the end of a loop. So a GET is the variable's own registers. `since` is the id from which
- * values may be computed in those registers: no way out of the list lies between. */
-static void access_variable(struct selector *selector, const struct ir_node *node, uint32_t since) {
+ * SETs at the end of a loop. So a GET is the variable's own registers. */
+static void access_variable(struct selector *selector, const struct ir_node *node) {
     const struct ir_variable *variable = node->variable;
     struct selected *own = &selector->variables[variable->id];
     bool is_vector = variable->is_wide || ir_is_float(variable->type);
@@ -125,14 +124,8 @@ static void access_variable(struct selector *selector, const struct ir_node *nod
         if (is_copied)
             move(selector, first + i, own->vector + i);
         if (node->opcode == IR_SET)
-            add(selector,
-                (struct instruction){
-                    X_MOVE,
-                    .may_merge = !ir_is_constant(value) && value->opcode != IR_GET &&
-                                 selector->nodes[value->id].list == selector->list &&
-                                 (variable->is_carried || value->id > since),
-                    .result = first + i,
-                    is_vector ? vector_of(selector, value, i) : general_of(selector, value)});
+            move(selector, first + i,
+                 is_vector ? vector_of(selector, value, i) : general_of(selector, value));
     }
     if (node->opcode == IR_GET && is_vector)
         selector->nodes[node->id].vector = first;
@@ -235,11 +228,8 @@ static void select_block_or_loop(struct selector *selector, const struct ir_node
         select_list(selector, &node->body);
     } else {
         uint32_t top = new_label(selector);
-        size_t loop = selector->code.count;
-        mark(selector, X_LOOP, 0);
         mark(selector, X_LABEL, top);
         select_weighted(selector, &node->body, LOOP_WEIGHT);
-        selector->code.instructions[loop].immediate = (int32_t)selector->code.count;
         mark(selector, X_JUMP, top);
     }
     mark(selector, X_LABEL, end);
@@ -299,7 +289,6 @@ static void select_node(struct selector *selector, const struct ir_node *node) {
 }
 
 static void select_list(struct selector *selector, const struct ir_list *list) {
-    uint32_t last_construct = 0;
     for (const struct ir_node *node = list->first; node; node = node->next) {
         selector->list = selector->nodes[node->id].list = list;
         if (!ir_names_variable(node))
@@ -307,8 +296,7 @@ static void select_list(struct selector *selector, const struct ir_list *list) {
         else if (node->variable->is_static)
             access_static(selector, node);
         else
-            access_variable(selector, node, last_construct);
-        last_construct = ir_has(node, IR_NESTS) ? node->id : last_construct;
+            access_variable(selector, node);
     }
 }
 
@@ -334,10 +322,11 @@ static void note_uses(struct ir_node *node, void *state) {
 static void select_function(struct selector *selector, const struct ir_node *function,
                             struct arena *arena) {
     struct function_code *code = &selector->code;
-    *code = (struct function_code){.arena = arena};
+    *code = (struct function_code){.arena = arena,
+                                   .first_label = (uint32_t)selector->assembly->label_count};
     new_registers(selector, false, FIRST_REGISTER);
-    code->registers[STACK_POINTER].number = RSP;
-    code->registers[FRAME_POINTER].number = RBP;
+    code->registers[STACK_POINTER] = (struct virtual_register){.home = IN_REGISTER, RSP};
+    code->registers[FRAME_POINTER] = (struct virtual_register){.home = IN_REGISTER, RBP};
     selector->frequency = 1;
     selector->stopped = 0;
     mark(selector, X_NOTHING, 0); /* so that no life starts at position 0 */
@@ -360,7 +349,7 @@ struct text generate_x86(const struct generation *generation, uint64_t *frame_si
     uint64_t stack_size = 0;
     for (const struct ir_node *function = kernel->body.first; function; function = function->next) {
         select_function(&selector, function, arena_scratch(kernel->scratch));
-        allocate_registers(&selector.code);
+        allocate_registers(&selector.code, assembly.label_count);
         stack_size += selector.code.stack_size - STACK_SPILLS;
         enforce_limit(kernel->arena, LIMIT_STACK_SIZE, stack_size);
         *frame_size = larger_of(*frame_size, selector.code.frame_size);

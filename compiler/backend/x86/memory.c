@@ -39,8 +39,7 @@ static bool is_contiguous(const struct access *access) {
 }
 
 static void give(const struct access *access, unsigned field, unsigned half, operand value) {
-    add(access->selector, (struct instruction){X_MOVE, .may_merge = true,
-                                               .result = access->values[field][half], value});
+    move(access->selector, access->values[field][half], value);
 }
 
 /* Lane by lane */
@@ -127,14 +126,11 @@ static void copy_active_lanes(struct access access, operand bits) {
     if (access.is_store)
         copy_buffers(&access);
     uint32_t top = new_label(selector), end = new_label(selector);
-    size_t loop = selector->code.count;
-    mark(selector, X_LOOP, 0);
     mark(selector, X_LABEL, top);
     general_by(selector, X_CMP, false, bits, 0);
     jump_if(selector, EQUAL, end);
     copy_lane(&access, general(selector, X_TZCNT, false, NONE, bits), 0);
     add(selector, (struct instruction){X_BLSR, .result = bits, NONE, bits});
-    selector->code.instructions[loop].immediate = (int32_t)selector->code.count;
     mark(selector, X_JUMP, top);
     mark(selector, X_LABEL, end);
     if (!access.is_store)

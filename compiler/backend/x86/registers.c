@@ -1,17 +1,17 @@
-/* Register allocation by priority, after Chow and Hennessy (1990). A value lives from its first
- * mention to its last, or to the end of any loop that it is used in but not made in. Those that are
- * used most densely choose first. The rest stay in memory all their lives, which costs little on a
- * processor whose instructions take an operand from there. */
+/* Register allocation by priority, after Chow and Hennessy (1990). The values that are used most
+ * densely choose first. The rest stay in memory all their lives, which costs little on a processor
+ * whose instructions take an operand from there. */
 #include "compiler/backend/x86/code.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     GENERAL_REGISTERS = 0xffff & ~(1 << RAX | 1 << RDX | 1 << RSP),
     VECTOR_REGISTERS = 0x3fff << 16,
     FRAME_HEADER = 8, /* where the chunk resumes */
-    READ_OPERANDS = 5,
+    MOST_MERGED_SEGMENTS = 128,
 };
 
 struct allocator {
@@ -22,19 +22,9 @@ struct allocator {
     uint32_t *barriers; /* likewise */
 };
 
-static void list_reads(struct instruction *instruction, operand *reads[READ_OPERANDS]) {
-    reads[0] = &instruction->a;
-    reads[1] = &instruction->b;
-    reads[2] = &instruction->c;
-    reads[3] = &instruction->address.base;
-    reads[4] = &instruction->address.index;
-}
-
 static void count_uses(struct function_code *code, struct instruction *instruction, int change) {
-    operand *reads[READ_OPERANDS];
-    list_reads(instruction, reads);
     for (unsigned i = 0; i < READ_OPERANDS; i++)
-        code->registers[*reads[i]].use_count += (uint32_t)change;
+        code->registers[*read_operand(instruction, i)].use_count += (uint32_t)change;
 }
 
 /* Selection makes whatever a value's users might want, and leaves the rest to this. */
@@ -50,7 +40,7 @@ static void remove_dead_instructions(struct function_code *code) {
                            : at->result >= FIRST_REGISTER && !code->registers[at->result].use_count;
         if (is_dead) {
             count_uses(code, at, -1);
-            *at = (struct instruction){X_NOTHING};
+            *at = (struct instruction){X_NOTHING, .section = at->section};
         } else if (encoding->shape == SHAPE_COMPARE) {
             needs_flags = false;
         } else {
@@ -59,86 +49,91 @@ static void remove_dead_instructions(struct function_code *code) {
     }
 }
 
-/* Lifetimes */
+/* Merging */
 
-struct loop {
-    uint32_t start, end;
-};
-
-static void mention(struct virtual_register *value, uint32_t position, float frequency,
-                    const struct loop *loops, size_t depth) {
-    value->start = value->start ? value->start : position;
-    for (; depth > 0 && loops[depth - 1].start > value->start; depth--)
-        position = loops[depth - 1].end;
-    value->end = (uint32_t)larger_of(value->end, position);
-    value->weight += frequency;
+static uint32_t start_of(const struct virtual_register *value) {
+    return value->segments[0].start;
 }
 
-static void find_lifetimes(struct allocator *allocator) {
-    struct function_code *code = allocator->code;
-    struct loop *loops = arena_array(code->arena, code->count, sizeof *loops);
-    size_t depth = 0;
-    for (uint32_t i = 0; i < code->count; i++) {
-        struct instruction *at = &code->instructions[i];
-        while (depth > 0 && loops[depth - 1].end < 2 * i)
-            depth--;
-        if (at->operation == X_LOOP)
-            loops[depth++] = (struct loop){2 * i, 2 * (uint32_t)at->immediate + 1};
-        operand *reads[READ_OPERANDS];
-        list_reads(at, reads);
-        for (unsigned j = 0; j < READ_OPERANDS; j++)
-            if (*reads[j] >= FIRST_REGISTER)
-                mention(&code->registers[*reads[j]], 2 * i, at->frequency, loops, depth);
-        if (at->result >= FIRST_REGISTER)
-            mention(&code->registers[at->result], 2 * i + 1,
-                    at->operation == X_DECLARE ? 0 : at->frequency, loops, depth);
-        allocator->calls[i + 1] =
-            allocator->calls[i] + (at->operation == X_CALL ? at->frequency : 0);
-        allocator->barriers[i + 1] = allocator->barriers[i] + (at->operation == X_BARRIER);
+static uint32_t end_of(const struct virtual_register *value) {
+    return value->segments[value->segment_count - 1].end;
+}
+
+static bool is_in_resumable(const struct function_code *code,
+                            const struct virtual_register *value) {
+    return start_of(value) / 2 > code->resumable;
+}
+
+static bool interfere(const struct virtual_register *x, const struct virtual_register *y) {
+    const struct segment *a = x->segments, *b = y->segments;
+    while (a < x->segments + x->segment_count && b < y->segments + y->segment_count) {
+        if (a->end < b->start)
+            a++;
+        else if (b->end < a->start)
+            b++;
+        else
+            return true;
     }
+    return false;
 }
 
 static operand find_merged(const struct function_code *code, operand value) {
-    while (code->registers[value].merged_into)
-        value = code->registers[value].merged_into;
-    return value;
+    operand root = value;
+    while (code->registers[root].merged_into)
+        root = code->registers[root].merged_into;
+    if (root != value)
+        code->registers[value].merged_into = root;
+    return root;
 }
 
-/* A value that ends in a move to a variable can be made there, if the variable is left alone
- * meanwhile. That is what keeps a loop's sums in one register each. */
+/* Before homes are chosen, only values that are as hot as the move merge: a loop's sum should not
+ * need its register outside the loop too. Afterwards, those that share a home in memory do. */
+static void merge(struct function_code *code, const struct instruction *move) {
+    operand result = find_merged(code, move->result);
+    struct virtual_register *to = &code->registers[result],
+                            *from = &code->registers[find_merged(code, move->a)];
+    size_t count = (size_t)to->segment_count + from->segment_count;
+    if (to == from || !to->segments || !from->segments || count > MOST_MERGED_SEGMENTS ||
+        to->home != from->home || to->home == IN_REGISTER ||
+        is_in_resumable(code, to) != is_in_resumable(code, from))
+        return;
+    if ((to->home == UNDECIDED_HOME &&
+         4 * move->frequency < fmaxf(to->frequency, from->frequency)) ||
+        interfere(to, from))
+        return;
+    struct segment both[MOST_MERGED_SEGMENTS];
+    memcpy(mempcpy(both, to->segments, to->segment_count * sizeof *both), from->segments,
+           from->segment_count * sizeof *both);
+    set_segments(code->arena, to, both, count);
+    to->weight += from->weight - 2 * move->frequency;
+    to->frequency = fmaxf(to->frequency, from->frequency);
+    *from = (struct virtual_register){.merged_into = result};
+}
+
 static void merge_moves(struct function_code *code) {
-    uint32_t *last_mention = arena_array(code->arena, code->register_count, sizeof(uint32_t));
-    for (uint32_t i = 0; i < code->count; i++) {
-        struct instruction *at = &code->instructions[i];
-        struct virtual_register *from = &code->registers[at->a], *to = &code->registers[at->result];
-        if (at->may_merge && from->home == IN_REGISTER && from->end == 2 * i &&
-            last_mention[at->result] < from->start) {
-            from->merged_into = at->result;
-            to->start = (uint32_t)smaller_of(to->start, from->start);
-            to->weight += from->weight - 2 * at->frequency;
-        }
-        operand *reads[READ_OPERANDS];
-        list_reads(at, reads);
-        for (unsigned j = 0; j < READ_OPERANDS; j++)
-            last_mention[*reads[j]] = 2 * i;
-        last_mention[at->result] = 2 * i + 1;
-    }
-    for (struct instruction *at = code->instructions; at < code->instructions + code->count; at++) {
-        operand *reads[READ_OPERANDS];
-        list_reads(at, reads);
-        for (unsigned j = 0; j < READ_OPERANDS; j++)
-            *reads[j] = find_merged(code, *reads[j]);
+    struct instruction *end = code->instructions + code->count;
+    for (const struct instruction *at = code->instructions; at < end; at++)
+        if (at->operation == X_MOVE)
+            merge(code, at);
+    for (struct instruction *at = code->instructions; at < end; at++) {
+        for (unsigned i = 0; i < READ_OPERANDS; i++)
+            *read_operand(at, i) = find_merged(code, *read_operand(at, i));
         at->result = find_merged(code, at->result);
-        operand source = at->operation < X_MOVE && x86_encodings[at->operation].shape == SHAPE_FMA
-                             ? at->c
-                             : at->a;
-        if (at->result >= FIRST_REGISTER && source >= FIRST_REGISTER) {
-            code->registers[at->result].partner = source;
-            code->registers[source].partner =
-                code->registers[source].end == code->registers[at->result].start - 1
-                    ? at->result
-                    : code->registers[source].partner;
-        }
+    }
+}
+
+/* Many instructions overwrite an operand, which is then best in the result's register. */
+static void find_partners(const struct function_code *code) {
+    for (const struct instruction *at = code->instructions; at < code->instructions + code->count;
+         at++) {
+        bool is_fma = at->operation < X_MOVE && x86_encodings[at->operation].shape == SHAPE_FMA;
+        operand source = is_fma ? at->c : at->a;
+        struct virtual_register *from = &code->registers[source];
+        if (at->result < FIRST_REGISTER || !from->segments || source == at->result)
+            continue;
+        code->registers[at->result].partner = source;
+        if (end_of(from) / 2 == (size_t)(at - code->instructions))
+            from->partner = at->result;
     }
 }
 
@@ -170,29 +165,31 @@ static register_set prefer(register_set set, register_set better) {
 
 static void choose_home(struct allocator *allocator, struct virtual_register *value) {
     const struct function_code *code = allocator->code;
-    uint32_t first = value->start / 2, last = value->end / 2;
-    value->home = ON_STACK;
-    if (first > code->resumable && allocator->barriers[last] > allocator->barriers[first]) {
-        value->home = IN_FRAME;
-        return;
-    }
+    const struct segment *end = value->segments + value->segment_count;
     register_set vacant = value->is_vector ? VECTOR_REGISTERS : GENERAL_REGISTERS;
-    vacant &=
-        ~(occupied_during(allocator, value->start, value->end) | (code->resumable ? 1U << RBP : 0));
+    float calls = 0;
+    bool meets_barrier = false;
+    vacant &= code->resumable ? ~(1U << RBP) : UINT32_MAX;
+    for (const struct segment *part = value->segments; part < end; part++) {
+        vacant &= ~occupied_during(allocator, part->start, part->end);
+        calls += allocator->calls[part->end / 2] - allocator->calls[part->start / 2];
+        meets_barrier |= allocator->barriers[part->end / 2] > allocator->barriers[part->start / 2];
+    }
     /* Each call saves and restores the registers that it may change. */
-    float calls = allocator->calls[last] - allocator->calls[first];
     vacant = 2 * calls >= value->weight && calls > 0 ? vacant & CALLEE_SAVED : vacant;
     const struct virtual_register *partner = &code->registers[value->partner];
     vacant = prefer(vacant, calls > 0 ? CALLEE_SAVED : UINT32_MAX);
-    if (partner->home == IN_REGISTER && partner->weight < 0)
+    if (partner->home == IN_REGISTER)
         vacant = prefer(vacant, 1U << (partner->number + 16 * partner->is_vector));
     vacant = prefer(vacant, ~(register_set)CALLEE_SAVED);
-    if (!vacant)
+    value->home = meets_barrier && is_in_resumable(code, value) ? IN_FRAME
+                  : vacant                                      ? IN_REGISTER
+                                                                : ON_STACK;
+    if (value->home != IN_REGISTER)
         return;
-    value->home = IN_REGISTER;
     value->number = (uint8_t)(__builtin_ctz(vacant) % 16);
-    value->weight = -1; /* which marks it as settled */
-    occupy(allocator, value->start, value->end, vacant & (0 - vacant));
+    for (const struct segment *part = value->segments; part < end; part++)
+        occupy(allocator, part->start, part->end, vacant & (0 - vacant));
 }
 
 struct candidate {
@@ -214,9 +211,11 @@ static void choose_homes(struct allocator *allocator) {
     size_t count = 0;
     for (operand i = FIRST_REGISTER; i < code->register_count; i++) {
         const struct virtual_register *value = &code->registers[i];
-        if (value->end && !value->merged_into && value->home == IN_REGISTER)
-            candidates[count++] = (struct candidate){
-                value->weight / sqrtf((float)(value->end - value->start + 2)), i};
+        uint32_t length = 2;
+        for (uint32_t j = 0; j < value->segment_count; j++)
+            length += value->segments[j].end - value->segments[j].start;
+        if (value->segments)
+            candidates[count++] = (struct candidate){value->weight / sqrtf((float)length), i};
     }
     qsort(candidates, count, sizeof *candidates, by_density);
     for (size_t i = 0; i < count; i++)
@@ -232,8 +231,8 @@ static void place_in_memory(struct allocator *allocator) {
     for (operand i = FIRST_REGISTER; i < code->register_count; i++) {
         struct virtual_register *value = &code->registers[i];
         if (value->home == ON_STACK || value->home == IN_FRAME) {
-            value->partner = starting[value->start];
-            starting[value->start] = i;
+            value->partner = starting[start_of(value)];
+            starting[start_of(value)] = i;
         }
     }
     for (size_t position = 0; position < allocator->position_count; position++) {
@@ -253,13 +252,13 @@ static void place_in_memory(struct allocator *allocator) {
             value->offset = *earlier ? code->registers[*earlier].offset : (int32_t)(*used - size);
             *earlier = *earlier ? code->registers[*earlier].partner : NONE;
             next = value->partner;
-            value->partner = ending[value->end + 1];
-            ending[value->end + 1] = i;
+            value->partner = ending[end_of(value) + 1];
+            ending[end_of(value) + 1] = i;
         }
     }
 }
 
-void allocate_registers(struct function_code *code) {
+void allocate_registers(struct function_code *code, size_t label_count) {
     struct allocator allocator = {
         .code = code,
         .position_count = 2 * code->count,
@@ -272,9 +271,16 @@ void allocate_registers(struct function_code *code) {
     code->stack_size = STACK_SPILLS;
     code->frame_size = code->resumable ? FRAME_HEADER : 0;
     remove_dead_instructions(code);
-    find_lifetimes(&allocator);
+    for (size_t i = 0; i < code->count; i++) {
+        const struct instruction *at = &code->instructions[i];
+        allocator.calls[i + 1] = allocator.calls[i] + (at->operation == X_CALL ? at->frequency : 0);
+        allocator.barriers[i + 1] = allocator.barriers[i] + (at->operation == X_BARRIER);
+    }
+    find_liveness(code, label_count);
     merge_moves(code);
+    find_partners(code);
     choose_homes(&allocator);
+    merge_moves(code);
     place_in_memory(&allocator);
     code->frame_size = round_up(code->frame_size, 2 * VECTOR_SIZE);
     if (code->resumable)
