@@ -186,7 +186,8 @@ static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
     geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
 }
 
-/* Only the generator is quick enough to try widths. A wider chunk must leave work for all PEs. */
+/* Only the generator is quick enough to try widths. Compiling one holds up a launch, so it could
+ * trip a time limit. A wider chunk must leave work for all PEs. */
 static uint16_t widest_to_try(const struct prepared_kernel *prepared,
                               const struct lane_mapping *mapping,
                               const struct launch_request *request,
@@ -194,8 +195,8 @@ static uint16_t widest_to_try(const struct prepared_kernel *prepared,
     const struct jit_options *options = prepared->options;
     const struct geometry *first = &mapping->geometries[DIALECT_TCC];
     const char *declined = mapping->declined[DIALECT_TCC];
-    if (!options->target->has_generator || options->width || request->instrumentation ||
-        (declined && declined != lanes_are_slower))
+    if (!options->target->has_generator || options->width || options->is_cancellable ||
+        request->instrumentation || (declined && declined != lanes_are_slower))
         return 0;
     uint64_t widest =
         smaller_of(MOST_PACKS * options->target->pack_lanes, most_lanes(&prepared->summary));
