@@ -87,7 +87,7 @@ struct configuration {
 
 /* Width 1 and other widths, both tiers, the native and portable instruction sets, code that can
  * be stopped, and checked mode, which must find no fault. */
-enum { STANDARD_CONFIGURATION_COUNT = 8 };
+enum { STANDARD_CONFIGURATION_COUNT = 9 };
 extern const struct configuration standard_configurations[STANDARD_CONFIGURATION_COUNT];
 
 /* Runs the case in a child process for each configuration, since settings are read only once. The

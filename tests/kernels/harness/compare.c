@@ -13,6 +13,7 @@ enum { SECONDS_BEFORE_GIVING_UP = 120 };
 const struct configuration standard_configurations[STANDARD_CONFIGURATION_COUNT] = {
     {"MANYCL_TIER=tcc MANYCL_COALESCE=off", true},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=auto", false},
+    {"MANYCL_TIER=auto MANYCL_COALESCE=auto", false},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=8", false},
     {"MANYCL_TIER=tcc MANYCL_COALESCE=64 MANYCL_TIMEOUT=1000", false},
     {"MANYCL_TIER=cc MANYCL_COALESCE=auto", false},
