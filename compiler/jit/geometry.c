@@ -152,13 +152,12 @@ static uint64_t row_reach(const struct kernel_summary *summary,
     return smaller_of(launch->global_size[0], larger_of(share, launch->local_size[0]));
 }
 
-/* Cuts a work-group into chunks of at most `width`, with few idle lanes. */
+/* Cuts a work-group into chunks of at most `width`, with few idle lanes. Within a row, accesses are
+ * known to be contiguous, so only rows shorter than `enough` are joined. */
 static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned step,
-                             bool calls_routines, const struct kernel_summary *summary) {
+                             uint32_t enough, const struct kernel_summary *summary) {
     uint32_t row = geometry->local_size[0];
     uint32_t group = row * geometry->local_size[1] * geometry->local_size[2];
-    /* Within a row, accesses are known to be contiguous, which is worth some narrowing. */
-    uint32_t enough = calls_routines ? 4 * LANE_STEP : step;
     geometry->spans_rows =
         group > row && row < smaller_of(width, enough) && !summary->rows_part_at_barriers;
     uint32_t stretch = geometry->spans_rows ? group : row;
@@ -173,7 +172,8 @@ static void choose_width(struct lane_mapping *mapping, enum dialect dialect,
     unsigned step = calls_routines ? LANE_STEP : prepared->options->target->pack_lanes;
     uint32_t width = preferred_width(prepared, calls_routines, &mapping->declined[dialect]);
     if (!geometry->merges_groups)
-        reach = width = fit_to_group(geometry, width, step, calls_routines, &prepared->summary);
+        reach = width = fit_to_group(geometry, width, step, calls_routines ? 4 * step : step,
+                                     &prepared->summary);
     else if (reach < width)
         width = (uint32_t)smaller_of(width, larger_of(power_of_two_within(reach), step));
     if (!mapping->declined[dialect] &&
@@ -284,7 +284,8 @@ bool geometry_at_width(const struct prepared_kernel *prepared, const struct lane
         geometry->has_tail =
             width > first->width ? mapping->has_tail_at_widest : first->has_tail && width > 1;
     else
-        width = fit_to_group(geometry, width, step, false, &prepared->summary);
+        width = fit_to_group(geometry, width, step, width > first->lanes ? width : step,
+                             &prepared->summary);
     geometry->width = width;
     geometry->lanes = width == 1 ? 1 : (uint32_t)round_up(width, step);
     return true;

@@ -14,6 +14,7 @@
 #include "compiler/ir/fold.h"
 #include "compiler/passes/instrument/cancellation.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/simd/row_guard.h"
 
 struct wrapper {
     struct ir_builder builder;
@@ -206,6 +207,12 @@ static struct ir_node *run_merged_groups(struct wrapper *wrapper, struct ir_node
     answer_global_ids(wrapper, 1);
 
     struct counted_loop chunks = open_loop(wrapper, "column", start, end);
+    answer_global_id(wrapper, 0, as_id(wrapper, chunks.index));
+    if (wrapper->geometry->is_compact) {
+        struct ir_node *guard =
+            build_row_guard(&wrapper->builder, &wrapper->body, wrapper->answers);
+        ir_break_if(&wrapper->builder, ir_unary(&wrapper->builder, IR_NOT, guard), chunks.node);
+    }
     struct ir_node *position = as_id(wrapper, apply(wrapper, IR_ADD, chunks.index, wrapper->lane));
     answer_global_id(wrapper, 0, position);
     answer_counter_place(wrapper, local_size[0], apply(wrapper, IR_SUBTRACT, position, start),
