@@ -161,6 +161,8 @@ static uint32_t fit_to_group(struct geometry *geometry, uint32_t width, unsigned
     geometry->spans_rows =
         group > row && row < smaller_of(width, enough) && !summary->rows_part_at_barriers;
     uint32_t stretch = geometry->spans_rows ? group : row;
+    if (width == 1)
+        return 1;
     uint64_t even = round_up(divide_rounding_up(stretch, divide_rounding_up(stretch, width)), step);
     return (uint32_t)smaller_of(smaller_of(even, width), stretch);
 }

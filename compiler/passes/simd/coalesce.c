@@ -317,6 +317,7 @@ void coalesce(struct ir_kernel *kernel, struct pass_context *context) {
     if (coalescer.shapes.is_guess)
         arena_refuse(kernel->arena, "too many variables to follow");
     struct ir_old_body old = ir_begin_rebuild(kernel);
+    coalescer.mask = ir_constant(&coalescer.builder, IR_BOOL, 1);
     coalesce_list(&coalescer, &old.list);
     ir_end_rebuild(kernel, old);
 }
