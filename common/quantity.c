@@ -49,6 +49,8 @@ static const struct unit {
     {QUANTITY_BANDWIDTH, "GB/s", BILLION},
 };
 
+static const char *const flag_words[] = {"no", "yes"};
+
 const char *quantity_description(enum quantity quantity) {
     static const char *const descriptions[] = {
         [QUANTITY_COUNT] = "a whole number",
@@ -57,6 +59,7 @@ const char *quantity_description(enum quantity quantity) {
         [QUANTITY_FREQUENCY] = "a frequency in Hz, kHz, MHz or GHz",
         [QUANTITY_SIZE] = "a size in B, KB, MB or GB",
         [QUANTITY_BANDWIDTH] = "a rate in B/s, kB/s, MB/s or GB/s",
+        [QUANTITY_FLAG] = "yes or no",
     };
     return descriptions[quantity];
 }
@@ -100,6 +103,10 @@ bool decimal_scale(struct decimal number, uint64_t factor, uint64_t *value) {
 }
 
 bool quantity_parse(enum quantity quantity, const char *text, uint64_t *value) {
+    if (quantity == QUANTITY_FLAG) {
+        *value = is_same_word(text, flag_words[1]);
+        return is_same_word(text, flag_words[*value]);
+    }
     struct decimal number;
     const char *name = decimal_read(text + strspn(text, " "), &number);
     if (!name || (quantity == QUANTITY_COUNT && number.numerator % number.denominator != 0))
@@ -125,13 +132,17 @@ static const struct unit *unit_for(enum quantity quantity, uint64_t value) {
 }
 
 struct quantity_text quantity_format(enum quantity quantity, uint64_t value) {
+    struct quantity_text result;
+    if (quantity == QUANTITY_FLAG) {
+        snprintf(result.text, sizeof result.text, "%s", flag_words[value != 0]);
+        return result;
+    }
     const struct unit *unit = unit_for(quantity, value);
     char decimals[8];
     unsigned thousandths = (unsigned)(value % unit->worth * THOUSAND / unit->worth % THOUSAND);
     int length = snprintf(decimals, sizeof decimals, ".%03u", thousandths);
     while (length > 0 && (decimals[length - 1] == '0' || decimals[length - 1] == '.'))
         length--;
-    struct quantity_text result;
     snprintf(result.text, sizeof result.text, "%" PRIu64 "%.*s%s%s", value / unit->worth, length,
              decimals, *unit->name ? " " : "", unit->name);
     return result;

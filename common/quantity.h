@@ -21,6 +21,7 @@ enum quantity {
     QUANTITY_FREQUENCY, /* Hz */
     QUANTITY_SIZE,      /* bytes */
     QUANTITY_BANDWIDTH, /* bytes a second */
+    QUANTITY_FLAG,      /* no or yes */
 };
 
 enum { QUANTITY_TEXT_SIZE = 48 };

@@ -13,14 +13,15 @@
 enum { LARGEST_FILE = 1 << 20 };
 
 /* The files of profiles/, built in so that their names work wherever ManyCL is. */
-extern const char uniform_profile_text[], mixed_profile_text[], accelerator_profile_text[];
+extern const char uniform_profile_text[], mixed_profile_text[], accelerator_profile_text[],
+    epiphany3_profile_text[], riscv32_profile_text[];
 
 static const struct {
     const char *name, *text;
 } shipped[] = {
-    {"uniform", uniform_profile_text},
-    {"mixed", mixed_profile_text},
-    {"accelerator", accelerator_profile_text},
+    {"uniform", uniform_profile_text},         {"mixed", mixed_profile_text},
+    {"accelerator", accelerator_profile_text}, {"epiphany3", epiphany3_profile_text},
+    {"riscv32", riscv32_profile_text},
 };
 
 static bool cannot_read(const char *path, int cause, struct profile_error *error) {

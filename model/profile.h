@@ -39,8 +39,20 @@ struct dma_profile {
     uint64_t channels;  /* 1, or 2 for one in each direction */
 };
 
+/* What a kernel may use. The live device obeys these, and the model does not look at them. */
+struct target_limits {
+    uint64_t address_bits;
+    uint64_t has_doubles, has_longs, has_images;
+    uint64_t constant_memory_size;
+    /* Bytes, where 0 leaves the limit to the host. */
+    uint64_t global_memory_size, largest_allocation;
+    uint64_t private_memory_size; /* for all the work-items that a PE holds at once */
+    uint64_t pe_memory_size;      /* for local and private memory together */
+};
+
 struct profile {
     char name[PROFILE_NAME_SIZE];
+    struct target_limits limits;
     uint64_t local_memory_size, largest_group;
     picoseconds launch_time;
     unsigned class_count;

@@ -14,7 +14,12 @@
 #define ONE_SECOND UINT64_C(1000000000000)
 #define FASTEST_RATE UINT64_C(1000000000000000)
 
-enum { LONGEST_LINE = 200, USUAL_BURST = 64, USUAL_LOCAL_MEMORY = 64 << 10 };
+enum {
+    LONGEST_LINE = 200,
+    USUAL_BURST = 64,
+    USUAL_LOCAL_MEMORY = 64 << 10,
+    USUAL_CONSTANT_MEMORY = 1 << 20
+};
 
 struct setting {
     const char *name;
@@ -24,13 +29,28 @@ struct setting {
     uint64_t least, most;
 };
 
+#define LIMIT(field) offsetof(struct profile, limits.field)
+
 static const struct setting array_settings[] = {
+    {"address_bits", LIMIT(address_bits), QUANTITY_COUNT, OPTIONAL, 32, 64},
+    {"doubles", LIMIT(has_doubles), QUANTITY_FLAG, OPTIONAL, 0, 1},
+    {"longs", LIMIT(has_longs), QUANTITY_FLAG, OPTIONAL, 0, 1},
+    {"images", LIMIT(has_images), QUANTITY_FLAG, OPTIONAL, 0, 1},
+    {"global_memory", LIMIT(global_memory_size), QUANTITY_SIZE, OPTIONAL, 1 << 10,
+     UINT64_C(1) << 40},
+    {"largest_allocation", LIMIT(largest_allocation), QUANTITY_SIZE, OPTIONAL, 1 << 10,
+     UINT64_C(1) << 40},
+    {"constant_memory", LIMIT(constant_memory_size), QUANTITY_SIZE, OPTIONAL, 1 << 10, 1 << 30},
+    {"private_memory", LIMIT(private_memory_size), QUANTITY_SIZE, OPTIONAL, 16, 1 << 30},
+    {"pe_memory", LIMIT(pe_memory_size), QUANTITY_SIZE, OPTIONAL, 1 << 10, 1 << 30},
     {"local_memory", offsetof(struct profile, local_memory_size), QUANTITY_SIZE, OPTIONAL, 1 << 10,
      16 << 20},
     {"work_group_size", offsetof(struct profile, largest_group), QUANTITY_COUNT, OPTIONAL, 1,
      KERNEL_MAX_GROUP_SIZE},
     {"launch", offsetof(struct profile, launch_time), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
 };
+
+#define ADDRESS_BITS (&array_settings[0])
 
 static const struct setting class_settings[] = {
     {"count", offsetof(struct pe_class, count), QUANTITY_COUNT, REQUIRED, 0, MAX_PES},
@@ -205,8 +225,14 @@ static bool refuse_key(struct parser *parser, const char *key) {
 
 static bool read_value(struct parser *parser, const struct setting *setting, const char *text) {
     uint64_t value;
-    if (!quantity_parse(setting->quantity, text, &value) || value < setting->least ||
-        value > setting->most)
+    bool is_read = quantity_parse(setting->quantity, text, &value);
+    if (!is_read && setting->quantity == QUANTITY_FLAG)
+        return fail(parser, parser->line_number, "%s is '%s', but accepts %s", setting->name, text,
+                    quantity_description(setting->quantity));
+    if (setting == ADDRESS_BITS && !(is_read && (value == 32 || value == 64)))
+        return fail(parser, parser->line_number, "%s is '%s', but accepts 32 or 64", setting->name,
+                    text);
+    if (!is_read || value < setting->least || value > setting->most)
         return fail(parser, parser->line_number, "%s is '%s', but accepts %s, from %s to %s",
                     setting->name, text, quantity_description(setting->quantity),
                     quantity_format(setting->quantity, setting->least).text,
@@ -317,6 +343,9 @@ static bool end_profile(struct parser *parser) {
     if (profile_pe_count(&parser->profile) == 0)
         return fail(parser, lines[PE_CLASS] ? lines[PE_CLASS] : last_line,
                     "a profile needs a section [pe NAME] with a count from 1 to %d", MAX_PES);
+    const struct target_limits *limits = &parser->profile.limits;
+    if (!limits->has_longs && (limits->has_doubles || limits->address_bits == 64))
+        return fail(parser, 1, "'longs = no' needs 'doubles = no' and 'address_bits = 32'");
     if (!lines[ARRAY_MEMORY] != !lines[DMA])
         return fail(parser, lines[ARRAY_MEMORY] + lines[DMA],
                     "a profile has both [array_memory] and [dma], or neither");
@@ -359,6 +388,7 @@ bool profile_parse(const char *text, size_t length, const char *origin, struct p
         .origin = origin,
         .error = error,
         .profile = {.name = "unnamed",
+                    .limits = {64, true, true, true, USUAL_CONSTANT_MEMORY},
                     .local_memory_size = USUAL_LOCAL_MEMORY,
                     .largest_group = KERNEL_MAX_GROUP_SIZE,
                     .shared_memory.burst = USUAL_BURST,
@@ -381,7 +411,7 @@ static void format_settings(const struct profile *profile, enum section_index in
         const struct setting *setting = &section->settings[i];
         uint64_t value;
         memcpy(&value, (const char *)profile + place_of(index, class_index, setting), sizeof value);
-        if (value >= setting->least) /* else it is a bandwidth with no limit */
+        if (value >= setting->least) /* else it is a limit that was not set */
             append(text, PROFILE_TEXT_SIZE, "%s = %s\n", setting->name,
                    quantity_format(setting->quantity, value).text);
     }

@@ -35,6 +35,8 @@ static void version_1_stays_readable(void) {
     CHECK(profile.shared_memory.bandwidth == 1600000000 && profile.array_memory.size == 2097152);
     CHECK(profile.dma.setup == 1000000 && profile.dma.bandwidth == 800000000);
     CHECK_EQUAL(profile.dma.channels, 2);
+    const struct target_limits unlimited = {64, true, true, true, 1 << 20, 0, 0, 0, 0};
+    CHECK(memcmp(&profile.limits, &unlimited, sizeof unlimited) == 0);
 }
 
 static void what_is_written_reads_back(void) {
@@ -47,7 +49,10 @@ static void what_is_written_reads_back(void) {
     profiles[4] = parsed_profile("launch = 1234567 ps\n[pe]\ncount = 1\nclock = 333333333 Hz\n");
     profiles[5] = profiles[1];
     profile_resize(&profiles[5], 1);
-    for (unsigned i = 0; i < 6; i++) {
+    profiles[6] = loaded("epiphany3");
+    CHECK(profiles[6].limits.address_bits == 32 && !profiles[6].limits.has_doubles);
+    CHECK(profiles[6].limits.has_longs && profiles[6].limits.pe_memory_size == 32768);
+    for (unsigned i = 0; i < 7; i++) {
         char text[PROFILE_TEXT_SIZE];
         profile_format(&profiles[i], text);
         check_reads_as(text, strlen(text), &profiles[i]);
@@ -87,7 +92,10 @@ static void mistakes_name_the_line_and_what_is_allowed(void) {
         {"version = 2\nnovelty = 1", "line 1: version is '2', but this ManyCL reads only 1"},
         {"version = 1\n\n", "line 2: a profile needs a section [pe NAME]"},
         {"version = 1\ncount = 4", "line 2: unknown setting 'count'; before the first section come "
-                                   "name, local_memory, work_group_size, launch"},
+                                   "name, address_bits, doubles, longs, images, global_memory"},
+        {"version = 1\naddress_bits = 48", "line 2: address_bits is '48', but accepts 32 or 64"},
+        {"version = 1\ndoubles = maybe", "line 2: doubles is 'maybe', but accepts yes or no"},
+        {"version = 1\nlongs = No\n[pe]\ncount = 1\nclock = 1 GHz", "needs 'doubles = no' and"},
         {"version = 1\nname =", "line 2: a name has from 1 to 47"},
         {"version = 1\nwork_group_size = 2048", "a whole number, from 1 to 1024"},
         {"version = 1\nlaunch = 5", "line 2: launch is '5', but accepts a time in ps, ns, us"},

@@ -1,0 +1,41 @@
+# Adapteva's Epiphany-III (E16G301) on the Parallella board: 16 cores with no caches.
+# "Published" figures are from its datasheet and from measurements in coduin/epiphany-bsp.
+# The others are typical of such a core. docs/profiles.md lists every setting.
+version = 1
+name = epiphany3
+
+address_bits = 32         # published, as are the memories
+doubles = no
+longs = yes               # in software
+images = no
+global_memory = 32 MB
+largest_allocation = 16 MB
+constant_memory = 8 KB
+pe_memory = 32 KB         # one budget for local and private memory; on the chip, code needs some too
+local_memory = 32 KB
+work_group_size = 256
+launch = 20 us
+
+[pe core]
+count = 16                # published
+clock = 600 MHz           # published
+integer = 1
+integer_multiply = 4
+integer_divide = 60       # there is no divider
+float = 1
+float_divide = 40
+float_function = 100
+double = 80
+double_divide = 600
+double_function = 3000
+branch = 3
+private_access = 1
+local_access = 1
+atomic = 540
+barrier = 4
+call = 60
+
+[shared_memory]
+latency = 900 ns          # published: 535 to 546 cycles for each direct load
+burst = 4 B
+bandwidth = 175 MB/s      # published: the one link, for all PEs together
