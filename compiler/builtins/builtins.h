@@ -65,7 +65,7 @@ struct builtin_type {
 
 /* What the calling code was compiled with. */
 struct builtin_scope {
-    unsigned language_version; /* 100, 110 or 120 */
+    unsigned language_version; /* 100, 110, 120, 200 or 300 */
     bool in_library;           /* a built-in's own source, which also sees the __ helpers */
     unsigned pointer_size;     /* 4 or 8 */
     bool relaxes_maths;

@@ -41,8 +41,8 @@ bool builtin_matches(const struct builtin *row, const char *name, struct builtin
                      struct builtin_choice *choice) {
     if (!skip_prefix(&name, row->name))
         return false;
-    if (!scope.in_library &&
-        (row->name[0] == '_' || ((row->traits & SINCE_1_2) && scope.language_version < 120)))
+    unsigned since = row->traits & SINCE_2_0 ? 200 : row->traits & SINCE_1_2 ? 120 : 100;
+    if (!scope.in_library && (row->name[0] == '_' || scope.language_version < since))
         return false;
     *choice = (struct builtin_choice){0};
     if (row->traits & NAMES_ELEMENT) {

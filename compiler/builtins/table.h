@@ -45,6 +45,7 @@ enum row_trait {
     BY_COMPONENT = 1 << 17,
     COMPONENTWISE = ANY_WIDTH | BY_COMPONENT,
     SINCE_1_2 = 1 << 18,
+    SINCE_2_0 = 1 << 23,
 
     /* What follows the row's name in a call, in this order. */
     NAMES_ELEMENT = 1 << 19,

@@ -13,10 +13,10 @@
 
 /* The options that still matter after preprocessing. */
 struct language_options {
-    unsigned version; /* 100, 110 or 120 */
+    unsigned version; /* 100, 110, 120, 200 or 300 */
     bool single_precision_constants, has_argument_info, flushes_denormals, is_debugged;
     unsigned pointer_size; /* 4 or 8 */
-    bool relaxes_maths;
+    bool relaxes_maths, needs_uniform_groups;
 };
 
 struct preprocessor_options {

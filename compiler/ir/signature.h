@@ -31,7 +31,7 @@ static inline argument_set argument_bit(size_t index) {
     return UINT64_C(1) << smaller_of(index, 63);
 }
 
-enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY };
+enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY, ACCESS_READ_WRITE };
 
 struct kernel_parameter {
     const char *name;
@@ -51,13 +51,15 @@ struct kernel_signature {
     const struct kernel_parameter *parameters;
     size_t parameter_count;
     size_t argument_block_size;
-    size_t required_group_size[3]; /* zeros without reqd_work_group_size */
-    size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
-    size_t private_size;           /* bytes of one work-item's private arrays and structs */
-    bool has_argument_info;        /* built with -cl-kernel-arg-info */
-    bool flushes_denormals;        /* compiled with -cl-denorms-are-zero */
-    bool is_debugged;              /* compiled with -g */
-    bool prints;                   /* it may call printf */
+    size_t required_group_size[3];  /* zeros without reqd_work_group_size */
+    size_t local_size;              /* bytes of its own local variables, which start at offset 0 */
+    size_t private_size;            /* bytes of one work-item's private arrays and structs */
+    bool has_argument_info;         /* built with -cl-kernel-arg-info, or for a 3.0 device */
+    bool allows_non_uniform_groups; /* all its program is 2.0 or later, and none of it forbids them
+                                     */
+    bool flushes_denormals;         /* compiled with -cl-denorms-are-zero */
+    bool is_debugged;               /* compiled with -g */
+    bool prints;                    /* it may call printf */
 };
 
 #endif

@@ -22,7 +22,8 @@ enum {
     IS_DEBUGGED = 8,
     HAS_32_BIT_POINTERS = 16, /* its macros were expanded for them */
     RELAXES_MATHS = 32,
-    ALL_FLAGS = 63
+    ALLOWS_SMALLER_GROUPS = 64,
+    ALL_FLAGS = 127
 };
 
 /* The CRC-32 of zlib and Ethernet. */
@@ -72,6 +73,7 @@ void program_save(const struct program *program, unsigned char *binary) {
                        (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0) |
                        (unit->options.is_debugged ? IS_DEBUGGED : 0) |
                        (unit->options.relaxes_maths ? RELAXES_MATHS : 0) |
+                       (unit->options.needs_uniform_groups ? 0 : ALLOWS_SMALLER_GROUPS) |
                        (unit->options.pointer_size == 4 ? HAS_32_BIT_POINTERS : 0));
         put_number(&next, unit->saved_size);
         next = mempcpy(next, unit->saved_tokens, unit->saved_size);
@@ -84,15 +86,15 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if (end - *cursor < UNIT_HEADER_SIZE)
         return false;
     uint32_t version = take_number(cursor), flags = take_number(cursor), size = take_number(cursor);
-    if ((version != 100 && version != 110 && version != 120) || flags > ALL_FLAGS ||
-        size > (size_t)(end - *cursor))
+    if ((version != 100 && version != 110 && version != 120 && version != 200 && version != 300) ||
+        flags > ALL_FLAGS || size > (size_t)(end - *cursor))
         return false;
-    *unit =
-        (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
-                             flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED,
-                             flags & HAS_32_BIT_POINTERS ? 4 : 8, flags & RELAXES_MATHS},
-                            *cursor,
-                            size};
+    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
+                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS,
+                                 flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8,
+                                 flags & RELAXES_MATHS, !(flags & ALLOWS_SMALLER_GROUPS)},
+                                *cursor,
+                                size};
     *cursor += size;
     return true;
 }

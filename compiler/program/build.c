@@ -106,7 +106,8 @@ static void make_from_source(struct build *build) {
 }
 
 static void make_by_linking(struct build *build) {
-    bool creates_library = read_options(build, build->options, STAGE_LINK, 0).creates_library;
+    /* No linker option changes the code, so those of every version are accepted. */
+    bool creates_library = read_options(build, build->options, STAGE_LINK, 300).creates_library;
     link_inputs(build, creates_library ? PROGRAM_LIBRARY : PROGRAM_EXECUTABLE);
 }
 

@@ -3,9 +3,12 @@
 
 #include <stddef.h>
 #include <string.h>
+#include <strings.h>
 
 #define SETS(member) offsetof(struct build_options, member)
 #define PERMITS SIZE_MAX
+
+enum { NEEDS_3_0 = 4 }; /* beside an option's stages */
 
 /* Most options permit something that this compiler never does, so they change nothing. */
 static const struct {
@@ -30,12 +33,14 @@ static const struct {
     {"-cl-opt-disable", STAGE_COMPILE, PERMITS},
     {"-cl-strict-aliasing", STAGE_COMPILE, PERMITS},
     {"-g", STAGE_COMPILE | STAGE_LINK, SETS(language.is_debugged)},
+    {"-cl-uniform-work-group-size", STAGE_COMPILE | NEEDS_3_0, SETS(language.needs_uniform_groups)},
+    {"-cl-no-subgroup-ifp", STAGE_COMPILE | STAGE_LINK | NEEDS_3_0, PERMITS},
 };
 
 static const struct {
     const char *name;
     unsigned version;
-} standards[] = {{"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120}};
+} standards[] = {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}};
 
 struct reader {
     struct arena *arena;
@@ -98,21 +103,32 @@ static const char *apply_valued(struct reader *reader, const char *word,
     return NULL;
 }
 
+static const char *apply_standard(struct reader *reader, const char *name,
+                                  struct build_options *options) {
+    for (size_t i = 0; i < COUNT_OF(standards); i++) {
+        if (strcasecmp(name, standards[i].name) == 0 &&
+            (standards[i].version < 200 || options->preprocessor.device_version >= 300)) {
+            options->language.version = standards[i].version;
+            return NULL;
+        }
+    }
+    return arena_format(reader->arena, "'-cl-std=%s' is not a compiler option: the device has %s",
+                        name,
+                        strncasecmp(name, "CLC++", 5) ? "no such version" : "no C++ for OpenCL");
+}
+
 static const char *apply_word(struct reader *reader, const char *word, enum option_stage stage,
                               struct build_options *options) {
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (!(switches[i].stages & stage) || strcmp(word, switches[i].name) != 0)
+        if (!(switches[i].stages & stage) || strcmp(word, switches[i].name) != 0 ||
+            ((switches[i].stages & NEEDS_3_0) && options->preprocessor.device_version < 300))
             continue;
         if (switches[i].flag != PERMITS)
             *(bool *)((char *)options + switches[i].flag) = true;
         return NULL;
     }
-    for (size_t i = 0; i < COUNT_OF(standards) && stage == STAGE_COMPILE; i++) {
-        if (strcmp(word, standards[i].name) != 0)
-            continue;
-        options->language.version = standards[i].version;
-        return NULL;
-    }
+    if (stage == STAGE_COMPILE && skip_prefix(&word, "-cl-std="))
+        return apply_standard(reader, word, options);
     if (stage == STAGE_COMPILE && word[0] == '-' && word[1] &&
         (strchr("DUI", word[1]) || strcmp(word, "-s") == 0))
         return apply_valued(reader, word, &options->preprocessor);
@@ -122,7 +138,8 @@ static const char *apply_word(struct reader *reader, const char *word, enum opti
 
 const char *parse_options(struct arena *arena, const char *text, enum option_stage stage,
                           unsigned device_version, struct build_options *options) {
-    *options = (struct build_options){.language.version = device_version,
+    *options = (struct build_options){.language.version = (unsigned)smaller_of(device_version, 120),
+                                      .language.has_argument_info = device_version >= 300,
                                       .preprocessor.device_version = device_version};
     struct reader reader = {.arena = arena, .next = text ? text : "", .definitions.arena = arena};
     for (const char *word; (word = next_word(&reader));) {
@@ -131,6 +148,7 @@ const char *parse_options(struct arena *arena, const char *text, enum option_sta
             return problem;
     }
     options->language.relaxes_maths |= options->preprocessor.fast_relaxed_math;
+    options->language.needs_uniform_groups |= options->language.version < 200;
     options->preprocessor.definitions = reader.definitions.data;
     if (reader.has_open_quote)
         return "a quote in the options is never closed";

@@ -34,12 +34,15 @@ struct build_request {
     const char *options; /* may be NULL */
     const struct build_header *headers;
     size_t header_count;
-    unsigned device_version; /* 110 or 120 */
+    unsigned device_version; /* 110, 120 or 300 */
     unsigned pointer_size;   /* 4 or 8 */
 };
 
 /* The extensions that change the language, for the device's extension list. */
 extern const char program_language_extensions[];
+
+/* The optional features of OpenCL C 3.0 that we have, by their macros' names, and then NULL. */
+extern const char *const program_language_features[];
 
 /* Source to an executable, and source to an object. */
 struct build_result program_build(const struct build_request *request);

@@ -39,6 +39,40 @@ static void test_strict_device(void) {
     check_refused(program_build(&request), BUILD_FAILED, "only OpenCL C 1.1");
 }
 
+static struct build_result build_for_3_0(const char *source, const char *options) {
+    struct build_request request = request_for(source, options);
+    request.device_version = 300;
+    return program_build(&request);
+}
+
+static void test_later_versions(void) {
+    static const struct {
+        const char *options;
+        int versions; /* the device's plus the language's, and 1 if features have macros */
+        bool allows_non_uniform_groups;
+    } cases[] = {
+        {NULL, 420, false},
+        {"-cl-uniform-work-group-size -cl-no-subgroup-ifp", 420, false},
+        {"-cl-std=CL2.0", 501, true},
+        {"-cl-std=cl3.0", 601, true},
+        {"-cl-uniform-work-group-size -cl-std=CL3.0", 601, false},
+    };
+    static const char source[] =
+        "#if defined __opencl_c_fp64 && !defined __opencl_c_pipes\n#define F 1\n"
+        "#else\n#define F 0\n#endif\n"
+        "constant int v = __OPENCL_VERSION__ + __OPENCL_C_VERSION__ + F; kernel void k(int a) {}";
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct program *program = take_program(build_for_3_0(source, cases[i].options));
+        const struct kernel_signature *kernel = program_kernel(program, 0);
+        CHECK(kernel->has_argument_info);
+        CHECK_EQUAL(kernel->allows_non_uniform_groups, cases[i].allows_non_uniform_groups);
+        CHECK_EQUAL(take_first_constant(program), cases[i].versions);
+    }
+    check_refused(build_for_3_0("", "-cl-std=CLC++2021"), BUILD_BAD_OPTIONS, "no C++ for OpenCL");
+    check_refused(try_build("", "-cl-uniform-work-group-size"), BUILD_BAD_OPTIONS,
+                  "not a compiler");
+}
+
 static void test_refusals(void) {
     static const char *const refusals[][2] = {
         {"-D", "-D needs a value"},           {"-w -I", "-I needs a value"},
@@ -55,6 +89,7 @@ int main(void) {
     test_definitions();
     test_language();
     test_strict_device();
+    test_later_versions();
     test_refusals();
     return 0;
 }

@@ -178,6 +178,11 @@ struct linkage link_executable(struct linker *linker, struct unit *const *units,
     for (size_t i = 0; i < count; i++)
         collect_kernels(linker, &link.units[i], &linkage);
     stop_if_failed(linker->diagnostics);
+    bool needs_uniform_groups = false;
+    for (size_t i = 0; i < count; i++)
+        needs_uniform_groups |= units[i]->options.needs_uniform_groups;
+    for (size_t i = 0; i < linkage.kernel_count; i++)
+        linkage.signatures[i].allows_non_uniform_groups = !needs_uniform_groups;
     linkage.constant_data = build_constant_data(&link);
     linkage.constant_data_size = link.data_size;
     return linkage;

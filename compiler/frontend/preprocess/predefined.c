@@ -11,6 +11,10 @@ const char program_language_extensions[] =
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_manycl_pe_reservation";
 
+const char *const program_language_features[] = {
+    "__opencl_c_3d_image_writes", "__opencl_c_fp64", "__opencl_c_images", "__opencl_c_int64", NULL,
+};
+
 static const struct {
     const char *name;
     size_t length;
@@ -154,6 +158,9 @@ static const char *find_configured(const struct preprocessor *preprocessor, cons
         return options->fast_relaxed_math ? " 1" : NULL;
     if (!strcmp(name, "__FINITE_MATH_ONLY__"))
         return options->fast_relaxed_math || options->finite_math_only ? " 1" : " 0";
+    for (const char *const *feature = program_language_features; *feature; feature++)
+        if (language->version >= 200 && !strcmp(name, *feature))
+            return " 1";
     if (!strncmp(name, "cl_", 3))
         return is_supported_extension(name) ? " 1" : NULL;
     return find_type_macro(arena, name, language->pointer_size);
