@@ -58,6 +58,17 @@ enum ir_access_operand {
     IR_MAX_OPERANDS
 };
 
+/* The operands of a COPY. Its access gives an element's size, and the space of the destination,
+ * which is global or local. The source is in the other. As lowered, its event may be 0 for a new
+ * one, and is also its result. */
+enum ir_copy_operand {
+    IR_COPY_DESTINATION,
+    IR_COPY_SOURCE,
+    IR_COPY_COUNT,  /* of elements, an I64 */
+    IR_COPY_STRIDE, /* elements from one to the next in global memory, an I64 */
+    IR_COPY_EVENT,  /* an I64 */
+};
+
 struct ir_opcode_info {
     const char *name;
     unsigned operand_count, traits;
@@ -167,6 +178,8 @@ struct ir_access {
     uint8_t alignment; /* that the source promises for the address of part 0 */
     bool is_padded;    /* a vector of three that takes the room of four */
     bool is_raw;       /* a word of a copy, which may hold padding */
+
+    bool is_async; /* for instrumentation: an asynchronous copy makes it, and not the kernel */
 };
 
 struct check_pixels;
@@ -221,7 +234,7 @@ struct ir_kernel {
     const struct kernel_signature *signature;
     struct ir_list body;
     struct ir_node_block *blocks, *spare_blocks; /* the memory of nodes */
-    bool flushes_denormals;
+    bool flushes_denormals, has_copy_marks;
     uint64_t constant_data_size;
     uint32_t node_count, variable_count, object_count;
     uint32_t function_count; /* above every function's number; the entry's is 0 */

@@ -18,8 +18,8 @@ static void print_operand(struct text *output, const struct ir_node *operand) {
 
 static void print_access(struct text *output, const struct ir_node *node) {
     const struct ir_access *access = &node->access;
-    text_format(output, " %s%s size=%u", access->is_volatile ? "volatile " : "",
-                address_space_name(access->space), access->size);
+    text_format(output, " %s%s%s size=%u", access->is_volatile ? "volatile " : "",
+                access->is_async ? "async " : "", address_space_name(access->space), access->size);
     if (node->opcode == IR_ATOMIC)
         text_format(output, " kind=%u", access->atomic);
     if (access->per_lane)
@@ -35,7 +35,7 @@ static void print_detail(struct text *output, const struct ir_node *node) {
         "counter_place", "global_id",   "local_id",      "group_id",   "global_size",
         "local_size",    "group_count", "global_offset", "dimensions", "pe_id",
         "first_group",   "end_group",   "chunk"};
-    if (ir_has(node, IR_ACCESSES)) {
+    if (ir_has(node, IR_ACCESSES) || node->opcode == IR_COPY) {
         print_access(output, node);
     } else if (node->opcode == IR_QUERY) {
         text_format(output, " %s[%u]", queries[node->query.kind], node->query.dimension);

@@ -13,6 +13,7 @@ static const struct pass {
     const char *name;
     void (*run)(struct ir_kernel *kernel, struct pass_context *context);
 } passes[] = {
+    {FIRST, 0, "copy marks", settle_copy_marks},
     {FIRST, IF_SWEPT, "sets", interleave_sets},
     {FIRST, INSTRUMENT_CHECKS, "checks", add_checks},
     {FIRST, 0, "flatten", flatten_blocks},
@@ -25,6 +26,7 @@ static const struct pass {
     {EACH_ROUND, IF_OPTIMISED, "promote", promote_private_objects},
 
     {PREPARING, INSTRUMENT_COUNTS, "counters", add_counters},
+    {PREPARING, 0, "no copy marks", drop_copy_marks},
     {PREPARING, IF_IMAGES, "images", expand_images},
     {PREPARING, IF_IMAGES, "promote", promote_private_objects},
     {PREPARING, 0, "functions", expand_functions},

@@ -79,12 +79,14 @@ event_t async_work_group_strided_copy(space gentype *target, const otherspace ge
                                       size_t count, size_t stride, event_t event) {
     space paddedtype *to = (space paddedtype *)target;
     const otherspace paddedtype *from = (const otherspace paddedtype *)source;
+    event_t started = __start_copy(target, source, count, stride, event);
     for (uint first = 0; first < (uint)count; first += __group_size()) {
         uint i = first + __place_in_group();
         if (i < (uint)count)
             to[IS_LOCAL ? i : i * stride] = from[IS_LOCAL ? i * stride : i];
     }
-    return event;
+    __end_copy();
+    return started;
 }
 
 event_t async_work_group_copy(space gentype *target, const otherspace gentype *source, size_t count,
@@ -93,5 +95,6 @@ event_t async_work_group_copy(space gentype *target, const otherspace gentype *s
 }
 
 void wait_group_events(int count, const event_t *events) {
+    __wait(count, events);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
