@@ -22,7 +22,7 @@ include(cmake/Conventions.cmake)
 include(GNUInstallDirs)
 
 # In dependency order: a folder uses only those before it.
-foreach(folder include common scheduler model checker coreemu/threads compiler runtime tools)
+foreach(folder include common scheduler model checker coreemu compiler runtime tools)
   add_subdirectory(${folder})
 endforeach()
 

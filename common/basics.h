@@ -11,6 +11,8 @@
 #define PRINTF_LIKE(format_index, first_argument)                                                  \
     __attribute__((format(printf, format_index, first_argument)))
 
+enum { PROBLEM_SIZE = 200 }; /* of a message that says why something failed */
+
 static inline uint64_t smaller_of(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }

@@ -110,12 +110,6 @@ struct array_driver {
 
     /* Only while a launch is under way, and not again before it has rung. */
     void (*set_alarm)(struct array_alarm *alarm);
-
-    /* How the host waits for the array. `spin` is true if `word` soon stops holding `value`, and
-     * `sleep` may return early. After changing a word that is slept on, call `wake`. */
-    bool (*spin)(atomic_int *word, int value);
-    void (*sleep)(atomic_int *word, int value);
-    void (*wake)(atomic_int *word);
 };
 
 /* The emulator: a POSIX thread for each PE that is at work. */

@@ -2,8 +2,8 @@
 #ifndef MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 #define MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 
+#include "common/process.h"
 #include "compiler/backend/emit.h"
-#include "compiler/backend/process.h"
 #include "compiler/ir/limits.h"
 
 struct machine_code {

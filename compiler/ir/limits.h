@@ -18,8 +18,6 @@ extern const struct limit_info {
     const char *what;
 } limits[LIMIT_COUNT];
 
-enum { PROBLEM_SIZE = 200 }; /* of a message about a limit, or another failure */
-
 /* Takes a limit's value and what it counts. */
 #define OVER_LIMIT_FORMAT "over the limit of %" PRIu64 " %s"
 

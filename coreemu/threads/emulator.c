@@ -501,7 +501,4 @@ const struct array_driver emulated_array = {
     .recall = recall_pe,
     .useful_width = cores_count,
     .set_alarm = set_alarm,
-    .spin = cores_spin_as_host,
-    .sleep = cores_sleep_as_host,
-    .wake = cores_wake_host,
 };

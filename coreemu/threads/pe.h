@@ -8,7 +8,7 @@
 
 #include "common/thread.h"
 #include "coreemu/driver.h"
-#include "coreemu/threads/cores.h"
+#include "coreemu/host/cores.h"
 
 #include <stdalign.h>
 

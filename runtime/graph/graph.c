@@ -6,6 +6,7 @@
 #include "runtime/graph/graph.h"
 
 #include "common/fork.h"
+#include "coreemu/host/cores.h"
 
 /* How many small host commands, such as copies, a thread performs as it unlocks the graph, before
  * it leaves the rest to a worker. */
@@ -59,7 +60,7 @@ static void set_status(cl_event event, cl_int status) {
     } else {
         atomic_store(&event->status, status);
         if (atomic_load(&event->has_sleeper))
-            array_driver->wake(&event->status);
+            cores_wake_host(&event->status);
     }
     struct link due = EMPTY_LIST(due);
     collect_callbacks(event, status, &due);
@@ -356,11 +357,11 @@ void graph_add_all(size_t count, const struct addition *additions) {
 static cl_int await_end(cl_event event) {
     cl_int status;
     while ((status = atomic_load(&event->status)) > CL_COMPLETE) {
-        if (array_driver->spin(&event->status, status))
+        if (cores_spin_as_host(&event->status, status))
             continue;
         atomic_store(&event->has_sleeper, true);
         do
-            array_driver->sleep(&event->status, status);
+            cores_sleep_as_host(&event->status, status);
         while ((status = atomic_load(&event->status)) > CL_COMPLETE);
     }
     return status;

@@ -1,6 +1,6 @@
 #include "runtime/objects/box.h"
 
-#include "runtime/objects/device.h"
+#include "coreemu/host/cores.h"
 #include "runtime/objects/workers.h"
 
 #include <string.h>
@@ -101,8 +101,8 @@ static void move(struct movement *movement, size_t unit) {
     if (is_packed(movement->target, movement->extent) &&
         is_packed(movement->source, movement->extent))
         movement->extent = line_extent(total);
-    unsigned helpers = (unsigned)smaller_of(extent_cost(movement->extent) / SIZE_PER_HELPER,
-                                            array_driver->useful_width() - 1);
+    unsigned helpers =
+        (unsigned)smaller_of(extent_cost(movement->extent) / SIZE_PER_HELPER, cores_count() - 1);
     size_t piece_count = helpers ? (helpers + 1) * PIECES_PER_THREAD : 1;
     movement->piece_size = round_up(divide_rounding_up(total, piece_count), unit);
     workers_share(move_pieces, movement, helpers);

@@ -1,7 +1,8 @@
 #include "runtime/objects/workers.h"
 
 #include "common/fork.h"
-#include "runtime/objects/device.h"
+#include "coreemu/host/cores.h"
+#include "runtime/call.h"
 
 enum { MOST_HELPERS = 7 };
 
@@ -56,8 +57,7 @@ static void post(struct pool *pool, struct task *task) {
 
 bool workers_post_transfer(struct task *task) {
     lock_acquire(&lock);
-    bool has_thread =
-        ensure_thread(&transfers, smaller_of(array_driver->useful_width(), MOST_HELPERS + 1));
+    bool has_thread = ensure_thread(&transfers, smaller_of(cores_count(), MOST_HELPERS + 1));
     if (has_thread)
         post(&transfers, task);
     lock_release(&lock);

@@ -5,6 +5,7 @@
 
 #include "common/hash.h"
 #include "common/log.h"
+#include "coreemu/host/cores.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,7 @@ static bool estimate_sweep(const struct sweep *sweep, cl_device_id device,
                    *groups = sweep->one_set.whole.group_count;
     double items = (double)(size[0] * size[1] * size[2]), sets = sweep->set_count;
     uint64_t batches = divide_rounding_up(sweep->set_count, sweep->batch_size);
-    uint64_t cores = smaller_of(array_driver->useful_width(), device->pe_count);
+    uint64_t cores = smaller_of(cores_count(), device->pe_count);
     uint64_t group_count = groups[0] * groups[1] * groups[2];
 
     costs->data_parallel = sets * (launch_cost + items * cost_across_items(sweep, work) /

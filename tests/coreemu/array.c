@@ -1,6 +1,6 @@
 /* The emulated array, through its driver table, with kernels written in C. */
 #include "coreemu/driver.h"
-#include "coreemu/threads/topology.h"
+#include "coreemu/host/topology.h"
 #include "tests/check.h"
 
 #include <fenv.h>

@@ -1,6 +1,6 @@
 /* `test_failures SCENARIO [STRIDE]`: when memory or threads run out, a call returns an error, and
  * the platform goes on to give right results. */
-#include "coreemu/threads/topology.h"
+#include "coreemu/host/topology.h"
 #include "tests/failures/in_turn.h"
 #include "tests/failures/injection.h"
 

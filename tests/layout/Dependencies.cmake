@@ -7,8 +7,8 @@ cmake_minimum_required(VERSION 3.18)
 set(base "abi common")
 set(front "compiler/ir compiler/builtins compiler/frontend")
 set(back "compiler/ir compiler/target compiler/analysis compiler/passes")
-set(core "${base} CL scheduler model coreemu compiler/program/program.h compiler/jit \
-          compiler/estimate compiler/passes/instrumentation.h compiler/backend/machine_code.h")
+set(core "${base} CL scheduler model coreemu coreemu/host compiler/program/program.h \
+          compiler/jit compiler/estimate compiler/passes/instrumentation.h compiler/backend/machine_code.h")
 set(commands "runtime runtime/objects runtime/graph runtime/commands")
 set(rows
     "CL"
@@ -18,8 +18,9 @@ set(rows
     "scheduler          common"
     "model              ${base} scheduler"
     "checker            ${base}"
+    "coreemu/host       ${base}"
     "coreemu            ${base}"
-    "coreemu/threads    ${base} coreemu"
+    "coreemu/threads    ${base} coreemu coreemu/host"
     "compiler/ir        ${base}"
     "compiler/builtins  ${base} compiler/ir"
     "compiler/frontend  ${base} compiler/ir compiler/builtins"

@@ -1,7 +1,7 @@
-#include "coreemu/threads/cores.h"
+#include "coreemu/host/cores.h"
 
 #include "common/cgroup.h"
-#include "coreemu/threads/topology.h"
+#include "coreemu/host/topology.h"
 
 #include <sched.h>
 #include <stdalign.h>

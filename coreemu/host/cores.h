@@ -2,8 +2,8 @@
  *
  * Threads are not bound to cores, so the system can still move them away from other processes.
  * A thread that finds itself sharing a core while another is empty moves itself once. */
-#ifndef MANYCL_COREEMU_THREADS_CORES_H
-#define MANYCL_COREEMU_THREADS_CORES_H
+#ifndef MANYCL_COREEMU_HOST_CORES_H
+#define MANYCL_COREEMU_HOST_CORES_H
 
 #include "common/thread.h"
 

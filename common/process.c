@@ -1,19 +1,19 @@
 /* A child that calls exec always sends SIGCHLD and shows up in wait(), which belong to the host.
  * So the program is the child of a go-between that does neither: it is cloned with no exit signal,
  * and shares our memory, so that nothing is copied. If the host exits first, both end by
- * themselves, and hold none of its pipes open meanwhile. */
-#include "compiler/backend/process.h"
+ * themselves or are killed, and hold none of its pipes open meanwhile. */
+#include "common/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -24,14 +24,13 @@
  * with shared memory corrupts their state in the parent. */
 int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...);
 
-enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024 };
+enum { STACK_SIZE = 256 << 10, DESCRIPTORS_TO_TRY = 1024, MOST_ARGUMENTS = 64 };
 
 struct command {
-    char *const *arguments;
-    const int *descriptors;
-    uint64_t seconds;
-    struct receiver receiver;
-    posix_spawnattr_t attributes;
+    const struct program_run *run;
+    char *arguments[MOST_ARGUMENTS];
+    char *stack; /* the go-between has its upper half */
+    pid_t parent;
 };
 
 bool find_program(const char *search_path, const char *name, char *path, size_t size) {
@@ -62,11 +61,21 @@ static bool arrange_descriptors(const int *descriptors) {
     return true;
 }
 
-/* Its signal handlers are its own copy. With SIGCHLD ignored there would be no status. */
-static bool expect_children(void) {
+/* Its signal handlers are its own copy. None may run in our memory, and with SIGCHLD ignored there
+ * would be no status. */
+static void reset_signals(void) {
     /* In the kernel's layout too, all zeros is the default action. */
     static const struct sigaction as_default;
-    return syscall(SYS_rt_sigaction, SIGCHLD, &as_default, NULL, _NSIG / CHAR_BIT) == 0;
+    for (int signal = 1; signal < _NSIG; signal++)
+        syscall(SYS_rt_sigaction, signal, &as_default, NULL, _NSIG / CHAR_BIT);
+}
+
+/* False if the parent has ended already. */
+static bool tie_to_parent(struct command *command) {
+    bool is_tied = syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 &&
+                   syscall(SYS_getppid) == command->parent && syscall(SYS_setpgid, 0, 0) == 0;
+    command->parent = (pid_t)syscall(SYS_getpid);
+    return is_tied;
 }
 
 /* Its limits are its own copy too, and the program inherits them. It fails if the host's hard limit
@@ -85,55 +94,61 @@ static void show_result(struct receiver receiver) {
     munmap(data, size);
 }
 
+static int become_program(void *argument) {
+    static const sigset_t none;
+    struct command *command = argument;
+    if (command->run->is_tied && !tie_to_parent(command))
+        return 1;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, _NSIG / CHAR_BIT);
+    return (int)syscall(SYS_execve, command->run->path, command->arguments, environ);
+}
+
 static int go_between(void *argument) {
-    const struct command *command = argument;
-    pid_t child;
+    struct command *command = argument;
+    const struct program_run *run = command->run;
     int status;
-    limit_time(command->seconds);
-    if (!arrange_descriptors(command->descriptors) || !expect_children() ||
-        posix_spawn(&child, command->arguments[0], NULL, &command->attributes, command->arguments,
-                    environ) != 0)
+    if (run->seconds)
+        limit_time(run->seconds);
+    reset_signals();
+    if ((run->is_tied && !tie_to_parent(command)) || !arrange_descriptors(run->descriptors))
         return 1;
-    if (syscall(SYS_wait4, child, &status, 0, NULL) != child || status != 0)
+    pid_t child = __clone(become_program, command->stack + STACK_SIZE / 2,
+                          CLONE_VM | CLONE_VFORK | SIGCHLD, command);
+    if (child < 0 || syscall(SYS_wait4, child, &status, 0, NULL) != child || status != 0)
         return 1;
-    if (command->receiver.take)
-        show_result(command->receiver);
+    if (run->receiver.take)
+        show_result(run->receiver);
     return 0;
 }
 
-static bool spawn_and_wait(struct command *command, char *stack) {
+static bool spawn_and_wait(struct command *command, _Atomic(pid_t) *id) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, command);
-    /* Emulators allow only the usual exit signal. */
-    if (child < 0 && errno == EINVAL)
-        child = __clone(go_between, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, command);
+    char *top = command->stack + STACK_SIZE;
+    pid_t child =
+        __clone(go_between, top, CLONE_VM | CLONE_VFORK | CLONE_PARENT_SETTID, command, id);
+    /* Emulators allow only a plain vfork, with the usual exit signal. */
+    if (child < 0 && errno == EINVAL && !command->run->is_tied)
+        child = __clone(go_between, top, CLONE_VM | CLONE_VFORK | SIGCHLD, command);
+    *id = 0;
     int status = 1;
     bool has_ended = child > 0 && waitpid(child, &status, __WALL) == child;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return has_ended && status == 0;
 }
 
-bool run_program(char *const *arguments, const int descriptors[PROCESS_DESCRIPTORS],
-                 uint64_t seconds, struct receiver receiver) {
-    struct command command = {.arguments = arguments,
-                              .descriptors = descriptors,
-                              .seconds = seconds,
-                              .receiver = receiver};
-    if (posix_spawnattr_init(&command.attributes) != 0)
-        return false;
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_setsigmask(&command.attributes, &none);
-    posix_spawnattr_setsigdefault(&command.attributes, &all);
-    posix_spawnattr_setflags(&command.attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    bool has_succeeded = stack != MAP_FAILED && spawn_and_wait(&command, stack);
-    if (stack != MAP_FAILED)
-        munmap(stack, STACK_SIZE);
-    posix_spawnattr_destroy(&command.attributes);
+bool run_program(struct program_run *run) {
+    struct command command = {run, {(char *)run->path}, .parent = getpid()};
+    char *words = strdup(run->arguments), *rest = NULL;
+    for (size_t i = 1; words && i < MOST_ARGUMENTS - 1; i++)
+        command.arguments[i] = strtok_r(i == 1 ? words : NULL, " ", &rest);
+    command.stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    bool has_succeeded =
+        words && command.stack != MAP_FAILED && spawn_and_wait(&command, &run->go_between);
+    if (command.stack != MAP_FAILED)
+        munmap(command.stack, STACK_SIZE);
+    free(words);
     return has_succeeded;
 }

@@ -1,6 +1,6 @@
 /* The host's topology, from hwloc. */
-#ifndef MANYCL_COREEMU_THREADS_TOPOLOGY_H
-#define MANYCL_COREEMU_THREADS_TOPOLOGY_H
+#ifndef MANYCL_COREEMU_HOST_TOPOLOGY_H
+#define MANYCL_COREEMU_HOST_TOPOLOGY_H
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-#include "coreemu/threads/topology.h"
+#include "coreemu/host/topology.h"
 
 #include <hwloc.h>
 #include <setjmp.h>
