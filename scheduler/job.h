@@ -14,6 +14,7 @@ struct job {
     /* Its work-groups may wait for each other. It starts like an elastic job, on as few as one PE,
      * but then counts as reserved, and is the first to get free PEs until it has `pe_count`. */
     bool is_gang;
+    const struct pe_set *preferred; /* allowed PEs that it takes first, or NULL: see holds.h */
 
     /* The scheduler's own. */
     bool is_waiting, has_started, is_in_backlog;

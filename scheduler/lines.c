@@ -76,7 +76,9 @@ static void place(struct lines *lines, struct job *job) {
 
 void lines_add(struct lines *lines, struct job *job) {
     job->ticket = lines->next_ticket++;
-    pe_set_list_common(job->allowed, job->allowed, 1, &job->lowest_allowed);
+    /* This keeps a job with held PEs out of the backlogs of the shared ones. */
+    pe_set_list_common(job->allowed, job->preferred ? job->preferred : job->allowed, 1,
+                       &job->lowest_allowed);
     list_insert(&lines->jobs, &job->waiting);
     place(lines, job);
 }

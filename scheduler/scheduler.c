@@ -1,7 +1,7 @@
 /* Lines are served oldest head first. Only the front of each line is looked at, so a decision costs
  * the same however many jobs wait.
  *
- * A PE is free, held by a reservation, or lent to an elastic job. Lent PEs can be recalled. */
+ * A PE is free, taken by a reservation, or lent to an elastic job. Lent PEs can be recalled. */
 #include "scheduler/scheduler.h"
 
 #include "scheduler/lines.h"
@@ -277,10 +277,22 @@ static void count_passes(struct scheduler *scheduler, const struct job *job, uns
     }
 }
 
+static unsigned choose(struct scheduler *scheduler, const struct job *job,
+                       const struct pe_set *candidates, unsigned limit) {
+    if (!job->preferred)
+        return pe_set_list_common(candidates, &scheduler->free, limit, scheduler->chosen);
+    struct pe_set first, others;
+    pe_set_difference(&others, candidates, job->preferred);
+    pe_set_difference(&first, candidates, &others);
+    unsigned count = pe_set_list_common(&first, &scheduler->free, limit, scheduler->chosen);
+    return count +
+           pe_set_list_common(&others, &scheduler->free, limit - count, scheduler->chosen + count);
+}
+
 /* Gives the job up to `limit` of the free PEs among `candidates`, if there are any. */
 static bool grant(struct scheduler *scheduler, struct job *job, const struct pe_set *candidates,
                   unsigned limit, struct decision *decision) {
-    unsigned count = pe_set_list_common(candidates, &scheduler->free, limit, scheduler->chosen);
+    unsigned count = choose(scheduler, job, candidates, limit);
     if (count == 0)
         return false;
     if (job->is_waiting) {

@@ -1,4 +1,4 @@
-foreach(name rules random_workloads)
+foreach(name rules holds random_workloads)
   add_executable(test_scheduler_${name} ${name}.c)
   target_link_libraries(test_scheduler_${name} PRIVATE manycl_scheduler)
   add_test(NAME scheduler/${name} COMMAND test_scheduler_${name})
