@@ -47,6 +47,7 @@ static const struct unit {
     {QUANTITY_BANDWIDTH, "kB/s", THOUSAND},
     {QUANTITY_BANDWIDTH, "MB/s", MILLION},
     {QUANTITY_BANDWIDTH, "GB/s", BILLION},
+    {QUANTITY_PERCENT, "%", 10},
 };
 
 static const char *const flag_words[] = {"no", "yes"};
@@ -60,6 +61,7 @@ const char *quantity_description(enum quantity quantity) {
         [QUANTITY_SIZE] = "a size in B, KB, MB or GB",
         [QUANTITY_BANDWIDTH] = "a rate in B/s, kB/s, MB/s or GB/s",
         [QUANTITY_FLAG] = "yes or no",
+        [QUANTITY_PERCENT] = "a percentage",
     };
     return descriptions[quantity];
 }

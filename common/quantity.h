@@ -22,6 +22,7 @@ enum quantity {
     QUANTITY_SIZE,      /* bytes */
     QUANTITY_BANDWIDTH, /* bytes a second */
     QUANTITY_FLAG,      /* no or yes */
+    QUANTITY_PERCENT,   /* thousandths */
 };
 
 enum { QUANTITY_TEXT_SIZE = 48 };
