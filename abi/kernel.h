@@ -1,7 +1,8 @@
 /* The kernel entry ABI: all that compiled code, the runtime and the PE array agree on.
  *
  * It uses no thread-local state and passes no vector by value, so that libtcc, the system
- * compiler and a kernel written by hand in C can all implement it. */
+ * compiler and a kernel written by hand in C can all implement it. The structs have the host's
+ * layout on every device: one with 32-bit pointers reads the low half of each (common/window.h). */
 #ifndef MANYCL_ABI_KERNEL_H
 #define MANYCL_ABI_KERNEL_H
 
@@ -42,7 +43,11 @@ struct kernel_launch {
     void *print_state;
     kernel_check_function *check;
     void *check_state;
+    const char *window; /* NULL unless the device has 32-bit pointers */
 };
+
+/* What code has this library do for it, such as printf. */
+typedef void kernel_host_function(const struct kernel_launch *launch, void *request);
 
 /* What belongs to one PE. */
 struct pe_context {
@@ -60,6 +65,7 @@ typedef void kernel_entry(const struct kernel_launch *launch, struct pe_context 
 struct kernel_code {
     kernel_entry *entry;
     size_t scratch_size; /* bytes that `entry` needs at pe_context.scratch, in any state */
+    void *loaded; /* the driver's, in place of `entry`, if PEs have their own instruction set */
 };
 
 /* Images have the same layout whatever their type. The layers of an array are slices. */

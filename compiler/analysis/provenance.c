@@ -73,6 +73,8 @@ static void walk(void *finder) {
 struct provenance find_provenance(const struct ir_kernel *kernel) {
     struct finder finder = {kernel, .provenance = {TABLE(kernel, node_count, struct pointees),
                                                    TABLE(kernel, variable_count, struct pointees)}};
+    /* Any uint that is loaded may be an address. */
+    finder.escaped = kernel->signature->has_32_bit_pointers ? UINT64_MAX : 0;
     if (!reach_fixed_point(kernel, walk, &finder, &finder.has_changed)) {
         for (uint32_t id = 0; id < kernel->variable_count; id++)
             finder.provenance.of_variable[id] =

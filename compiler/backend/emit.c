@@ -223,6 +223,13 @@ static void emit_function(struct emitter *emitter, const struct ir_node *functio
     emit_line(emitter, "}");
 }
 
+/* On PEs of another instruction set, only host functions are imports. */
+static void print_host_calls(const struct emitter *emitter, struct text *output) {
+    for (size_t i = 0; i < emitter->import_count; i++)
+        text_format(output, "#define %s(launch, request) call_host(%zu, request)\n",
+                    emitter->imports[i].name, i);
+}
+
 static void print_imports(const struct emitter *emitter, struct text *output) {
     if (emitter->dialect == DIALECT_CC)
         text_format(output, "void (*" IMPORTS_NAME "[%zu])(void);\n", emitter->import_count + 1);
@@ -300,9 +307,11 @@ struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect
     struct text output = {.arena = arena};
     if (emitter.bulky_accesses > MOST_INLINED_ACCESSES)
         text_add(&output, "#define PACK_SHARE_BULKY_CODE\n");
+    if (target->toolchain)
+        text_format(&output, "#define PACK_PORTABLE\n%s", target->toolchain->support);
     text_add(&output, dialect == DIALECT_TCC ? plain_types : lane_definitions);
     text_append(&output, emitter.definitions.data, emitter.definitions.length);
-    print_imports(&emitter, &output);
+    (target->toolchain ? print_host_calls : print_imports)(&emitter, &output);
     text_format(&output,
                 "#define FIND_MEMORY char *arguments = *(char **)(launch + %zu), "
                 "*scratch = *(char **)(pe + %zu), "

@@ -10,8 +10,15 @@ enum dialect {
     DIALECT_CC,  /* vector extensions, with the lane operations inlined */
 };
 
-static inline const char *dialect_name(enum dialect dialect) {
+static inline const char *compiler_name(const struct target *target, enum dialect dialect) {
+    if (target->toolchain)
+        return "the cross compiler";
     return dialect == DIALECT_TCC ? "libtcc" : "the system compiler";
+}
+
+/* Of the code that a launch starts with. */
+static inline enum dialect first_dialect(const struct target *target) {
+    return target->toolchain ? DIALECT_CC : DIALECT_TCC;
 }
 
 static inline bool uses_generator(const struct target *target, enum dialect dialect) {

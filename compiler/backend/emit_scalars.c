@@ -12,8 +12,11 @@ const char *scalar_type(enum ir_type type) {
     return type == IR_POINTER ? "char *" : lane_type(type);
 }
 
-/* Calls the library's copy of a scalar form. */
+/* Calls the library's copy of a scalar form, or the function that a toolchain has for it. */
 static const char *import_form(struct emitter *emitter, const struct ir_form *form) {
+    if (emitter->target->toolchain)
+        return arena_format(emitter->arena, "%s%s", ir_opcodes[form->opcode].name,
+                            form->result == IR_F32 ? "f" : "");
     lane_function *address = emitter->target->forms[form - ir_forms].scalar;
     const char *name = find_import(emitter, address);
     if (name)
@@ -191,7 +194,10 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
                   scalar(emitter, node->operands[IR_BASE]));
         break;
     case IR_CALL: emit_line(emitter, "function_%u(launch, pe);", (unsigned)node->function); break;
-    case IR_FENCE: emit_line(emitter, "%s();", import_helper(emitter, HELPER_fence)); break;
+    case IR_FENCE:
+        emit_line(emitter, "%s();",
+                  emitter->target->toolchain ? "fence" : import_helper(emitter, HELPER_fence));
+        break;
     default:
         emit_line(emitter, "%s %s = %s;", scalar_type(node->type), scalar(emitter, node),
                   expression(emitter, node));

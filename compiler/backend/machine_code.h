@@ -32,4 +32,9 @@ struct bytes compile_with_system(const struct generated_code *generated,
                                  const struct target *target, const char *search_path,
                                  struct receiver receiver, char problem[PROBLEM_SIZE]);
 
+/* Loads what that gave, which may be no data. */
+bool load_compiled(struct bytes object, const struct generated_code *generated,
+                   const struct target *target, struct machine_code *result,
+                   char problem[PROBLEM_SIZE]);
+
 #endif

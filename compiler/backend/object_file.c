@@ -213,7 +213,7 @@ bool load_object_file(struct bytes object, const struct generated_code *generate
         code_memory_free(loader.image, loader.image_size);
         return false;
     }
-    *result = (struct machine_code){{entry, generated->scratch_size},
+    *result = (struct machine_code){{entry, generated->scratch_size, NULL},
                                     release,
                                     loader.image,
                                     loader.image_size,

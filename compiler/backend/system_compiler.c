@@ -1,11 +1,13 @@
-/* Builds an object file with the system's C compiler. */
+/* Builds an object file with the system's C compiler, or an image with a target's toolchain. */
 #include "common/c_compiler.h"
 #include "compiler/backend/machine_code.h"
+#include "compiler/backend/object_file.h"
 #include "compiler/ir/limits.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FLAGS_SIZE = 512 };
@@ -49,6 +51,8 @@ static bool is_within(enum limit limit, uint64_t amount, char problem[PROBLEM_SI
 struct bytes compile_with_system(const struct generated_code *generated,
                                  const struct target *target, const char *search_path,
                                  struct receiver receiver, char problem[PROBLEM_SIZE]) {
+    if (target->toolchain)
+        return target->toolchain->build(generated->text, receiver, problem);
     if (!generated->is_debugged &&
         !(is_within(LIMIT_OPTIMISED_LINES, generated->line_count, problem) &&
           is_within(LIMIT_OPTIMISED_BRANCHES, generated->branch_count, problem)))
@@ -62,4 +66,25 @@ struct bytes compile_with_system(const struct generated_code *generated,
     return run_c_compiler((struct compiler_run){compiler, flags, generated->text,
                                                 limits[LIMIT_OPTIMISER_TIME].value, receiver},
                           problem);
+}
+
+static void unload(struct machine_code *code) {
+    ((const struct toolchain *)code->owner)->unload(code->code.loaded);
+}
+
+bool load_compiled(struct bytes object, const struct generated_code *generated,
+                   const struct target *target, struct machine_code *result,
+                   char problem[PROBLEM_SIZE]) {
+    if (!object.data || !target->toolchain)
+        return object.data && load_object_file(object, generated, result, problem);
+    kernel_host_function **functions = calloc(generated->import_count + 1, sizeof *functions);
+    for (size_t i = 0; functions && i < generated->import_count; i++)
+        functions[i] = (kernel_host_function *)generated->imports[i].address;
+    struct host_calls calls = {functions, generated->import_count};
+    void *loaded = functions ? target->toolchain->load(object, calls, problem) : NULL;
+    free(functions);
+    *result = (struct machine_code){{NULL, generated->scratch_size, loaded},
+                                    loaded ? unload : NULL,
+                                    .owner = (void *)target->toolchain};
+    return loaded != NULL;
 }

@@ -73,7 +73,7 @@ static bool compile(const struct generated_code *generated, struct machine_code 
                        (const void *)generated->imports[i].address);
     if (is_done && relocate(state, result, problem))
         result->code = (struct kernel_code){(kernel_entry *)tcc_get_symbol(state, ENTRY_NAME),
-                                            generated->scratch_size};
+                                            generated->scratch_size, NULL};
     if (result->owner != state)
         tcc_delete(state);
     return result->code.entry != NULL;

@@ -3,6 +3,7 @@
  * Each conversion is checked against its argument and then handed to the C library, one component
  * at a time. A call's text is printed whole or not at all. A format that does not suit the
  * arguments makes the call return -1. */
+#include "common/window.h"
 #include "compiler/builtins/table.h"
 
 #include <locale.h>
@@ -22,10 +23,17 @@ struct conversion {
 struct printer {
     struct arena arena;
     struct text text;
-    const char *format;
+    const char *window, *format;
     const unsigned char *next_argument;
     uint32_t arguments_left;
 };
+
+/* Of a device's 32-bit pointer, only the low half counts. */
+static const char *text_at(const char *window, const void *pointer) {
+    if (!window)
+        return pointer;
+    return window_address(pointer) ? window + window_address(pointer) : NULL;
+}
 
 /* Returns the argument's words, or NULL if there are no more. */
 static const unsigned char *take_argument(struct printer *printer,
@@ -117,6 +125,8 @@ static bool print_component(struct printer *printer, const struct conversion *co
         const void *pointer;
     } value;
     memcpy(&value, word, sizeof value);
+    if (argument->is_pointer && printer->window)
+        value.bits = (uint32_t)value.bits;
     char letter = conversion->letter;
     bool is_real = !argument->is_pointer && (REALS >> argument->element & 1);
     unsigned bits = conversion->bits;
@@ -134,8 +144,10 @@ static bool print_component(struct printer *printer, const struct conversion *co
                     (unsigned long long)(value.bits << unused >> unused));
     else if (letter == 'c')
         print_value(printer, conversion, "", letter, (int)(unsigned char)value.bits);
-    else if (letter == 'p' || (letter == 's' && argument->is_pointer && value.pointer))
+    else if (letter == 'p')
         print_value(printer, conversion, "", letter, value.pointer);
+    else if (letter == 's' && argument->is_pointer && value.pointer)
+        print_value(printer, conversion, "", letter, text_at(printer->window, value.pointer));
     else
         return false;
     return true;
@@ -178,12 +190,14 @@ static bool print_all(struct printer *printer) {
 static void host_printf(const struct kernel_launch *launch, void *untyped_request) {
     struct printf_request *request = untyped_request;
     request->result = -1;
+    const char *format = text_at(launch->window, request->format);
     /* The decimal point must not follow the application's locale. */
-    locale_t plain = request->format ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
+    locale_t plain = format ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
     if (!plain)
         return;
     locale_t previous = uselocale(plain);
-    struct printer printer = {.format = request->format,
+    struct printer printer = {.window = launch->window,
+                              .format = format,
                               .next_argument = (const unsigned char *)(request + 1),
                               .arguments_left = request->argument_count};
     if (print_all(&printer))

@@ -185,6 +185,7 @@ struct call_site {
 /* What a function adds to a kernel each time that it is inlined. */
 struct footprint {
     uint64_t operations, depth, private_size, local_size;
+    uint64_t stack_size; /* the private bytes in use at once, where calls take turns */
     bool prints, has_barrier;
 };
 

@@ -6,6 +6,7 @@
 #define MANYCL_COMPILER_FRONTEND_UNIT_H
 
 #include "compiler/frontend/build_header.h"
+#include "compiler/frontend/lacks.h"
 #include "compiler/frontend/token.h"
 #include "compiler/ir/signature.h"
 
@@ -17,6 +18,7 @@ struct language_options {
     bool single_precision_constants, has_argument_info, flushes_denormals, is_debugged;
     unsigned pointer_size; /* 4 or 8 */
     bool relaxes_maths, needs_uniform_groups;
+    unsigned lacks; /* the device's: see lacks.h */
 };
 
 struct preprocessor_options {

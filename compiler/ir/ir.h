@@ -188,7 +188,7 @@ struct check_pixels;
  * which holds its inputs and receives its results. */
 struct ir_host_function {
     const char *name; /* a C identifier, unique among host functions */
-    void (*call)(const struct kernel_launch *launch, void *request);
+    kernel_host_function *call;
     /* For checked mode, of an image function: see abi/check.h. */
     void (*find_pixels)(const void *request, struct check_pixels *pixels);
     bool writes_pixels, has_real_coordinates;

@@ -39,12 +39,19 @@ SCALAR_REINTERPRET(f64_to_bits, u64, f64)
 SCALAR_SATURATE_FROM(f32)
 SCALAR_SATURATE_FROM(f64)
 
+#ifdef __SIZEOF_INT128__
 SCALAR_FUNCTION u64 high_product_unsigned(u64 a, u64 b) {
     return (u64)(__extension__(unsigned __int128) a * b >> 64);
 }
+#else
+SCALAR_FUNCTION u64 high_product_unsigned(u64 a, u64 b) {
+    u64 middle = (a >> 32) * (u32)b + ((u64)(u32)a * (u32)b >> 32);
+    return (a >> 32) * (b >> 32) + (middle >> 32) + (((b >> 32) * (u32)a + (u32)middle) >> 32);
+}
+#endif
 
 SCALAR_FUNCTION u64 high_product_signed(u64 a, u64 b) {
-    return (u64)(__extension__(__int128)(i64) a * (i64)b >> 64);
+    return high_product_unsigned(a, b) - ((i64)a < 0 ? b : 0) - ((i64)b < 0 ? a : 0);
 }
 
 #endif

@@ -51,9 +51,11 @@ struct kernel_signature {
     const struct kernel_parameter *parameters;
     size_t parameter_count;
     size_t argument_block_size;
-    size_t required_group_size[3];  /* zeros without reqd_work_group_size */
-    size_t local_size;              /* bytes of its own local variables, which start at offset 0 */
-    size_t private_size;            /* bytes of one work-item's private arrays and structs */
+    size_t required_group_size[3]; /* zeros without reqd_work_group_size */
+    size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
+    size_t private_size;           /* bytes of arrays and structs that a work-item has at once */
+    size_t constant_size;          /* bytes of its program's constant variables and strings */
+    bool has_barrier, has_32_bit_pointers;
     bool has_argument_info;         /* built with -cl-kernel-arg-info, or for a 3.0 device */
     bool allows_non_uniform_groups; /* all its program is 2.0 or later, and none of it forbids them
                                      */

@@ -1,7 +1,7 @@
 #include "compiler/jit/describe.h"
 
 #include "common/pixel.h"
-#include "compiler/backend/object_file.h"
+#include "compiler/backend/machine_code.h"
 #include "compiler/ir/rewrite.h"
 #include "compiler/jit/geometry.h"
 
@@ -112,8 +112,9 @@ static void write_report(struct text *text, const struct prepared_kernel *prepar
                          const struct lane_mapping *mapping, const uint64_t local[3]) {
     text_format(text, "kernel %s, in work-groups of %u x %u x %u\n", prepared->ir->signature->name,
                 (unsigned)local[0], (unsigned)local[1], (unsigned)local[2]);
-    for (enum dialect dialect = DIALECT_TCC; dialect <= DIALECT_CC; dialect++)
-        text_format(text, "  with %s it is %s\n", dialect_name(dialect),
+    const struct target *target = prepared->options->target;
+    for (enum dialect dialect = first_dialect(target); dialect <= DIALECT_CC; dialect++)
+        text_format(text, "  with %s it is %s\n", compiler_name(target, dialect),
                     explain_width(text->arena, &mapping->geometries[dialect],
                                   mapping->declined[dialect], &prepared->summary));
     enum dialect dialect = mapping->declined[DIALECT_CC] ? DIALECT_TCC : DIALECT_CC;
@@ -137,7 +138,7 @@ static void try_tier(struct text *text, const struct prepared_kernel *prepared,
                                      (struct receiver){0}, problem);
     bool is_loaded = dialect == DIALECT_TCC
                          ? compile_with_tcc(&generated, &code, problem)
-                         : object.data && load_object_file(object, &generated, &code, problem);
+                         : load_compiled(object, &generated, options->target, &code, problem);
     free(object.data);
     if (is_loaded)
         code.release(&code);
@@ -150,16 +151,13 @@ static void describe(struct arena *arena, void *state) {
     struct kernel_launch launch = {0};
     assume_launch(&prepared->summary, describer->local_size, &launch);
     struct lane_mapping mapping = choose_mapping(prepared, &describer->request, &launch);
-    const struct geometry *first = &mapping.geometries[DIALECT_TCC];
+    enum dialect dialect = first_dialect(prepared->options->target);
+    const struct geometry *first = &mapping.geometries[dialect];
     struct text text = {.arena = arena};
     struct scratch_layout layout;
     switch (describer->what) {
-    case DESCRIBE_IR:
-        ir_print(specialise(arena, prepared, first, DIALECT_TCC, &layout), &text);
-        break;
-    case DESCRIBE_C:
-        text_add(&text, generate_code(arena, prepared, first, DIALECT_TCC).text);
-        break;
+    case DESCRIBE_IR: ir_print(specialise(arena, prepared, first, dialect, &layout), &text); break;
+    case DESCRIBE_C: text_add(&text, generate_code(arena, prepared, first, dialect).text); break;
     case DESCRIBE_REPORT: write_report(&text, prepared, &mapping, launch.local_size); break;
     case DESCRIBE_TCC_FAILURE: try_tier(&text, prepared, &mapping, DIALECT_TCC); break;
     case DESCRIBE_CC_FAILURE: try_tier(&text, prepared, &mapping, DIALECT_CC); break;

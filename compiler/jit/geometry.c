@@ -97,7 +97,9 @@ static uint32_t preferred_width(const struct prepared_kernel *prepared, bool cal
     const struct kernel_summary *summary = &prepared->summary;
     unsigned asked = prepared->options->width, pack_lanes = prepared->options->target->pack_lanes;
     uint32_t most = most_lanes(summary);
-    if (asked == 1)
+    if (prepared->options->target->toolchain)
+        *declined = "the PEs have no SIMD lanes";
+    else if (asked == 1)
         *declined = "MANYCL_COALESCE is off";
     else if (prepared->context.conditions & INSTRUMENT_CHECKS)
         *declined = "it is being checked";

@@ -79,7 +79,13 @@ enum job_status launch_prepare(const struct launch_request *request, struct kern
                                struct launch_plan *plan) {
     struct kernel_record *record = &request->program->records[request->kernel_index];
     unsigned shape = shape_conditions(request, launch);
-    launch->constant_data = program_constant_data(request->program);
+    struct window_heap *memory = request->options->device_memory;
+    launch->window = memory ? memory->window : NULL;
+    launch->constant_data = program_constant_data(request->program, memory);
+    if (!launch->constant_data) {
+        snprintf(plan->problem, sizeof plan->problem, "its constants do not fit the device");
+        return JOB_REFUSED;
+    }
     struct prepared_kernel *prepared = find_prepared(record, request, shape);
     if (prepared) {
         find_variant(prepared, request, launch, plan);

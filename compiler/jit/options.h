@@ -2,6 +2,7 @@
 #ifndef MANYCL_COMPILER_JIT_OPTIONS_H
 #define MANYCL_COMPILER_JIT_OPTIONS_H
 
+#include "common/window.h"
 #include "compiler/target/target.h"
 
 /* They must outlive the programs that are launched with them, and are compared by address. */
@@ -12,6 +13,7 @@ struct jit_options {
     bool is_cancellable; /* even within a work-group */
     bool validates, dumps_ir, dumps_c;
     const char *cache_folder, *search_path; /* either may be NULL; the second finds a C compiler */
+    struct window_heap *device_memory;      /* NULL unless the device has 32-bit pointers */
 };
 
 #endif

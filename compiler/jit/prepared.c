@@ -76,6 +76,8 @@ static void lower_and_prepare(struct arena *arena, void *state) {
     struct prepared_kernel *prepared = preparation->prepared;
     struct ir_kernel *kernel =
         lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
+    /* The option is only a hint, and few instruction sets can take it. */
+    kernel->flushes_denormals &= !prepared->options->target->toolchain;
     adopt_float_mode(prepared->options->target, kernel);
     if (preparation->arguments)
         note_images(&prepared->context, kernel->signature, preparation->arguments);
@@ -93,6 +95,7 @@ enum job_status prepare(const struct launch_request *request, unsigned shape, bo
         return JOB_OUT_OF_MEMORY;
     is_plain |= program_kernel(request->program, request->kernel_index)->is_debugged;
     bool is_cancellable = options->is_cancellable || request->instrumentation & INSTRUMENT_CHECKS;
+    bool is_in_window = options->device_memory && !options->target->toolchain;
     *prepared = (struct prepared_kernel){
         {.kind = DERIVED_PREPARED, .release = release_variants},
         request->program,
@@ -102,9 +105,11 @@ enum job_status prepare(const struct launch_request *request, unsigned shape, bo
             .target = options->target,
             .conditions = request->instrumentation | (is_plain ? 0 : IF_OPTIMISED) | shape |
                           (is_cancellable ? IF_CANCELLABLE : 0) |
+                          (is_in_window ? IF_IN_WINDOW : 0) |
                           (request->program->set_plan ? IF_SWEPT : 0),
             .distinct_buffers = distinct_buffers(request),
             .set_plan = request->program->set_plan,
+            .window = is_in_window ? (uintptr_t)options->device_memory->window : 0,
             .dumps = options->dumps_ir,
             .validates = options->validates,
             .lasting = &prepared->derived.arena,

@@ -61,6 +61,10 @@ enum job_status start_variant(struct kernel_variant *variant, char problem[PROBL
     variant->optimised =
         (struct candidate){.geometry = variant->mapping.geometries[DIALECT_CC], DIALECT_CC};
     variant->stage = SETTLED;
+    if (variant->prepared->options->target->toolchain) {
+        run(variant, &variant->optimised);
+        return compile_now(variant, problem);
+    }
     bool is_optimised;
     if (tier == TIER_CC || (tier == TIER_AUTO && variant->prepared->ir->signature->is_debugged)) {
         is_optimised = compile_optimised(variant);
@@ -107,7 +111,8 @@ static void end_race(struct kernel_variant *variant, bool has_challenger_won) {
     const struct candidate *challenger = variant->sides[CHALLENGER];
     log_explain("kernel %s is %s at width %u, compiled by %s",
                 variant->prepared->ir->signature->name, has_challenger_won ? "faster" : "no faster",
-                challenger->geometry.width, dialect_name(challenger->dialect));
+                challenger->geometry.width,
+                compiler_name(variant->prepared->options->target, challenger->dialect));
     variant->sides[HOLDER] = variant->sides[has_challenger_won];
     variant->sides[CHALLENGER] = NULL;
     variant->race = (struct race){0};

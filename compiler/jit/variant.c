@@ -3,7 +3,6 @@
 
 #include "common/hash.h"
 #include "common/log.h"
-#include "compiler/backend/object_file.h"
 #include "compiler/jit/disk_cache.h"
 
 #include <stdlib.h>
@@ -49,10 +48,11 @@ static void explain(struct arena *arena, const struct attempt *attempt) {
     const struct kernel_variant *variant = attempt->variant;
     const struct candidate *candidate = attempt->candidate;
     const struct prepared_kernel *prepared = variant->prepared;
+    const struct target *target = prepared->options->target;
     log_explain("kernel %s is %s (%s, compiled by %s)", prepared->ir->signature->name,
                 explain_width(arena, &candidate->geometry,
                               variant->mapping.declined[candidate->dialect], &prepared->summary),
-                prepared->options->target->name, dialect_name(candidate->dialect));
+                target->name, compiler_name(target, candidate->dialect));
 }
 
 static void use_tcc(struct arena *arena, void *state) {
@@ -93,13 +93,13 @@ static void use_system_compiler(struct arena *arena, void *state) {
     struct cache_entry entry = code_entry(attempt->variant);
     struct bytes key = describe_compilation(arena, &generated, options->target);
     struct bytes object = disk_cache_load(entry, key);
-    bool is_loaded = object.data && load_object_file(object, &generated, result, problem);
+    bool is_loaded = load_compiled(object, &generated, options->target, result, problem);
     if (!is_loaded && attempt->may_compile) {
         free(object.data);
         object = compile_with_system(
             &generated, options->target, options->search_path,
             (struct receiver){deposit_object, &(struct deposit){entry, key}}, problem);
-        is_loaded = object.data && load_object_file(object, &generated, result, problem);
+        is_loaded = load_compiled(object, &generated, options->target, result, problem);
         disk_cache_trim(entry);
     }
     free(object.data);
@@ -114,10 +114,14 @@ bool load_optimised(struct kernel_variant *variant) {
            run_job(use_system_compiler, &attempt, NULL, NULL) == JOB_DONE;
 }
 
+enum job_status compile_now(struct kernel_variant *variant, char problem[PROBLEM_SIZE]) {
+    return run_job(use_system_compiler, &(struct attempt){variant, &variant->optimised, true}, NULL,
+                   problem);
+}
+
 bool compile_optimised(struct kernel_variant *variant) {
     char problem[PROBLEM_SIZE];
-    struct attempt attempt = {variant, &variant->optimised, true};
-    if (run_job(use_system_compiler, &attempt, NULL, problem) == JOB_DONE)
+    if (compile_now(variant, problem) == JOB_DONE)
         return true;
     log_explain("kernel %s is not optimised: %s", variant->prepared->ir->signature->name, problem);
     return false;

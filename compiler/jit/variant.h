@@ -49,6 +49,8 @@ struct kernel_variant {
 /* variant.c. The geometry is the candidate's own. */
 enum job_status compile_first_tier(const struct kernel_variant *variant,
                                    struct candidate *candidate, char problem[PROBLEM_SIZE]);
+/* With the system compiler, or the target's toolchain. */
+enum job_status compile_now(struct kernel_variant *variant, char problem[PROBLEM_SIZE]);
 /* Each returns whether there now is optimised code. The second logs why not. */
 bool load_optimised(struct kernel_variant *variant);
 bool compile_optimised(struct kernel_variant *variant);

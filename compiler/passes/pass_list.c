@@ -14,6 +14,7 @@ static const struct pass {
     void (*run)(struct ir_kernel *kernel, struct pass_context *context);
 } passes[] = {
     {FIRST, 0, "copy marks", settle_copy_marks},
+    {FIRST, IF_IN_WINDOW, "window", move_into_window},
     {FIRST, IF_SWEPT, "sets", interleave_sets},
     {FIRST, INSTRUMENT_CHECKS, "checks", add_checks},
     {FIRST, 0, "flatten", flatten_blocks},
@@ -30,6 +31,7 @@ static const struct pass {
     {PREPARING, IF_IMAGES, "images", expand_images},
     {PREPARING, IF_IMAGES, "promote", promote_private_objects},
     {PREPARING, 0, "functions", expand_functions},
+    {PREPARING, IF_OPTIMISED | IF_IN_WINDOW, "pointers", restore_pointers},
     {PREPARING, IF_COMPACT, "addresses", split_addresses},
     {PREPARING, IF_OPTIMISED, "regions", mark_regions},
     {PREPARING, 0, "simplify", simplify},

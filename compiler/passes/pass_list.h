@@ -39,6 +39,7 @@ enum pass_condition {
     IF_IMAGES = IF_OPTIMISED << 5,       /* it has some, and their formats are known */
     IF_TRANSPOSABLE = IF_OPTIMISED << 6, /* the launch lets dimensions 0 and 1 change places */
     IF_TRANSPOSED = IF_OPTIMISED << 7,   /* and they have */
+    IF_IN_WINDOW = IF_OPTIMISED << 12,   /* the host runs it for a device with 32-bit pointers */
 };
 
 static inline unsigned transposed(unsigned dimension) {
@@ -54,6 +55,7 @@ struct pass_context {
     argument_set distinct_buffers;   /* those that overlap no other argument */
     const struct set_plan *set_plan; /* under IF_SWEPT */
     const uint32_t *image_keys;      /* under IF_IMAGES, by parameter */
+    uint64_t window;                 /* its address, under IF_IN_WINDOW */
     bool dumps, validates;           /* after each pass */
 
     /* Results of preparing, which are allocated in `lasting`. */

@@ -33,6 +33,9 @@ pass_function expand_functions;
 /* Gives each access a root pointer and a 32-bit offset. Valid in compact launches only. */
 pass_function split_addresses;
 
+/* For 32-bit pointers on the host. The first needs IR as it was lowered. */
+pass_function move_into_window, restore_pointers;
+
 /* Marks each access with its region, so that a store hides only the loads that it may alias. */
 pass_function mark_regions;
 

@@ -89,12 +89,12 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120 && version != 200 && version != 300) ||
         flags > ALL_FLAGS || size > (size_t)(end - *cursor))
         return false;
-    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
-                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS,
-                                 flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8,
-                                 flags & RELAXES_MATHS, !(flags & ALLOWS_SMALLER_GROUPS)},
-                                *cursor,
-                                size};
+    *unit = (struct saved_unit){
+        {version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
+         flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8,
+         flags & RELAXES_MATHS, !(flags & ALLOWS_SMALLER_GROUPS), .lacks = 0},
+        *cursor,
+        size};
     *cursor += size;
     return true;
 }

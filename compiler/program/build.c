@@ -19,7 +19,7 @@ struct build {
     const char *options;
     const unsigned char *binary;
     size_t binary_size;
-    unsigned pointer_size;
+    unsigned pointer_size, lacks;
 
     void (*recipe)(struct build *build);
     struct arena *scratch;
@@ -97,6 +97,8 @@ static void make_from_source(struct build *build) {
     struct build_options options =
         read_options(build, request->options, STAGE_COMPILE, request->device_version);
     options.language.pointer_size = request->pointer_size;
+    options.language.lacks = request->lacks;
+    options.language.single_precision_constants |= (request->lacks & LACKS_DOUBLES) != 0;
     options.preprocessor.headers = request->headers;
     options.preprocessor.header_count = request->header_count;
     begin_program(build, build->kind, 1);
@@ -131,9 +133,11 @@ static void make_from_binary(struct build *build) {
     if (problem)
         fail(&build->diagnostics, nowhere, "%s", problem);
     begin_program(build, saved.kind, saved.unit_count);
-    for (size_t i = 0; i < saved.unit_count; i++)
+    for (size_t i = 0; i < saved.unit_count; i++) {
+        saved.units[i].options.lacks = build->lacks;
         compile_saved_tokens(begin_unit(build, saved.units[i].options), saved.units[i].tokens,
                              saved.units[i].size);
+    }
     finish_program(build);
 }
 

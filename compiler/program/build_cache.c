@@ -46,7 +46,8 @@ static bool same_text(const char *a, size_t a_length, const char *b, size_t b_le
 
 static bool same_request(const struct build_request *a, const struct build_request *b) {
     if (a->device_version != b->device_version || a->pointer_size != b->pointer_size ||
-        a->header_count != b->header_count || strcmp(options_of(a), options_of(b)) != 0)
+        a->lacks != b->lacks || a->header_count != b->header_count ||
+        strcmp(options_of(a), options_of(b)) != 0)
         return false;
     for (size_t i = 0; i < a->header_count; i++) {
         const struct build_header *first = &a->headers[i], *second = &b->headers[i];

@@ -28,6 +28,8 @@ struct program {
     size_t unit_count;
     struct linkage linkage;        /* all zeros unless it is an executable */
     struct kernel_record *records; /* one for each kernel */
+    _Atomic(struct window_heap *) device_memory;
+    _Atomic(void *) device_constants;
 
     /* Of a program that runs sweeps. Its owner counts the references to both. */
     struct program *owner;

@@ -28,6 +28,8 @@ void destroy_records(struct program *program) {
 /* Copes with a half-built program. */
 static void program_destroy(struct program *program) {
     destroy_records(program);
+    window_free(program->device_memory, program->device_constants,
+                program->linkage.constant_data_size);
     for (size_t i = 0; i < program->unit_count; i++)
         unit_release(program->units[i]);
     arena_release(&program->arena);
@@ -59,6 +61,17 @@ const struct kernel_signature *program_kernel(const struct program *program, siz
     return &program->linkage.signatures[index];
 }
 
-const void *program_constant_data(const struct program *program) {
-    return program->linkage.constant_data;
+const void *program_constant_data(struct program *program, struct window_heap *memory) {
+    program = counted(program);
+    const struct linkage *linkage = &program->linkage;
+    if (!memory || program->device_constants)
+        return memory ? program->device_constants : linkage->constant_data;
+    void *none = NULL, *copy = window_allocate(memory, linkage->constant_data_size,
+                                               linkage->constant_data_alignment);
+    if (copy)
+        copy_constant_data(linkage, copy);
+    program->device_memory = memory;
+    if (!atomic_compare_exchange_strong(&program->device_constants, &none, copy))
+        window_free(memory, copy, linkage->constant_data_size);
+    return program->device_constants;
 }

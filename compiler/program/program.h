@@ -6,7 +6,9 @@
 #ifndef MANYCL_COMPILER_PROGRAM_PROGRAM_H
 #define MANYCL_COMPILER_PROGRAM_PROGRAM_H
 
+#include "common/window.h"
 #include "compiler/frontend/build_header.h"
+#include "compiler/frontend/lacks.h"
 #include "compiler/ir/signature.h"
 
 struct program;
@@ -36,6 +38,7 @@ struct build_request {
     size_t header_count;
     unsigned device_version; /* 110, 120 or 300 */
     unsigned pointer_size;   /* 4 or 8 */
+    unsigned lacks;
 };
 
 /* The extensions that change the language, for the device's extension list. */
@@ -72,7 +75,8 @@ enum program_kind program_kind(const struct program *program);
 size_t program_kernel_count(const struct program *program);
 const struct kernel_signature *program_kernel(const struct program *program, size_t index);
 
-/* For kernel_launch.constant_data. */
-const void *program_constant_data(const struct program *program);
+/* For kernel_launch.constant_data. With `memory`, which must be the same each time, it is a copy
+ * there, or NULL if there is no room. */
+const void *program_constant_data(struct program *program, struct window_heap *memory);
 
 #endif

@@ -337,7 +337,6 @@ static flag lanes_all(void *masks, u32 lanes) {
 const struct target TARGET = {
     .name = TARGET_NAME,
     .compiler_flags = TARGET_FLAGS,
-    .pointer_size = sizeof(void *),
     .pack_lanes = PACK_LANES,
     .has_generator = HAS_GENERATOR,
     .has_fma = HAS_FUSED_MULTIPLY_ADD,

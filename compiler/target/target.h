@@ -1,4 +1,4 @@
-/* A target is all that the compiler knows of a machine: its pointers, its vector registers, and
+/* A target is all that the compiler knows of a machine: its toolchain, its vector registers, and
  * its lane operations, which compiled kernels call for the work that libtcc cannot do well.
  *
  * The pack_*.h files define each operation once, on a pack: one SIMD register's worth of lanes.
@@ -9,6 +9,7 @@
 #define MANYCL_COMPILER_TARGET_TARGET_H
 
 #include "common/settings.h"
+#include "common/toolchain.h"
 #include "compiler/ir/forms.h"
 
 /* Code that calls a routine for each operation has a multiple of this many lanes. */
@@ -33,9 +34,9 @@ enum lane_helper {
 
 struct target {
     const char *name;
-    const char *compiler_flags; /* separated by spaces */
-    unsigned pointer_size;
-    unsigned pack_lanes; /* of 32 bits, in a vector register */
+    const char *compiler_flags;        /* separated by spaces */
+    const struct toolchain *toolchain; /* NULL if it is the host */
+    unsigned pack_lanes;               /* of 32 bits, in a vector register */
     bool has_fma;
     bool has_generator; /* backend/x86 makes its first code, and calls routines on single packs */
     struct form_routines forms[FORM_COUNT];
@@ -44,6 +45,9 @@ struct target {
 
 /* The target asked for, or the best one if that is ISA_AUTO. NULL if this host cannot run it. */
 const struct target *target_find(enum isa_setting isa);
+
+/* PEs with scalar instructions of their own. The host's routines serve only to fold constants. */
+struct target target_of_toolchain(const struct toolchain *toolchain);
 
 /* The text of scalar.h and the pack_*.h files. */
 extern const char lane_definitions[];

@@ -21,7 +21,7 @@ static void call_function(const struct kernel_launch *launch, struct pe_context 
 
 static const struct kernel_code *current_code(struct array_launch *launch) {
     (void)launch;
-    static const struct kernel_code code = {call_function, 0};
+    static const struct kernel_code code = {.entry = call_function};
     return &code;
 }
 

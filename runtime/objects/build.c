@@ -27,7 +27,7 @@ struct build {
 static struct build_request source_request(const struct build *build) {
     return (struct build_request){
         build->program->source, build->program->source_length, build->options, build->headers,
-        build->header_count,    settings_get()->cl_version,    sizeof(void *)};
+        build->header_count,    settings_get()->cl_version,    sizeof(void *), 0};
 }
 
 static struct build_result make_executable(const struct build *build, cl_uint index) {

@@ -134,7 +134,7 @@ static struct c_kernel *describe_function(const char *name, cl_kernel_function_m
         block_size = parameter->offset + parameter->size;
     }
     kernel->function = function;
-    kernel->code = (struct kernel_code){run_groups, count * sizeof(void *)};
+    kernel->code = (struct kernel_code){run_groups, count * sizeof(void *), NULL};
     kernel->signature = (struct kernel_signature){
         .name = memcpy(names, name, name_size),
         .attributes = "",

@@ -41,7 +41,7 @@ static void prepare(struct test_launch *test, kernel_entry *entry, uint64_t grou
     static const struct array_launch_calls calls = {get_code, NULL, yielded, finished};
     *test = (struct test_launch){
         .launch = {.calls = &calls, .group_count = group_count, .group_granule = 1},
-        .code = {entry, 0}};
+        .code.entry = entry};
 }
 
 static void run(struct test_launch *test, unsigned first_pe, unsigned count) {

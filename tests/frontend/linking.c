@@ -55,7 +55,7 @@ static void test_addresses_reach_across_units(void) {
     struct program *program = take_program(
         link_sources("extern constant int table[]; constant int *constant p = table + 1;",
                      "constant int table[] = {5, 6};", NULL));
-    const int32_t *const *pointer = program_constant_data(program);
+    const int32_t *const *pointer = program_constant_data(program, NULL);
     CHECK_EQUAL(**pointer, 6);
     program_release(program);
 }

@@ -56,7 +56,7 @@ static void test_addresses_in_constants(unsigned size) {
                                     "constant struct { constant int *p; size_t n; int end; } s ="
                                     "    {table + 3 + (size_t)-1, (size_t)table + 4, 7};",
                                     size);
-    const unsigned char *data = program_constant_data(program);
+    const unsigned char *data = program_constant_data(program, NULL);
     uint64_t pointer = 0, number = 0, mask = UINT64_MAX >> (64 - 8 * size);
     memcpy(&pointer, data + 16, size);
     memcpy(&number, data + 16 + size, size);

@@ -72,7 +72,7 @@ void check_refused(struct build_result result, enum build_status status, const c
 
 int32_t take_first_constant(struct program *program) {
     int32_t value;
-    memcpy(&value, program_constant_data(program), sizeof value);
+    memcpy(&value, program_constant_data(program, NULL), sizeof value);
     program_release(program);
     return value;
 }

@@ -163,8 +163,8 @@ static bool run_source(const char *input, size_t size) {
     static const char text[] = "#pragma once\n#define TWICE(x) x; x\ntypedef int included;";
     struct build_header header = {"header.h", text, sizeof text - 1};
     struct build_request request = {
-        input, size,          option < COUNT_OF(options) ? options[option] : NULL, &header, 1,
-        120,   sizeof(void *)};
+        input,          size, option < COUNT_OF(options) ? options[option] : NULL, &header, 1, 120,
+        sizeof(void *), 0};
     struct program *program = check_result(program_build(&request));
     if (program && (choice >> 40) % 8 == 0)
         check_reloads(program);

@@ -153,6 +153,9 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
                                           types, call->count, overload);
     if (problem)
         fail(checker->diagnostics, call->at, "%s", problem);
+    if (!strncmp(call->name, "atom", 4) && is_pointer(call->arguments[0]->type) &&
+        size_of_type(call->arguments[0]->type->target) == 8)
+        require_of_device(checker, LACKS_LONG_ATOMICS, "64-bit atomics", call->at);
     unsigned width = 1;
     for (size_t i = 0; i < call->count; i++) {
         const struct type *type = from_builtin_type(checker, overload->parameters[i]);

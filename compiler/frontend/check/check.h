@@ -29,6 +29,10 @@ static inline const struct type *ptrdiff_type(const struct checker *checker) {
 }
 
 /* nodes.c: making nodes and variables, with no checks of the language's rules. */
+/* These fail if the device lacks it. Built-ins may use anything, in software if need be. */
+void require_of_device(struct checker *checker, unsigned lacks, const char *what,
+                       struct location at);
+void require_type(struct checker *checker, const struct type *type, struct location at);
 struct expression *new_expression(struct checker *checker, enum expression_kind kind,
                                   const struct type *type, struct location at,
                                   struct expression *left, struct expression *right);

@@ -57,9 +57,26 @@ static void add_to_footprint(struct footprint *footprint, const struct expressio
         footprint->private_size += size_of_type(expression->type);
 }
 
+void require_of_device(struct checker *checker, unsigned lacks, const char *what,
+                       struct location at) {
+    if (checker->compilation->unit->options.lacks & lacks && !checker->scope.in_library)
+        fail(checker->diagnostics, at, "the device has no %s", what);
+}
+
+void require_type(struct checker *checker, const struct type *type, struct location at) {
+    if (type->element == ELEMENT_DOUBLE)
+        require_of_device(checker, LACKS_DOUBLES, "doubles (cl_khr_fp64)", at);
+    else if (type->element == ELEMENT_LONG || type->element == ELEMENT_ULONG)
+        require_of_device(checker, LACKS_LONGS, "64-bit integers", at);
+    else if (is_image(type) || type->element == ELEMENT_SAMPLER)
+        require_of_device(checker, LACKS_IMAGES, "images", at);
+}
+
 struct expression *new_expression(struct checker *checker, enum expression_kind kind,
                                   const struct type *type, struct location at,
                                   struct expression *left, struct expression *right) {
+    if (kind != EXPRESSION_CONVERT) /* such as printf's to double */
+        require_type(checker, type, at);
     struct expression *expression = ARENA_NEW(checker->arena, struct expression);
     expression->kind = kind;
     expression->type = type;

@@ -34,11 +34,12 @@ static uint64_t add_copies(uint64_t total, uint64_t amount, unsigned copies) {
     return smaller_of(total + amount * copies, largest_amount);
 }
 
-static void add_callee(struct footprint *total, const struct footprint *callee, uint64_t own_depth,
-                       unsigned copies) {
+static void add_callee(struct footprint *total, const struct footprint *callee,
+                       const struct footprint *own, unsigned copies) {
     total->operations = add_copies(total->operations, callee->operations, copies);
     total->private_size = add_copies(total->private_size, callee->private_size, copies);
-    total->depth = larger_of(total->depth, own_depth + callee->depth);
+    total->depth = larger_of(total->depth, own->depth + callee->depth);
+    total->stack_size = larger_of(total->stack_size, own->stack_size + callee->stack_size);
     total->prints |= callee->prints;
     total->has_barrier |= callee->has_barrier;
     /* Each inlined kernel has an aligned stretch of local memory to itself. */
@@ -73,7 +74,7 @@ static void summarise(struct linker *linker, struct definition definition, unsig
                  call->callee->name);
         summarise(linker, callee, path_length + 1);
         summary->reaches_noinline |= inner->reaches_noinline;
-        add_callee(&summary->inlined, &inner->inlined, function->footprint.depth, call->copies);
+        add_callee(&summary->inlined, &inner->inlined, &function->footprint, call->copies);
         summary->call_depth = (unsigned)larger_of(summary->call_depth, inner->call_depth + 1);
         if (inner->undefined)
             summary->undefined = inner->undefined;
@@ -125,13 +126,13 @@ static struct footprint try_plan(const struct call_graph *graph, uint64_t larges
             struct footprint passing = {.operations =
                                             ARGUMENT_COST * (call->callee->type->count + 2)};
             add_callee(&summary->planned, inner->is_called ? &passing : &inner->planned,
-                       function->footprint.depth, call->copies);
+                       &function->footprint, call->copies);
         }
         bool is_large = summary->call_sites > 1 && summary->planned.operations > largest_inlined;
         summary->is_called = function != graph->kernel && (is_large || function->is_noinline) &&
                              !summary->inlined.has_barrier && !summary->inlined.local_size;
         if (summary->is_called || function == graph->kernel)
-            add_callee(&whole, &summary->planned, 0, 1);
+            add_callee(&whole, &summary->planned, &(struct footprint){0}, 1);
     }
     return whole;
 }
@@ -147,6 +148,7 @@ static struct footprint choose_callees(struct linker *linker, struct linked_kern
         if (summary_of(graph.functions[i])->is_called)
             ARENA_PUSH(linker->arena, kernel->callees, kernel->callee_count, graph.functions[i]);
     whole.local_size = summary_of(kernel->definition)->inlined.local_size;
+    whole.stack_size = summary_of(kernel->definition)->inlined.stack_size;
     return whole;
 }
 

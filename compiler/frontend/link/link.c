@@ -128,7 +128,16 @@ static void resolve_declarations(struct link *link, struct linked_unit *linked) 
     }
 }
 
-static unsigned char *build_constant_data(const struct link *link) {
+void copy_constant_data(const struct linkage *linkage, unsigned char *place) {
+    memmove(place, linkage->constant_data, linkage->constant_data_size);
+    for (size_t i = 0; i < linkage->pointer_count; i++) {
+        const struct constant_pointer *pointer = &linkage->pointers[i];
+        uint64_t address = (uintptr_t)place + pointer->target;
+        memcpy(place + pointer->offset, &address, pointer->size);
+    }
+}
+
+static void build_constant_data(const struct link *link, struct linkage *linkage) {
     unsigned char *data =
         arena_allocate(link->linker->arena, link->data_size + link->data_alignment);
     data += round_up((uintptr_t)data, link->data_alignment) - (uintptr_t)data;
@@ -139,13 +148,17 @@ static unsigned char *build_constant_data(const struct link *link) {
         memcpy(bytes, variable->bytes, size_of_type(variable->type));
         for (size_t j = 0; j < variable->relocation_count; j++) {
             const struct relocation *relocation = &variable->relocations[j];
-            uint64_t address = 0;
-            memcpy(&address, bytes + relocation->offset, relocation->size);
-            address += (uintptr_t)data + placed->unit->constants[relocation->target]->offset;
-            memcpy(bytes + relocation->offset, &address, relocation->size);
+            struct constant_pointer pointer = {placed->offset + relocation->offset,
+                                               relocation->size, 0};
+            memcpy(&pointer.target, bytes + relocation->offset, relocation->size);
+            pointer.target += placed->unit->constants[relocation->target]->offset;
+            ARENA_PUSH(link->linker->arena, linkage->pointers, linkage->pointer_count, pointer);
         }
     }
-    return data;
+    linkage->constant_data = data;
+    linkage->constant_data_size = link->data_size;
+    linkage->constant_data_alignment = link->data_alignment;
+    copy_constant_data(linkage, data);
 }
 
 static void collect_kernels(struct linker *linker, const struct linked_unit *linked,
@@ -183,8 +196,9 @@ struct linkage link_executable(struct linker *linker, struct unit *const *units,
         needs_uniform_groups |= units[i]->options.needs_uniform_groups;
     for (size_t i = 0; i < linkage.kernel_count; i++)
         linkage.signatures[i].allows_non_uniform_groups = !needs_uniform_groups;
-    linkage.constant_data = build_constant_data(&link);
-    linkage.constant_data_size = link.data_size;
+    build_constant_data(&link, &linkage);
+    for (size_t i = 0; i < linkage.kernel_count; i++)
+        linkage.signatures[i].constant_size = linkage.constant_data_size;
     return linkage;
 }
 

@@ -34,13 +34,23 @@ struct linked_kernel {
     size_t callee_count;
 };
 
+/* An address within constant data. Both offsets are from its start. */
+struct constant_pointer {
+    uint64_t offset, size, target;
+};
+
 struct linkage {
     struct linked_kernel *kernels;
     struct kernel_signature *signatures;
     size_t kernel_count, function_count, constant_count;
     unsigned char *constant_data;
-    uint64_t constant_data_size;
+    uint64_t constant_data_size, constant_data_alignment;
+    struct constant_pointer *pointers;
+    size_t pointer_count;
 };
+
+/* The copy's pointers point into the copy. */
+void copy_constant_data(const struct linkage *linkage, unsigned char *place);
 
 struct linker {
     struct arena *arena; /* for the linkage */

@@ -27,6 +27,7 @@ static struct kernel_parameter describe_parameter(struct arena *arena,
         parameter.space = SPACE_GLOBAL;
         parameter.access = type->qualifiers.access ? type->qualifiers.access : ACCESS_READ_ONLY;
     } else if (is_pointer(type)) {
+        parameter.size = sizeof(void *); /* on any device: see abi/kernel.h */
         struct qualifiers target = type->target->qualifiers;
         parameter.kind = target.space == SPACE_LOCAL ? PARAMETER_LOCAL : PARAMETER_BUFFER;
         parameter.space = target.space;
@@ -46,7 +47,9 @@ struct kernel_signature make_signature(struct arena *arena, struct definition ke
         const struct variable *variable = function->variables[i];
         parameters[i] = describe_parameter(arena, variable);
         parameters[i].offset =
-            round_up(end, smaller_of(variable->alignment, KERNEL_MEMORY_ALIGNMENT));
+            round_up(end, is_pointer(variable->type)
+                              ? sizeof(void *)
+                              : smaller_of(variable->alignment, KERNEL_MEMORY_ALIGNMENT));
         end = parameters[i].offset + parameters[i].size;
     }
     for (size_t i = 0; i < count; i++) {
@@ -62,7 +65,9 @@ struct kernel_signature make_signature(struct arena *arena, struct definition ke
         .parameter_count = count,
         .argument_block_size = end,
         .local_size = footprint.local_size,
-        .private_size = footprint.private_size,
+        .private_size = footprint.stack_size,
+        .has_barrier = footprint.has_barrier,
+        .has_32_bit_pointers = kernel.unit->unit->options.pointer_size == 4,
         .flushes_denormals = kernel.unit->unit->options.flushes_denormals,
         .is_debugged = kernel.unit->unit->options.is_debugged,
         .has_argument_info = kernel.unit->unit->options.has_argument_info,

@@ -146,6 +146,7 @@ static void measure_variables(struct parser *parser, struct function *function) 
         check_limit(parser->checker.diagnostics, variable->at, LIMIT_PRIVATE_SIZE,
                     footprint->private_size);
     }
+    footprint->stack_size = footprint->private_size;
 }
 
 void define_function(struct parser *parser, struct function *function,

@@ -165,5 +165,6 @@ struct specifiers parse_specifiers(struct parser *parser) {
     leave_nesting(parser);
     specifiers.type = apply_qualifiers(parser, type_from_words(parser, &words, at), qualifiers, at);
     specifiers.type = apply_type_attributes(parser, specifiers.type, &specifiers.attributes, at);
+    require_type(&parser->checker, specifiers.type, at);
     return specifiers;
 }

@@ -244,7 +244,8 @@ static void run_extension(struct pragma *pragma) {
     bool enables = accept(pragma, "enable");
     if (!is_named || (!enables && !accept(pragma, "disable")))
         warn(diagnostics, pragma->at, "expected 'extension : enable' or ': disable'");
-    else if (enables && !token_is_word(name, "all") && !is_supported_extension(name->name->text))
+    else if (enables && !token_is_word(name, "all") &&
+             !is_supported_extension(pragma->preprocessor, name->name->text))
         warn(diagnostics, pragma->at, "the extension '%s' is not supported", name->name->text);
 }
 

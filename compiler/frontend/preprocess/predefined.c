@@ -25,7 +25,12 @@ static const struct {
 #undef MACRO
 };
 
-bool is_supported_extension(const char *name) {
+bool is_supported_extension(const struct preprocessor *preprocessor, const char *name) {
+    unsigned lacks = preprocessor->compilation->unit->options.lacks;
+    if (lacks & lacks_that_remove(name))
+        return false;
+    if (!strcmp(name, "cles_khr_int64"))
+        return lacks & LACKS_FULL_PROFILE;
     size_t length = strlen(name);
     for (const char *next = program_language_extensions; *next; next += *next == ' ') {
         size_t span = strcspn(next, " ");
@@ -160,9 +165,13 @@ static const char *find_configured(const struct preprocessor *preprocessor, cons
         return options->fast_relaxed_math || options->finite_math_only ? " 1" : " 0";
     for (const char *const *feature = program_language_features; *feature; feature++)
         if (language->version >= 200 && !strcmp(name, *feature))
-            return " 1";
-    if (!strncmp(name, "cl_", 3))
-        return is_supported_extension(name) ? " 1" : NULL;
+            return language->lacks & lacks_that_remove(name) ? NULL : " 1";
+    if (!strcmp(name, "__IMAGE_SUPPORT__"))
+        return language->lacks & LACKS_IMAGES ? NULL : " 1";
+    if (!strcmp(name, "__EMBEDDED_PROFILE__"))
+        return language->lacks & LACKS_FULL_PROFILE ? " 1" : NULL;
+    if (!strncmp(name, "cl", 2))
+        return is_supported_extension(preprocessor, name) ? " 1" : NULL;
     return find_type_macro(arena, name, language->pointer_size);
 }
 
@@ -177,7 +186,7 @@ static struct macro *macro_from_text(struct preprocessor *preprocessor, const ch
 static struct macro *find_predefined(struct preprocessor *preprocessor, const struct name *name) {
     const char *text = name->text;
     /* Most names are in lower case, and few of these are. */
-    if (*text >= 'a' && strncmp(text, "cl_", 3) != 0 && strncmp(text, "kernel_", 7) != 0)
+    if (*text >= 'a' && strncmp(text, "cl", 2) != 0 && strncmp(text, "kernel_", 7) != 0)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(fixed_macros); i++)
         if (fixed_macros[i].length == name->length && !strcmp(fixed_macros[i].name, text))

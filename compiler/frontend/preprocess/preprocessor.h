@@ -96,7 +96,7 @@ struct name *read_macro_name(struct preprocessor *preprocessor, struct lexer *le
 
 /* predefined.c */
 struct macro *find_macro(struct preprocessor *preprocessor, struct name *name);
-bool is_supported_extension(const char *name);
+bool is_supported_extension(const struct preprocessor *preprocessor, const char *name);
 
 /* type_macros.c: what follows the name in its #define, or NULL. */
 const char *find_type_macro(struct arena *arena, const char *name, unsigned pointer_size);
