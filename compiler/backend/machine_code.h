@@ -2,7 +2,7 @@
 #ifndef MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 #define MANYCL_COMPILER_BACKEND_MACHINE_CODE_H
 
-#include "common/process.h"
+#include "common/process/process.h"
 #include "compiler/backend/emit.h"
 #include "compiler/ir/limits.h"
 

@@ -1,5 +1,5 @@
 /* Builds an object file with the system's C compiler, or an image with a target's toolchain. */
-#include "common/c_compiler.h"
+#include "common/process/c_compiler.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/backend/object_file.h"
 #include "compiler/ir/limits.h"

@@ -8,8 +8,8 @@
 #ifndef MANYCL_COMPILER_TARGET_TARGET_H
 #define MANYCL_COMPILER_TARGET_TARGET_H
 
+#include "common/process/toolchain.h"
 #include "common/settings.h"
-#include "common/toolchain.h"
 #include "compiler/ir/forms.h"
 
 /* Code that calls a routine for each operation has a multiple of this many lanes. */

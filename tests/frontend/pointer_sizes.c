@@ -66,12 +66,13 @@ static void test_addresses_in_constants(unsigned size) {
     program_release(program);
 }
 
+/* The host fills it in, so it has the host's layout. */
 static void test_argument_block(unsigned size) {
     struct program *program = build("kernel void k(char c, global int *a, local int *b) {}", size);
     const struct kernel_signature *kernel = program_kernel(program, 0);
-    CHECK_EQUAL(kernel->parameters[1].offset, size);
-    CHECK_EQUAL(kernel->parameters[2].size, size);
-    CHECK_EQUAL(kernel->argument_block_size, 3ULL * size);
+    CHECK_EQUAL(kernel->parameters[1].offset, 8);
+    CHECK_EQUAL(kernel->parameters[2].size, 8);
+    CHECK_EQUAL(kernel->argument_block_size, 24);
     program_release(program);
 }
 

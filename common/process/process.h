@@ -1,6 +1,6 @@
 /* Runs another program without the host process noticing. */
-#ifndef MANYCL_COMMON_PROCESS_H
-#define MANYCL_COMMON_PROCESS_H
+#ifndef MANYCL_COMMON_PROCESS_PROCESS_H
+#define MANYCL_COMMON_PROCESS_PROCESS_H
 
 #include "common/files.h"
 

@@ -1,10 +1,10 @@
 /* How generated C reaches PEs that do not have the host's instruction set. Their driver provides
  * it, and the compiler calls it, from any thread. */
-#ifndef MANYCL_COMMON_TOOLCHAIN_H
-#define MANYCL_COMMON_TOOLCHAIN_H
+#ifndef MANYCL_COMMON_PROCESS_TOOLCHAIN_H
+#define MANYCL_COMMON_PROCESS_TOOLCHAIN_H
 
 #include "abi/kernel.h"
-#include "common/process.h"
+#include "common/process/process.h"
 
 /* The functions of this library that code has the host run, in the order of their numbers. */
 struct host_calls {

@@ -1,4 +1,4 @@
-#include "common/c_compiler.h"
+#include "common/process/c_compiler.h"
 
 #include <stdio.h>
 #include <stdlib.h>

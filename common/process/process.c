@@ -2,7 +2,7 @@
  * So the program is the child of a go-between that does neither: it is cloned with no exit signal,
  * and shares our memory, so that nothing is copied. If the host exits first, both end by
  * themselves or are killed, and hold none of its pipes open meanwhile. */
-#include "common/process.h"
+#include "common/process/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* Runs a C compiler. Source, messages and result are all files in memory, so nothing is left behind
  * however the host ends. */
-#ifndef MANYCL_COMMON_C_COMPILER_H
-#define MANYCL_COMMON_C_COMPILER_H
+#ifndef MANYCL_COMMON_PROCESS_C_COMPILER_H
+#define MANYCL_COMMON_PROCESS_C_COMPILER_H
 
-#include "common/process.h"
+#include "common/process/process.h"
 
 /* The flags that all generated code needs, and that say where the source and the result are. */
 #define C_COMPILER_FLAGS                                                                           \
