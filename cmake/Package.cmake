@@ -4,7 +4,7 @@ set(CPACK_PACKAGE_NAME manycl)
 set(CPACK_PACKAGE_CONTACT "The ManyCL authors <authors@manycl.invalid>"
     CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION
-    "ManyCL runs OpenCL 1.2 programs on an array of processing elements (PEs), one
+    "ManyCL runs OpenCL 3.0 programs on an array of processing elements (PEs), one
 thread each, and can reserve PEs for each kernel. It has its own compiler.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/PreparePackage.cmake)

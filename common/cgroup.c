@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOUNT_ROOT = 3, MOUNT_POINT, MOST_MOUNT_FIELDS = 16 };
 
@@ -151,4 +152,13 @@ struct cgroup_limits cgroup_limits(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_own_limits);
     return own_limits;
+}
+
+unsigned usable_cpu_count(cpu_set_t *cpus) {
+    if (sched_getaffinity(getpid(), sizeof *cpus, cpus) != 0) {
+        long online = sysconf(_SC_NPROCESSORS_ONLN);
+        for (int cpu = 0; cpu == 0 || (cpu < online && cpu < CPU_SETSIZE); cpu++)
+            CPU_SET(cpu, cpus);
+    }
+    return (unsigned)smaller_of((unsigned)CPU_COUNT(cpus), cgroup_limits().cpus);
 }

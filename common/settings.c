@@ -1,6 +1,7 @@
 /* Reads the environment into `struct settings`. Each setting is a row of one table. */
 #include "common/settings.h"
 
+#include "common/cgroup.h"
 #include "common/log.h"
 #include "common/quantity.h"
 
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct settings current = {.cl_version = 120};
+static struct settings current = {.cl_version = 300};
 
 /* A stretch of a setting's text. */
 struct span {
@@ -69,7 +70,9 @@ bool next_reservation(const char **list, struct named_count *reservation) {
 static bool read_pe_counts(struct settings *settings, const char *text) {
     unsigned counts[MAX_DEVICES] = {0}, devices = 0;
     for (const char *rest = text; rest;) {
-        int count = count_in(next_item(&rest), MAX_PES);
+        struct span item = next_item(&rest);
+        int count = span_is(item, "host") ? (int)usable_cpu_count(&(cpu_set_t){0})
+                                          : count_in(item, MAX_PES);
         if (count < 1 || devices == MAX_DEVICES)
             return false;
         counts[devices++] = (unsigned)count;
@@ -121,9 +124,9 @@ static bool read_time_limit(struct settings *settings, const char *text) {
 }
 
 static bool read_version(struct settings *settings, const char *text) {
-    bool is_1_1 = span_is(whole(text), "1.1");
-    settings->cl_version = is_1_1 ? 110 : 120;
-    return is_1_1 || span_is(whole(text), "1.2");
+    struct span value = whole(text);
+    settings->cl_version = span_is(value, "1.1") ? 110 : span_is(value, "1.2") ? 120 : 300;
+    return settings->cl_version != 300 || span_is(value, "3.0");
 }
 
 #define FIELD(name) offsetof(struct settings, name)
@@ -135,7 +138,8 @@ static const struct setting {
     bool (*read)(struct settings *settings, const char *text);
     size_t text_field, flag_field, enum_field;
 } table[] = {
-    {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48", .read = read_pe_counts},
+    {"MANYCL_PES", "up to 16 PE counts from 1 to 4096, such as 16,48, or host",
+     .read = read_pe_counts},
     {"MANYCL_PROFILE", "profiles", .text_field = FIELD(profiles)},
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
      .read = read_reservations},
@@ -145,10 +149,10 @@ static const struct setting {
     {"MANYCL_CHECK_LOG", "a file", .text_field = FIELD(check_log)},
     {"MANYCL_CHECK", "0, 1", .flag_field = FIELD(check)},
     {"MANYCL_POLICY", POLICY_LIST, .enum_field = FIELD(policy)},
-    {"MANYCL_DEVICE_TYPE", "accelerator, cpu, gpu", .enum_field = FIELD(device_type)},
+    {"MANYCL_DEVICE_TYPE", "auto, accelerator, cpu, gpu, any", .enum_field = FIELD(device_type)},
     {"MANYCL_TIER", "auto, tcc, cc", .enum_field = FIELD(tier)},
     {"MANYCL_ISA", "auto, portable, avx2, avx512, neon", .enum_field = FIELD(isa)},
-    {"MANYCL_CL_VERSION", "1.1, 1.2", .read = read_version},
+    {"MANYCL_CL_VERSION", "1.1, 1.2, 3.0", .read = read_version},
     {"MANYCL_LOG", "0, 1", .flag_field = FIELD(log)},
 };
 

@@ -8,7 +8,7 @@
 enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
 
 enum tier_setting { TIER_AUTO, TIER_TCC, TIER_CC };
-enum type_setting { REPORT_ACCELERATOR, REPORT_CPU, REPORT_GPU };
+enum type_setting { REPORT_AUTO, REPORT_ACCELERATOR, REPORT_CPU, REPORT_GPU, REPORT_ANY };
 enum isa_setting { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
 
 struct settings {
@@ -21,7 +21,7 @@ struct settings {
     unsigned coalesce_width;         /* MANYCL_COALESCE: 0 for auto, 1 for off */
     enum tier_setting tier;          /* MANYCL_TIER */
     enum isa_setting isa;            /* MANYCL_ISA */
-    unsigned cl_version;             /* MANYCL_CL_VERSION: 110 or 120 */
+    unsigned cl_version;             /* MANYCL_CL_VERSION: 110, 120 or 300 */
     bool dumps_ir, dumps_c;          /* MANYCL_DUMP */
     bool check;                      /* MANYCL_CHECK */
     const char *check_log;           /* MANYCL_CHECK_LOG, or NULL */

@@ -86,6 +86,14 @@ void begin_call(const char *name) {
     current = (struct call){.name = name, .status = CL_SUCCESS};
 }
 
+void begin_release_call(const char *name) {
+    current = (struct call){.name = name, .status = CL_SUCCESS, .is_release = true};
+}
+
+bool call_is_release(void) {
+    return current.is_release;
+}
+
 void call_offer_listener(struct listener listener) {
     if (!current.listener.notify)
         current.listener = listener;
@@ -158,6 +166,19 @@ void *allocate(size_t count, size_t size) {
 
 bool has_version_1_2(void) {
     return settings_get()->cl_version >= 120;
+}
+
+bool has_version_3_0(void) {
+    return settings_get()->cl_version >= 300;
+}
+
+const char *version_name(void) {
+    return has_version_3_0() ? "3.0" : has_version_1_2() ? "1.2" : "1.1";
+}
+
+bool require_version_3_0(void) {
+    return REQUIRE(has_version_3_0(), CL_INVALID_OPERATION,
+                   "this call came after OpenCL 1.2, and MANYCL_CL_VERSION is %s", version_name());
 }
 
 bool require_version_1_2(void) {

@@ -23,9 +23,12 @@ struct call {
     cl_int status;
     struct listener listener;
     bool has_notice; /* the listener is yet to hear of the refusal */
+    bool is_release; /* a clRelease... call, which destroys objects under no lock */
 };
 
 void begin_call(const char *name);
+void begin_release_call(const char *name);
+bool call_is_release(void);
 
 /* The first listener that a call is given hears of its refusal. */
 void call_offer_listener(struct listener listener);
@@ -56,9 +59,14 @@ void resume_call(struct call call);
 /* Zeroed memory for free, or NULL and a refusal. */
 void *allocate(size_t count, size_t size);
 
-/* False under MANYCL_CL_VERSION=1.1, where the second also refuses the call. */
+/* False if MANYCL_CL_VERSION is older. The last two then also refuse the call. */
 bool has_version_1_2(void);
+bool has_version_3_0(void);
 bool require_version_1_2(void);
+bool require_version_3_0(void);
+
+/* "1.1", "1.2" or "3.0". */
+const char *version_name(void);
 
 /* For the calls that fill an array and report a count. */
 static inline bool check_list_output(cl_uint num_entries, const void *list, const void *count) {

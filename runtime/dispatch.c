@@ -1,5 +1,5 @@
 /* How a program reaches the entry points: the dispatch table, and look-up by name. */
-#include "runtime/call.h"
+#include "runtime/objects/kernel.h"
 #include "runtime/objects/platform.h"
 #include "runtime/tool_calls.h"
 
@@ -7,16 +7,19 @@
 #include <string.h>
 
 /* The loader calls slots unchecked, so the calls that this platform lacks must exist too.
- * They ignore their arguments, all of which before errcode_ret take one word. */
+ * Their arguments before errcode_ret all take one word. */
 
-static cl_int refuse_absent(const char *name) {
+static const struct object_type pipe_type = {"a pipe", CL_INVALID_MEM_OBJECT, NULL};
+
+static cl_int refuse_absent(const char *name, const void *first, const struct object_type *type) {
     begin_call(name);
-    refuse(CL_INVALID_OPERATION, "this platform has OpenCL 1.2, without graphics sharing");
+    if (!type || !has_version_3_0() || check_handle(first, type, "the first argument"))
+        refuse(CL_INVALID_OPERATION, "this platform lacks the feature that the call belongs to");
     return call_status();
 }
 
 static void *refuse_absent_creator(const char *name, unsigned leading_count, va_list rest) {
-    refuse_absent(name);
+    refuse_absent(name, NULL, NULL);
     cl_int *errcode_ret = NULL;
     for (unsigned i = 0; i < leading_count; i++)
         errcode_ret = va_arg(rest, cl_int *);
@@ -29,7 +32,12 @@ static void *refuse_absent_creator(const char *name, unsigned leading_count, va_
 #define ABSENT(name, version)                                                                      \
     CL_API_ENTRY cl_int absent_##name(void) __asm__(#name);                                        \
     cl_int absent_##name(void) {                                                                   \
-        return refuse_absent(#name);                                                               \
+        return refuse_absent(#name, NULL, NULL);                                                   \
+    }
+#define ABSENT_OPTION(name, version, type)                                                         \
+    CL_API_ENTRY cl_int absent_##name(const void *first) __asm__(#name);                           \
+    cl_int absent_##name(const void *first) {                                                      \
+        return refuse_absent(#name, first, &(type));                                               \
     }
 #define LATER ABSENT
 #define ABSENT_CREATOR(name, version, leading_count)                                               \
@@ -48,13 +56,14 @@ union dispatch_table dispatch_table = {.calls = {
 #define KHRONOS_EXTENSION CALL
 #define BY_NAME(name)
 #define ABSENT(name, version) .name = (void *)absent_##name,
+#define ABSENT_OPTION(name, version, type) ABSENT(name, version)
 #define ABSENT_CREATOR(name, version, leading_count) ABSENT(name, version)
 #define LATER(name, version)
 #include "runtime/entry_points.def"
                                        }};
 
 static cl_int refuse_later(void) {
-    return refuse_absent("a call newer than OpenCL 3.0");
+    return refuse_absent("a call newer than OpenCL 3.0", NULL, NULL);
 }
 
 /* How many slots the headers name depends on their age, and the loader may be newer still. */
@@ -72,6 +81,7 @@ static const struct {
 #define KHRONOS_EXTENSION(name, version) BY_NAME(name)
 #define BY_NAME(name) {#name, (void *)(name)},
 #define ABSENT(name, version)
+#define ABSENT_OPTION(name, version, type)
 #define LATER(name, version)
 #define ABSENT_CREATOR(name, version, leading_count)
 #include "runtime/entry_points.def"

@@ -17,9 +17,12 @@ cl_int answer_bytes(const struct query *query, const void *bytes, size_t size);
 cl_int answer_string(const struct query *query, const char *text);
 cl_int answer_unknown(const struct query *query);
 
+/* An array of cl_name_version, from extensions that spaces divide. All are at version 1.0.0. */
+cl_int answer_versioned_names(const struct query *query, const char *names);
+
 #define ANSWER(query, type, value) answer_bytes(query, &(type){(value)}, sizeof(type))
 
-/* Refuses the query if OpenCL 1.2 added it and MANYCL_CL_VERSION is 1.1. */
+/* Refuses the query if it is newer than MANYCL_CL_VERSION. */
 bool check_query_version(const struct query *query);
 
 #endif

@@ -69,7 +69,7 @@ cl_int retain_call(const char *call, void *handle, const struct object_type *typ
 }
 
 cl_int release_call(const char *call, void *handle, const struct object_type *type) {
-    begin_call(call);
+    begin_release_call(call);
     if (check_handle(handle, type, "the handle"))
         release(handle);
     return call_status();

@@ -91,6 +91,10 @@ char **select_platform(const struct command_line *line) {
     /* For a program that brings a loader of its own: ocl-icd reads one, and Khronos's the other. */
     set_variable("OCL_ICD_VENDORS", library.driver_path);
     set_variable("OCL_ICD_FILENAMES", library.driver_path);
+    /* With no other platform to turn to, the program should find a device whatever it asks for. */
+    const char *type = getenv("MANYCL_DEVICE_TYPE");
+    if (!type || !*type)
+        set_variable("MANYCL_DEVICE_TYPE", "any");
     return line->words + optind;
 }
 

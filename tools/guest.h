@@ -8,11 +8,11 @@
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
 
 #define GUEST_OPTIONS_HELP                                                                         \
-    "  --pes N[,N...]           PEs, from 1 to 4096; a list makes a device for each\n"             \
+    "  --pes N[,N...]           PEs, from 1 to 4096 or host; a list makes several devices\n"       \
     "  --profile PROFILE,...    the array profile that shapes each device\n"                       \
     "  --reserve KERNEL=N,...   PEs to reserve for kernels of these names\n"                       \
     "  --policy POLICY          reserve (the default) or exclusive\n"                              \
-    "  --device-type TYPE       accelerator (the default), cpu or gpu\n"                           \
+    "  --device-type TYPE       any (the default), accelerator, cpu or gpu\n"                      \
     "  --timeout SECONDS        stop any kernel that runs for longer\n"
 
 /* Takes the options above into the environment. Returns the value of the subcommand's `own` option:

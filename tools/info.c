@@ -13,7 +13,12 @@ enum { MOST_PLATFORMS = 64, LONGEST_NAME = 256 };
 #define LABEL "%-17s"
 
 static const char *type_name(cl_device_type type) {
-    return type == CL_DEVICE_TYPE_CPU ? "CPU" : type == CL_DEVICE_TYPE_GPU ? "GPU" : "accelerator";
+    switch (type) {
+    case CL_DEVICE_TYPE_ACCELERATOR: return "accelerator";
+    case CL_DEVICE_TYPE_CPU: return "CPU";
+    case CL_DEVICE_TYPE_GPU: return "GPU";
+    default: return "any type";
+    }
 }
 
 static void print_device(const cl_icd_dispatch *opencl, cl_device_id device, cl_uint number) {

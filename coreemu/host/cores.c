@@ -35,16 +35,11 @@ static struct {
 } census;
 
 static void find_process_cpus(void) {
-    if (sched_getaffinity(getpid(), sizeof process_cpus, &process_cpus) != 0) {
-        long online = sysconf(_SC_NPROCESSORS_ONLN);
-        for (int cpu = 0; cpu == 0 || (cpu < online && cpu < CPU_SETSIZE); cpu++)
-            CPU_SET(cpu, &process_cpus);
-    }
+    usable_count = usable_cpu_count(&process_cpus);
     cpu_count = 0; /* the child of a fork runs this again if it was under way */
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
         if (CPU_ISSET(cpu, &process_cpus))
             numeric_order[cpu_count++] = cpu;
-    usable_count = (unsigned)smaller_of(cpu_count, cgroup_limits().cpus);
     first_use_time = time_now();
 }
 

@@ -1,18 +1,39 @@
 /* Buffers and sub-buffers: creating them, and the commands that read, write, copy and fill them. */
 #include "runtime/commands/transfer.h"
+#include "runtime/objects/svm.h"
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr) {
+    if (!check_context(context) || !check_memory_flags(flags) || !check_buffer_size(size) ||
+        !check_host_pointer(flags, host_ptr))
+        return NULL;
+    cl_mem svm = flags & CL_MEM_USE_HOST_PTR ? svm_find(context, host_ptr) : NULL;
+    if (svm && !require_svm_range(context, host_ptr, size, CL_INVALID_BUFFER_SIZE, "host_ptr"))
+        return NULL;
+    cl_mem buffer = memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, host_ptr);
+    if (!buffer)
+        return NULL;
+    buffer->svm = retain(svm);
+    struct extent all = line_extent(size);
+    if (flags & CL_MEM_COPY_HOST_PTR)
+        box_copy(packed_box(buffer->data, all), packed_box(host_ptr, all), all);
+    return buffer;
+}
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
                       cl_int *errcode_ret) {
     begin_call(__func__);
-    bool valid = check_context(context) && check_memory_flags(flags) &&
-                 REQUIRE(size > 0 && size <= device_largest_allocation(), CL_INVALID_BUFFER_SIZE,
-                         "size is %zu, not from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE", size) &&
-                 check_host_pointer(flags, host_ptr);
-    cl_mem buffer =
-        valid ? memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, host_ptr) : NULL;
-    struct extent all = line_extent(size);
-    if (buffer && (flags & CL_MEM_COPY_HOST_PTR))
-        box_copy(packed_box(buffer->data, all), packed_box(host_ptr, all), all);
+    return call_result(create_buffer(context, flags, size, host_ptr), errcode_ret);
+}
+
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
+                                    cl_mem_flags flags, size_t size, void *host_ptr,
+                                    cl_int *errcode_ret) {
+    begin_call(__func__);
+    bool valid =
+        require_version_3_0() && check_context(context) && check_memory_properties(properties);
+    cl_mem buffer = valid ? create_buffer(context, flags, size, host_ptr) : NULL;
+    if (buffer)
+        buffer->has_properties = properties != NULL;
     return call_result(buffer, errcode_ret);
 }
 
@@ -42,7 +63,9 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,
 
 static bool find_stretch(const struct request *request, cl_mem buffer, size_t offset, size_t size,
                          const char *argument, struct place *place) {
+    bool may_be_empty = has_version_3_0() || request->type == CL_COMMAND_FILL_BUFFER;
     if (!check_buffer(request->queue, buffer, argument) ||
+        !REQUIRE(size > 0 || may_be_empty, CL_INVALID_VALUE, "size is 0") ||
         !check_buffer_range(buffer, offset, size, argument))
         return false;
     *place = (struct place){buffer, packed_box(buffer->data + offset, line_extent(size))};
@@ -93,21 +116,10 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
                            size_t pattern_size, size_t offset, size_t size, cl_uint num_events,
                            const cl_event *wait_list, cl_event *event) {
     struct request request = {CL_COMMAND_FILL_BUFFER, queue, num_events, wait_list, event, false};
-    if (!begin_request(__func__, &request) || !require_version_1_2() ||
-        !check_buffer(queue, buffer, "buffer") ||
-        !REQUIRE(pattern, CL_INVALID_VALUE, "pattern is null") ||
-        !REQUIRE(is_power_of_two(pattern_size) && pattern_size <= LARGEST_PATTERN, CL_INVALID_VALUE,
-                 "pattern_size is %zu, not a power of two up to %d", pattern_size,
-                 LARGEST_PATTERN) ||
-        !REQUIRE(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
-                 "offset %zu or size %zu is not a multiple of pattern_size", offset, size))
-        return call_status();
-    if (size == 0 && offset <= buffer->size) {
-        cl_event nothing = command_create_empty(&request, 0, NULL);
-        return nothing ? command_enqueue(&request, nothing) : call_status();
-    }
     struct place target;
-    if (!find_stretch(&request, buffer, offset, size, "buffer", &target))
+    if (!begin_request(__func__, &request) || !require_version_1_2() ||
+        !find_stretch(&request, buffer, offset, size, "buffer", &target) ||
+        !check_pattern(pattern, pattern_size, offset, size))
         return call_status();
     return enqueue_fill(&request, target, pattern, pattern_size, line_extent(size));
 }

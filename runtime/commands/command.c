@@ -90,3 +90,8 @@ cl_event command_create_empty(const struct request *request, cl_uint count, cons
         command_hold(command, objects[i]);
     return command;
 }
+
+cl_int command_enqueue_empty(const struct request *request) {
+    cl_event command = command_create_empty(request, 0, NULL);
+    return command ? command_enqueue(request, command) : call_status();
+}

@@ -43,4 +43,7 @@ cl_int command_enqueue(const struct request *request, cl_event command);
 /* A command with no work of its own, which holds these objects. NULL and a refusal on failure. */
 cl_event command_create_empty(const struct request *request, cl_uint count, const cl_mem *objects);
 
+/* Enqueues one that holds nothing, and returns the call's status. */
+cl_int command_enqueue_empty(const struct request *request);
+
 #endif

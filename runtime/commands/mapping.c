@@ -1,9 +1,11 @@
 /* Maps, unmaps and migrations. The host and the devices share memory, so these move no bytes:
  * their commands only keep their place in the order. */
+#include "runtime/commands/mapping.h"
+
 #include "runtime/commands/transfer.h"
 #include "runtime/objects/image.h"
 
-static bool check_map_flags(cl_mem memory, cl_map_flags flags) {
+bool check_map_flags(cl_mem memory, cl_map_flags flags) {
     cl_map_flags invalidate = has_version_1_2() ? CL_MAP_WRITE_INVALIDATE_REGION : 0;
     unsigned access = (flags & CL_MAP_READ ? HOST_READS : HOST_NEITHER) |
                       (flags & (CL_MAP_WRITE | invalidate) ? HOST_WRITES : HOST_NEITHER);
@@ -11,6 +13,13 @@ static bool check_map_flags(cl_mem memory, cl_map_flags flags) {
                    CL_INVALID_VALUE, "map_flags 0x%llX has unknown or conflicting bits",
                    (unsigned long long)flags) &&
            check_host_access(memory, access);
+}
+
+bool check_migration_flags(cl_mem_migration_flags flags) {
+    cl_mem_migration_flags known =
+        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    return REQUIRE(!(flags & ~known), CL_INVALID_VALUE, "flags 0x%llX has unknown bits",
+                   (unsigned long long)flags);
 }
 
 static bool enqueue_holding(const struct request *request, cl_uint count, const cl_mem *objects) {
@@ -32,6 +41,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          const cl_event *wait_list, cl_event *event, cl_int *errcode_ret) {
     struct request request = {CL_COMMAND_MAP_BUFFER, queue, num_events, wait_list, event, blocking};
     bool valid = begin_request(__func__, &request) && check_buffer(queue, buffer, "buffer") &&
+                 REQUIRE(size > 0, CL_INVALID_VALUE, "size is 0") &&
                  check_buffer_range(buffer, offset, size, "buffer");
     return call_result(valid ? map(&request, buffer, map_flags, buffer->data + offset) : NULL,
                        errcode_ret);
@@ -77,13 +87,10 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_object
                                   cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     struct request request = {
         CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, num_events, wait_list, event, false};
-    cl_mem_migration_flags known =
-        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     bool valid =
         begin_request(__func__, &request) && require_version_1_2() &&
         REQUIRE(num_mem_objects && mem_objects, CL_INVALID_VALUE, "mem_objects is null or empty") &&
-        REQUIRE(!(flags & ~known), CL_INVALID_VALUE, "flags 0x%llX has unknown bits",
-                (unsigned long long)flags);
+        check_migration_flags(flags);
     for (cl_uint i = 0; valid && i < num_mem_objects; i++)
         valid = check_memory(queue, mem_objects[i], "an entry of mem_objects");
     if (valid)

@@ -78,6 +78,24 @@ static const struct array_launch_calls function_calls = {function_code, NULL, pe
 
 /* Checking */
 
+/* The kernel as it is for the queue's device, or NULL and a refusal. */
+static const struct kernel_binding *find_binding(const struct request *request, cl_kernel kernel) {
+    if (!check_kernel(kernel) ||
+        !REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
+                 "kernel and command_queue are from different contexts"))
+        return NULL;
+    const struct kernel_binding *binding = kernel_binding_for(kernel, request->queue->device);
+    if (!binding)
+        refuse(CL_INVALID_PROGRAM_EXECUTABLE, "kernel was not built for the queue's device");
+    return binding;
+}
+
+static bool check_is_set(cl_kernel kernel, const struct kernel_signature *signature, size_t index) {
+    return REQUIRE(kernel->arguments[index].is_set, CL_INVALID_KERNEL_ARGS,
+                   "argument %zu (%s) of %s is not set", index, signature->parameters[index].name,
+                   signature->name);
+}
+
 static bool read_global_range(struct range range, struct kernel_launch *launch,
                               uint64_t *item_count) {
     if (!REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION,
@@ -104,12 +122,15 @@ static bool read_global_range(struct range range, struct kernel_launch *launch,
 static bool read_local_size(struct range range, const struct kernel_signature *signature,
                             unsigned largest_group, struct kernel_launch *launch) {
     const size_t *required = signature->required_group_size;
-    if (!range.local_size)
-        return REQUIRE(!required[0], CL_INVALID_WORK_GROUP_SIZE,
-                       "local_work_size is null, but %s has reqd_work_group_size", signature->name);
+    if (!range.local_size && !required[0])
+        return true;
+    if (!REQUIRE(range.local_size || has_version_3_0(), CL_INVALID_WORK_GROUP_SIZE,
+                 "local_work_size is null, but %s has reqd_work_group_size", signature->name))
+        return false;
+    const size_t *given = range.local_size ? range.local_size : required;
     uint64_t group_size = 1;
     for (unsigned i = 0; i < 3; i++) {
-        size_t size = i < range.dimensions ? range.local_size[i] : 1;
+        size_t size = i < range.dimensions ? given[i] : 1;
         if (!REQUIRE(size > 0 && launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
                      "local_work_size[%u] is %zu, which does not divide global_work_size", i,
                      size) ||
@@ -134,8 +155,7 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
     cl_kernel kernel = ndrange->kernel;
     for (size_t i = 0; i < signature->parameter_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
-        if (!REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "argument %zu (%s) of %s is not set",
-                     i, signature->parameters[i].name, signature->name))
+        if (!check_is_set(kernel, signature, i))
             return false;
         if (!argument->memory)
             continue;
@@ -200,16 +220,10 @@ static void select_groups(struct ndrange *ndrange, const struct range_part *part
 
 cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct range range,
                         const struct range_part *part) {
-    if (!check_kernel(kernel) ||
-        !REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
-                 "kernel and command_queue are from different contexts"))
-        return NULL;
+    const struct kernel_binding *binding = find_binding(request, kernel);
     cl_device_id device = request->queue->device;
-    const struct kernel_binding *binding = kernel_binding_for(kernel, device);
     struct pe_demand demand;
-    if (!REQUIRE(binding, CL_INVALID_PROGRAM_EXECUTABLE,
-                 "kernel was not built for the queue's device") ||
-        !find_pe_demand(kernel, device, &demand))
+    if (!binding || !find_pe_demand(kernel, device, &demand))
         return NULL;
 
     const struct kernel_signature *signature = binding->signature;
@@ -232,6 +246,8 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .kernel_index = binding->index,
         .options = jit_options(),
         .distinct_buffers = UINT64_MAX,
+        /* A pointer in memory may lead to any SVM allocation. */
+        .largest_buffer = request->queue->context->largest_svm_size,
         .pe_count = range.pe_count ? range.pe_count : pe_count,
         .largest_group = (unsigned)device_profile(device)->largest_group,
         .separate_groups = demand.reserved_count > 0,
@@ -272,10 +288,30 @@ bool ndrange_settle(const struct request *request, cl_kernel kernel, struct rang
     return true;
 }
 
+static bool is_empty(struct range range) {
+    if (range.dimensions < 1 || range.dimensions > 3)
+        return false;
+    bool has_items = range.global_size != NULL;
+    for (unsigned i = 0; has_items && i < range.dimensions; i++)
+        has_items = range.global_size[i] > 0;
+    return !has_items;
+}
+
+static cl_int enqueue_empty_launch(const struct request *request, cl_kernel kernel) {
+    const struct kernel_binding *binding = find_binding(request, kernel);
+    bool valid = binding != NULL;
+    for (size_t i = 0; valid && i < binding->signature->parameter_count; i++)
+        valid = check_is_set(kernel, binding->signature, i);
+    return valid ? command_enqueue_empty(request) : call_status();
+}
+
 static cl_int enqueue_ndrange(const char *call, const struct request *request, cl_kernel kernel,
                               struct range range) {
-    cl_event command =
-        begin_request(call, request) ? ndrange_create(request, kernel, range, NULL) : NULL;
+    if (!begin_request(call, request))
+        return call_status();
+    if (is_empty(range) && has_version_3_0())
+        return enqueue_empty_launch(request, kernel);
+    cl_event command = ndrange_create(request, kernel, range, NULL);
     return command ? command_enqueue(request, command) : call_status();
 }
 

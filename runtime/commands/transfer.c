@@ -51,14 +51,17 @@ cl_event transfer_create(const struct request *request, struct place target, str
 static cl_int enqueue_transfer(const struct request *request, struct place target,
                                struct place source, struct extent extent, const void *pattern,
                                size_t pattern_size) {
-    cl_event command = create_transfer(request, target, source, extent, pattern, pattern_size);
+    cl_event command = extent.width
+                           ? create_transfer(request, target, source, extent, pattern, pattern_size)
+                           : command_create_empty(request, 0, NULL);
     return command ? command_enqueue(request, command) : call_status();
 }
 
 cl_int enqueue_copy(const struct request *request, struct place target, struct place source,
                     struct extent extent) {
-    bool overlaps = owner_of_bytes(target.memory) == owner_of_bytes(source.memory) &&
-                    boxes_overlap(target.box, source.box, extent);
+    bool may_share = !target.memory || !source.memory ||
+                     owner_of_bytes(target.memory) == owner_of_bytes(source.memory);
+    bool overlaps = may_share && extent.width > 0 && boxes_overlap(target.box, source.box, extent);
     if (!REQUIRE(!overlaps, CL_MEM_COPY_OVERLAP, "the source and destination regions overlap"))
         return call_status();
     return enqueue_transfer(request, target, source, extent, NULL, 0);
@@ -71,6 +74,15 @@ cl_int enqueue_host_copy(const struct request *request, enum host_access access,
     struct place outside = {NULL, host};
     return access == HOST_READS ? enqueue_transfer(request, outside, device, extent, NULL, 0)
                                 : enqueue_transfer(request, device, outside, extent, NULL, 0);
+}
+
+bool check_pattern(const void *pattern, size_t pattern_size, size_t start, size_t size) {
+    return REQUIRE(pattern, CL_INVALID_VALUE, "pattern is null") &&
+           REQUIRE(is_power_of_two(pattern_size) && pattern_size <= LARGEST_PATTERN,
+                   CL_INVALID_VALUE, "pattern_size is %zu, not a power of two up to %d",
+                   pattern_size, LARGEST_PATTERN) &&
+           REQUIRE(start % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
+                   "the start or the size %zu is not a multiple of pattern_size", size);
 }
 
 cl_int enqueue_fill(const struct request *request, struct place target, const void *pattern,

@@ -15,13 +15,16 @@ struct place {
 cl_event transfer_create(const struct request *request, struct place target, struct place source,
                          struct extent extent);
 
-/* Refuses a copy between memory objects whose bytes overlap. */
+/* Refuses a copy whose bytes overlap. */
 cl_int enqueue_copy(const struct request *request, struct place target, struct place source,
                     struct extent extent);
 
 /* Reads from or writes to `device`, if its flags let the host do that. */
 cl_int enqueue_host_copy(const struct request *request, enum host_access access,
                          struct place device, struct box host, struct extent extent);
+
+/* `start` is an offset in a buffer, or an address. */
+bool check_pattern(const void *pattern, size_t pattern_size, size_t start, size_t size);
 
 cl_int enqueue_fill(const struct request *request, struct place target, const void *pattern,
                     size_t pattern_size, struct extent extent);

@@ -162,12 +162,14 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
         !REQUIRE(event->is_profiled, CL_PROFILING_INFO_NOT_AVAILABLE,
                  "event is not from a queue with CL_QUEUE_PROFILING_ENABLE") ||
         !REQUIRE(event->status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
-                 "event has not completed"))
+                 "event has not completed") ||
+        !check_query_version(query))
         return call_status();
     switch (param_name) {
     case CL_PROFILING_COMMAND_QUEUED: return ANSWER(query, cl_ulong, event->times[TIME_QUEUED]);
     case CL_PROFILING_COMMAND_SUBMIT: return ANSWER(query, cl_ulong, event->times[TIME_SUBMITTED]);
     case CL_PROFILING_COMMAND_START: return ANSWER(query, cl_ulong, event->times[TIME_STARTED]);
+    case CL_PROFILING_COMMAND_COMPLETE:
     case CL_PROFILING_COMMAND_END: return ANSWER(query, cl_ulong, event->times[TIME_ENDED]);
     default: return answer_unknown(query);
     }

@@ -40,6 +40,28 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     return call_result(valid ? queue_create(context, device, properties) : NULL, errcode_ret);
 }
 
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *errcode_ret) {
+    begin_call(__func__);
+    struct property known[] = {{CL_QUEUE_PROPERTIES, 0}, {CL_QUEUE_SIZE, 0}};
+    const cl_command_queue_properties on_device =
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    struct property_list list;
+    bool valid = require_version_3_0() && check_context(context) &&
+                 check_context_device(context, device, "device") &&
+                 read_property_list(properties, known, COUNT_OF(known), CL_INVALID_VALUE, &list) &&
+                 REQUIRE((known[0].value & on_device) != on_device, CL_INVALID_QUEUE_PROPERTIES,
+                         "properties asks for a queue on the device, which it lacks") &&
+                 check_properties(known[0].value) &&
+                 REQUIRE(!known[1].value, CL_INVALID_VALUE,
+                         "properties has CL_QUEUE_SIZE, which is for a queue on the device");
+    cl_command_queue queue = valid ? queue_create(context, device, known[0].value) : NULL;
+    if (queue)
+        queue->given_properties = list;
+    return call_result(queue, errcode_ret);
+}
+
 cl_int clRetainCommandQueue(cl_command_queue command_queue) {
     return retain_call(__func__, command_queue, &queue_type);
 }
@@ -54,7 +76,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info param
     begin_call(__func__);
     const struct query *query =
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
-    if (!check_queue(queue))
+    if (!check_queue(queue) || !check_query_version(query))
         return call_status();
     switch (param_name) {
     case CL_QUEUE_CONTEXT: return ANSWER(query, cl_context, queue->context);
@@ -62,6 +84,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info param
     case CL_QUEUE_REFERENCE_COUNT:
         return ANSWER(query, cl_uint, settled_count(&queue->object.references));
     case CL_QUEUE_PROPERTIES: return ANSWER(query, cl_command_queue_properties, queue->properties);
+    case CL_QUEUE_PROPERTIES_ARRAY: return answer_property_list(query, &queue->given_properties);
+    case CL_QUEUE_DEVICE_DEFAULT: return ANSWER(query, cl_command_queue, NULL);
+    case CL_QUEUE_SIZE:
+        refuse(CL_INVALID_COMMAND_QUEUE, "only a queue on the device has CL_QUEUE_SIZE");
+        return call_status();
     default: return answer_unknown(query);
     }
 }

@@ -1,23 +1,33 @@
 #include "runtime/objects/context.h"
 
 #include "common/log.h"
-#include "runtime/info.h"
 #include "runtime/objects/platform.h"
 #include "runtime/objects/storage.h"
-#include "runtime/objects/workers.h"
 #include "runtime/observer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void destroy_context(void *object) {
-    cl_context context = object;
+static void free_context(struct task *task) {
+    cl_context context = CONTAINER_OF(task, struct _cl_context, destruction);
     for (cl_uint i = 0; i < context->device_count; i++)
         device_end_use(context->devices[i]);
     storage_free_spares();
+    for (struct destructor destructor; destructors_take(&context->destructors, &destructor);)
+        destructor.of_context(context, destructor.user_data);
     free(context);
+}
+
+static void destroy_context(void *object) {
+    cl_context context = object;
+    context->destruction.run = free_context;
+    if (!context->destructors)
+        free_context(&context->destruction);
+    else if (call_is_release())
+        workers_call_back(&context->destruction);
+    else /* the last reference may be a command's, which goes under the graph's lock */
+        workers_post_callback(&context->destruction);
 }
 
 const struct object_type context_type = {"a context", CL_INVALID_CONTEXT, destroy_context};
@@ -60,26 +70,16 @@ void context_report(cl_context context, cl_int code, const char *format, ...) {
     workers_post_callback(&copy->task);
 }
 
-static bool check_property(cl_context_properties name, cl_context_properties value) {
-    if (name == CL_CONTEXT_PLATFORM)
-        return REQUIRE(value == (cl_context_properties)the_platform, CL_INVALID_PLATFORM,
-                       "CL_CONTEXT_PLATFORM in properties is not the ManyCL platform");
-    return REQUIRE(name == CL_CONTEXT_INTEROP_USER_SYNC && has_version_1_2(), CL_INVALID_PROPERTY,
-                   "properties has the unknown name 0x%tX", name) &&
-           REQUIRE(value == CL_TRUE || value == CL_FALSE, CL_INVALID_PROPERTY,
-                   "CL_CONTEXT_INTEROP_USER_SYNC in properties is %td", value);
-}
-
-static bool check_properties(const cl_context_properties *properties) {
-    for (size_t i = 0; properties && properties[i]; i += 2) {
-        for (size_t earlier = 0; earlier < i; earlier += 2)
-            if (!REQUIRE(properties[earlier] != properties[i], CL_INVALID_PROPERTY,
-                         "properties has the name 0x%tX twice", properties[i]))
-                return false;
-        if (!check_property(properties[i], properties[i + 1]))
-            return false;
-    }
-    return true;
+static bool read_properties(const cl_context_properties *given, struct property_list *list) {
+    _Static_assert(sizeof *given == sizeof(cl_properties), "the host has 64-bit addresses");
+    struct property known[] = {{CL_CONTEXT_PLATFORM, (uintptr_t)the_platform},
+                               {CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE}};
+    return read_property_list((const cl_properties *)given, known, has_version_1_2() ? 2 : 1,
+                              CL_INVALID_PROPERTY, list) &&
+           REQUIRE(known[0].value == (uintptr_t)the_platform, CL_INVALID_PLATFORM,
+                   "CL_CONTEXT_PLATFORM in properties is not the ManyCL platform") &&
+           REQUIRE(known[1].value <= CL_TRUE, CL_INVALID_PROPERTY,
+                   "CL_CONTEXT_INTEROP_USER_SYNC in properties is neither true nor false");
 }
 
 static bool add_device(cl_context context, cl_device_id device) {
@@ -94,20 +94,14 @@ static bool add_device(cl_context context, cl_device_id device) {
     return true;
 }
 
-static cl_context create_context(const cl_context_properties *properties, cl_uint device_count,
+static cl_context create_context(const struct property_list *properties, cl_uint device_count,
                                  const cl_device_id *devices) {
     cl_context context =
         object_create(&context_type, sizeof *context + device_count * sizeof *devices);
     if (!context)
         return NULL;
     observers_choose();
-    if (properties) {
-        size_t count = 0;
-        while (properties[count])
-            count += 2;
-        memcpy(context->properties, properties, count * sizeof *properties);
-        context->property_count = count + 1;
-    }
+    context->properties = *properties;
     for (cl_uint i = 0; i < device_count; i++) {
         if (!add_device(context, devices[i])) {
             release(context);
@@ -122,10 +116,10 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
                            cl_int *errcode_ret) {
     begin_call(__func__);
     call_offer_listener((struct listener){pfn_notify, user_data});
-    bool valid = check_properties(properties) && check_user_data(pfn_notify, user_data) &&
+    struct property_list list;
+    bool valid = read_properties(properties, &list) && check_user_data(pfn_notify, user_data) &&
                  REQUIRE(devices && num_devices, CL_INVALID_VALUE, "devices is null or empty");
-    return call_result(valid ? create_context(properties, num_devices, devices) : NULL,
-                       errcode_ret);
+    return call_result(valid ? create_context(&list, num_devices, devices) : NULL, errcode_ret);
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
@@ -133,9 +127,10 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
     begin_call(__func__);
     call_offer_listener((struct listener){pfn_notify, user_data});
     cl_device_id devices[MAX_DEVICES];
-    bool valid = check_properties(properties) && check_user_data(pfn_notify, user_data);
+    struct property_list list;
+    bool valid = read_properties(properties, &list) && check_user_data(pfn_notify, user_data);
     cl_uint count = valid ? find_root_devices(type, devices) : 0;
-    return call_result(count ? create_context(properties, count, devices) : NULL, errcode_ret);
+    return call_result(count ? create_context(&list, count, devices) : NULL, errcode_ret);
 }
 
 cl_int clRetainContext(cl_context context) {
@@ -144,6 +139,16 @@ cl_int clRetainContext(cl_context context) {
 
 cl_int clReleaseContext(cl_context context) {
     return release_call(__func__, context, &context_type);
+}
+
+cl_int clSetContextDestructorCallback(cl_context context,
+                                      void(CL_CALLBACK *pfn_notify)(cl_context, void *),
+                                      void *user_data) {
+    begin_call(__func__);
+    if (require_version_3_0() && check_context(context))
+        destructors_add(&context->destructors,
+                        (struct destructor){.of_context = pfn_notify, .user_data = user_data});
+    return call_status();
 }
 
 cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t param_value_size,
@@ -159,9 +164,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
     case CL_CONTEXT_NUM_DEVICES: return ANSWER(query, cl_uint, context->device_count);
     case CL_CONTEXT_DEVICES:
         return answer_bytes(query, context->devices, context->device_count * sizeof(cl_device_id));
-    case CL_CONTEXT_PROPERTIES:
-        return answer_bytes(query, context->properties,
-                            context->property_count * sizeof *context->properties);
+    case CL_CONTEXT_PROPERTIES: return answer_property_list(query, &context->properties);
     default: return answer_unknown(query);
     }
 }

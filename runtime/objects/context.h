@@ -2,12 +2,18 @@
 #ifndef MANYCL_RUNTIME_OBJECTS_CONTEXT_H
 #define MANYCL_RUNTIME_OBJECTS_CONTEXT_H
 
+#include "runtime/objects/destructors.h"
 #include "runtime/objects/device.h"
+#include "runtime/objects/workers.h"
+#include "runtime/property_list.h"
 
 struct _cl_context {
     struct object object;
-    cl_context_properties properties[5]; /* each of the two pairs at most once, and a 0 */
-    size_t property_count;
+    struct property_list properties;
+    struct destructor *destructors;
+    struct task destruction;
+    void *svm_allocations;          /* see svm.h */
+    atomic_size_t largest_svm_size; /* of any allocation so far */
     cl_uint device_count;
     cl_device_id devices[];
 };

@@ -81,28 +81,36 @@ static void create_roots(void) {
     }
 }
 
+enum { ANY_TYPE = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR };
+
+/* Some programs ask for a type. Others list all devices and read their types. */
+static const struct {
+    cl_device_type reported, found_by;
+} types[] = {
+    [REPORT_AUTO] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CPU},
+    [REPORT_ACCELERATOR] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR},
+    [REPORT_CPU] = {CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CPU},
+    [REPORT_GPU] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_GPU},
+    [REPORT_ANY] = {ANY_TYPE, ANY_TYPE},
+};
+
 cl_device_type device_reported_type(void) {
-    static const cl_device_type types[] = {
-        [REPORT_ACCELERATOR] = CL_DEVICE_TYPE_ACCELERATOR,
-        [REPORT_CPU] = CL_DEVICE_TYPE_CPU,
-        [REPORT_GPU] = CL_DEVICE_TYPE_GPU,
-    };
-    return types[settings_get()->device_type];
+    return types[settings_get()->device_type].reported;
 }
 
 cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_roots);
 
-    cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
-                           CL_DEVICE_TYPE_ACCELERATOR |
-                           (has_version_1_2() ? CL_DEVICE_TYPE_CUSTOM : 0);
+    cl_device_type ours = types[settings_get()->device_type].found_by;
+    cl_device_type known =
+        CL_DEVICE_TYPE_DEFAULT | ANY_TYPE | (has_version_1_2() ? CL_DEVICE_TYPE_CUSTOM : 0);
     if (!REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
                  "device_type is 0x%llX", (unsigned long long)type) ||
-        !REQUIRE(type & (device_reported_type() | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
+        !REQUIRE(type & (ours | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
                  "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    cl_uint count = type & device_reported_type() ? root_count : 1;
+    cl_uint count = type & ours ? root_count : 1;
     for (cl_uint i = 0; i < count; i++)
         devices[i] = &roots[i];
     return count;

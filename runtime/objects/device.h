@@ -46,6 +46,12 @@ static inline const struct profile *device_profile(cl_device_id device) {
     return device->root->profile;
 }
 
+/* Whether a pointer means the same on the device as on the host, as shared virtual memory needs. */
+static inline bool device_shares_addresses(cl_device_id device) {
+    (void)device;
+    return true; /* PEs are threads of this process */
+}
+
 /* What every device says that it is. */
 cl_device_type device_reported_type(void);
 

@@ -1,14 +1,19 @@
 /* clGetDeviceInfo. */
 #include "common/thread.h"
+#include "compiler/jit/launch.h"
 #include "runtime/info.h"
 #include "runtime/objects/device.h"
 #include "runtime/objects/platform.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
     FLOATING_POINT = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                      CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    BUFFER_SVM =
+        CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS,
     NARROW = sizeof(cl_uint), /* also cl_bool and the enumerations */
     WIDE = sizeof(cl_ulong),  /* also size_t and the bit fields */
 };
@@ -67,19 +72,125 @@ static const struct {
     {CL_DEVICE_PRINTF_BUFFER_SIZE, WIDE, 16 << 20},
     {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, NARROW, CL_TRUE},
     {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, WIDE, 0},
+
+    {CL_DEVICE_NUMERIC_VERSION, NARROW, CL_MAKE_VERSION(3, 0, 0)},
+    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, WIDE,
+     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
+    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, WIDE,
+     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+         CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
+    {CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, NARROW, 0}, /* that of the type */
+    {CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, NARROW, 0},
+    {CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, NARROW, 0},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, NARROW, 0},
+    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, NARROW, CL_FALSE},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, NARROW, CL_FALSE},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, NARROW, CL_FALSE},
+
+    /* The options of OpenCL 3.0 that we lack. */
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, NARROW, 0},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, NARROW, 0},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, WIDE, 0},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, WIDE, 0},
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, WIDE, 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, WIDE, 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, NARROW, 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, NARROW, 0},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, NARROW, 0},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, NARROW, 0},
+    {CL_DEVICE_PIPE_SUPPORT, NARROW, CL_FALSE},
+    {CL_DEVICE_MAX_PIPE_ARGS, NARROW, 0},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, NARROW, 0},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, NARROW, 0},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, NARROW, 0},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, NARROW, CL_FALSE},
 };
 
+#define ATOMIC_FEATURE(feature, bit)                                                               \
+    {"__opencl_c_atomic_" feature, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, bit}, {                   \
+        "__opencl_c_atomic_" feature, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, bit                     \
+    }
+
+/* What each feature of the language adds to a constant, so that the two cannot disagree. */
+static const struct {
+    const char *feature;
+    cl_device_info name;
+    cl_ulong bits;
+} feature_bits[] = {
+    ATOMIC_FEATURE("order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
+    ATOMIC_FEATURE("order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST),
+    ATOMIC_FEATURE("scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE),
+    ATOMIC_FEATURE("scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES),
+    {"__opencl_c_generic_address_space", CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_TRUE},
+    {"__opencl_c_read_write_images", CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, 64},
+    {"__opencl_c_work_group_collective_functions",
+     CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE},
+};
+
+static bool has_feature(const char *name) {
+    const char *const *feature = program_language_features;
+    while (*feature && strcmp(*feature, name) != 0)
+        feature++;
+    return *feature != NULL;
+}
+
 static cl_int answer_constant(const struct query *query) {
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
-        if (constants[i].name == query->name)
-            return constants[i].size == WIDE ? ANSWER(query, cl_ulong, constants[i].value)
-                                             : ANSWER(query, cl_uint, (cl_uint)constants[i].value);
-    return answer_unknown(query);
+    size_t row = 0;
+    while (row < COUNT_OF(constants) && constants[row].name != query->name)
+        row++;
+    if (row == COUNT_OF(constants))
+        return answer_unknown(query);
+    cl_ulong value = constants[row].value;
+    for (size_t i = 0; i < COUNT_OF(feature_bits); i++)
+        if (feature_bits[i].name == query->name && has_feature(feature_bits[i].feature))
+            value |= feature_bits[i].bits;
+    return constants[row].size == WIDE ? ANSWER(query, cl_ulong, value)
+                                       : ANSWER(query, cl_uint, (cl_uint)value);
 }
 
 static cl_ulong cache_size(void) {
     long size = sysconf(_SC_LEVEL2_CACHE_SIZE);
     return size > 0 ? (cl_ulong)size : 256 << 10;
+}
+
+static cl_int answer_features(const struct query *query) {
+    size_t count = 0;
+    while (program_language_features[count])
+        count++;
+    cl_int status = answer_bytes(query, NULL, count * sizeof(cl_name_version));
+    cl_name_version *entries = status == CL_SUCCESS ? query->value : NULL;
+    for (size_t i = 0; entries && i < count; i++) {
+        entries[i] = (cl_name_version){.version = CL_MAKE_VERSION(3, 0, 0)};
+        snprintf(entries[i].name, sizeof entries[i].name, "%s", program_language_features[i]);
+    }
+    return status;
+}
+
+static cl_int answer_version_3_0(const struct query *query, cl_device_id device) {
+    /* -cl-std=CL2.0 is accepted too, but that language has features that we lack. */
+    static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
+    switch (query->name) {
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer_bytes(query, languages, sizeof languages);
+    case CL_DEVICE_OPENCL_C_FEATURES: return answer_features(query);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_versioned_names(query, platform_extensions());
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION: return answer_bytes(query, NULL, 0);
+    case CL_DEVICE_IL_VERSION: return answer_string(query, "");
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* none, in the form of a date */
+        return answer_string(query, "v0000-01-01-00");
+    case CL_DEVICE_SVM_CAPABILITIES:
+        return ANSWER(query, cl_device_svm_capabilities,
+                      device_shares_addresses(device) ? BUFFER_SVM : 0);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return ANSWER(
+            query, size_t,
+            smaller_of(LAUNCH_PREFERRED_GROUP_MULTIPLE, device_profile(device)->largest_group));
+    default: return answer_constant(query);
+    }
 }
 
 static cl_int answer_partitioning(const struct query *query, cl_device_id device) {
@@ -107,7 +218,7 @@ static cl_int answer_partitioning(const struct query *query, cl_device_id device
         return device->parent
                    ? answer_bytes(query, device->partition, device->partition_length * sizeof *none)
                    : answer_bytes(query, none, sizeof none);
-    default: return answer_constant(query);
+    default: return answer_version_3_0(query, device);
     }
 }
 

@@ -98,13 +98,19 @@ static cl_mem create_on_buffer(cl_context context, cl_mem_flags flags, cl_mem bu
     return valid ? memory_create_view(buffer, CL_MEM_OBJECT_IMAGE1D_BUFFER, flags, 0, size) : NULL;
 }
 
+/* Kernels can read and write images of every format, so the flag that asks for that is spare. */
+static bool check_image_flags(cl_mem_flags flags) {
+    cl_mem_flags spare = has_version_3_0() ? CL_MEM_KERNEL_READ_AND_WRITE : 0;
+    return check_memory_flags(flags & ~spare);
+}
+
 /* The older calls have another error code for bad pitches. */
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                            const cl_image_desc *description, void *host_ptr, cl_int bad_pitch) {
     struct kernel_image layout = {0};
     struct box host = {.start = host_ptr};
     cl_mem_object_type type = description->image_type;
-    if (!check_context(context) || !check_memory_flags(flags) || !read_format(format, &layout) ||
+    if (!check_context(context) || !check_image_flags(flags) || !read_format(format, &layout) ||
         !read_sizes(description, find_shape(type), &layout) ||
         !check_host_pointer(flags, host_ptr) ||
         !read_host_layout(description, &layout, bad_pitch, &host))
@@ -117,9 +123,11 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
                  CL_MEM_OBJECT_ALLOCATION_FAILURE,
                  "the image takes %zu bytes, more than CL_DEVICE_MAX_MEM_ALLOC_SIZE", size))
         return NULL;
-    cl_mem image = type == CL_MEM_OBJECT_IMAGE1D_BUFFER
-                       ? create_on_buffer(context, flags, description->buffer, size)
-                       : memory_create(context, type, flags, size, host_ptr);
+    cl_mem image =
+        type == CL_MEM_OBJECT_IMAGE1D_BUFFER
+            ? create_on_buffer(context, flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE,
+                               description->buffer, size)
+            : memory_create(context, type, flags, size, host_ptr);
     if (!image)
         return NULL;
     image->image = layout;
@@ -137,6 +145,10 @@ static bool check_description(const cl_image_desc *description) {
                    "image_type in image_desc is 0x%X", description->image_type) &&
            REQUIRE(!description->num_mip_levels && !description->num_samples,
                    CL_INVALID_IMAGE_DESCRIPTOR, "image_desc asks for mip levels or samples") &&
+           REQUIRE(!description->buffer || description->image_type != CL_MEM_OBJECT_IMAGE2D ||
+                       !has_version_3_0(),
+                   CL_INVALID_OPERATION,
+                   "the devices cannot make a 2D image from another object") &&
            REQUIRE(!description->buffer || description->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER,
                    CL_INVALID_IMAGE_DESCRIPTOR, "image_desc has a buffer, but its type takes none");
 }
@@ -148,6 +160,21 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
     if (check_context(context) && require_version_1_2() && check_description(image_desc))
         image = create_image(context, flags, image_format, image_desc, host_ptr,
                              CL_INVALID_IMAGE_DESCRIPTOR);
+    return call_result(image, errcode_ret);
+}
+
+cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
+                                   cl_mem_flags flags, const cl_image_format *image_format,
+                                   const cl_image_desc *image_desc, void *host_ptr,
+                                   cl_int *errcode_ret) {
+    begin_call(__func__);
+    cl_mem image = NULL;
+    if (require_version_3_0() && check_context(context) && check_memory_properties(properties) &&
+        check_description(image_desc))
+        image = create_image(context, flags, image_format, image_desc, host_ptr,
+                             CL_INVALID_IMAGE_DESCRIPTOR);
+    if (image)
+        image->has_properties = properties != NULL;
     return call_result(image, errcode_ret);
 }
 
@@ -188,7 +215,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
                                   cl_image_format *image_formats, cl_uint *num_image_formats) {
     begin_call(__func__);
     bool is_in_1_1 = image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE3D;
-    if (!check_context(context) || !check_memory_flags(flags) ||
+    if (!check_context(context) || !check_image_flags(flags) ||
         !REQUIRE(find_shape(image_type) && (is_in_1_1 || has_version_1_2()), CL_INVALID_VALUE,
                  "image_type is 0x%X", image_type) ||
         !REQUIRE(num_entries > 0 || !image_formats, CL_INVALID_VALUE, "num_entries is 0"))

@@ -127,16 +127,32 @@ static cl_kernel copy_state(cl_kernel original, const struct kernel_signature *s
     return copy;
 }
 
-cl_kernel kernel_copy(cl_kernel original) {
+static cl_kernel copy_bound(cl_kernel original) {
     cl_kernel copy = copy_state(original, original->signature);
     if (!copy)
         return NULL;
     memcpy(copy->bindings, original->bindings,
            original->program->device_count * sizeof *copy->bindings);
-    copy->original = retain(original);
-    copy->c_kernel = original->c_kernel;
     copy->brief_item_count = original->brief_item_count;
     return copy;
+}
+
+cl_kernel kernel_copy(cl_kernel original) {
+    cl_kernel copy = copy_bound(original);
+    if (copy) {
+        copy->original = retain(original);
+        copy->c_kernel = original->c_kernel;
+    }
+    return copy;
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
+    begin_call(__func__);
+    if (!require_version_3_0() || !check_kernel(source_kernel))
+        return call_result(NULL, errcode_ret);
+    /* Only a C function needs its original to stay. */
+    return call_result((source_kernel->c_kernel ? kernel_copy : copy_bound)(source_kernel),
+                       errcode_ret);
 }
 
 cl_kernel kernel_derive(cl_kernel original, struct program *code) {

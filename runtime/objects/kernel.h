@@ -8,7 +8,9 @@
 /* What the argument block does not say about an argument. */
 struct argument {
     bool is_set;
-    cl_mem memory; /* a weak reference, as the specification forbids retaining it */
+    /* A weak reference, as the specification forbids retaining it. Of an SVM pointer it is the
+     * whole allocation, and the argument block has the address. */
+    cl_mem memory;
     size_t local_size;
 };
 

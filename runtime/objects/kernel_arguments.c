@@ -3,6 +3,7 @@
 #include "runtime/objects/kernel.h"
 #include "runtime/objects/memory.h"
 #include "runtime/objects/sampler.h"
+#include "runtime/objects/svm.h"
 
 #include <string.h>
 
@@ -56,10 +57,11 @@ static bool set_local(const struct assignment *given) {
 }
 
 static bool set_sampler(const struct assignment *given) {
-    cl_sampler sampler;
-    if (!check_size(given, sizeof sampler) || !check_value(given))
+    cl_sampler sampler = NULL;
+    if (!check_size(given, sizeof sampler))
         return false;
-    memcpy(&sampler, given->value, sizeof sampler);
+    if (given->value)
+        memcpy(&sampler, given->value, sizeof sampler);
     if (!REQUIRE(object_has_type(sampler, &sampler_type) &&
                      sampler->context == given->kernel->program->context,
                  CL_INVALID_SAMPLER, "arg_value for %s is not a sampler of the kernel's context",
@@ -73,7 +75,9 @@ static bool check_memory_argument(const struct assignment *given, cl_mem memory)
     const struct kernel_parameter *parameter = given->parameter;
     cl_mem_flags forbidden = parameter->access == ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
                              : parameter->access == ACCESS_WRITE_ONLY ? CL_MEM_READ_ONLY
-                                                                      : 0;
+                             : parameter->access == ACCESS_READ_WRITE
+                                 ? CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY
+                                 : 0;
     return REQUIRE(object_has_type(memory, &memory_type) &&
                        memory->context == given->kernel->program->context,
                    CL_INVALID_MEM_OBJECT,
@@ -139,6 +143,49 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return CL_SUCCESS;
 }
 
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
+    begin_call(__func__);
+    if (!require_version_3_0() || !check_index(kernel, arg_index) ||
+        !require_svm(kernel->program->context))
+        return call_status();
+    const struct kernel_parameter *parameter = &kernel->signature->parameters[arg_index];
+    cl_mem allocation = NULL;
+    if (REQUIRE(parameter->kind == PARAMETER_BUFFER, CL_INVALID_ARG_VALUE,
+                "%s is not a global or constant pointer", parameter->name) &&
+        (!arg_value || (allocation = require_svm_range(kernel->program->context, arg_value, 0,
+                                                       CL_INVALID_ARG_VALUE, "arg_value")))) {
+        kernel_set_value(kernel, arg_index, &arg_value);
+        replace_memory(&kernel->arguments[arg_index], allocation);
+    }
+    return call_status();
+}
+
+static bool check_svm_pointers(cl_context context, const void *const *pointers, size_t size) {
+    bool valid = REQUIRE(size % sizeof *pointers == 0 && (pointers || !size), CL_INVALID_VALUE,
+                         "param_value is not an array of pointers");
+    for (size_t i = 0; valid && i < size / sizeof *pointers; i++)
+        valid = !pointers[i] || require_svm_range(context, pointers[i], 0, CL_INVALID_VALUE,
+                                                  "an entry of param_value");
+    return valid;
+}
+
+/* Every launch can reach all of its context's allocations, so there is nothing to keep. */
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
+                           size_t param_value_size, const void *param_value) {
+    begin_call(__func__);
+    if (!require_version_3_0() || !check_kernel(kernel) || !require_svm(kernel->program->context))
+        return call_status();
+    if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+        check_svm_pointers(kernel->program->context, param_value, param_value_size);
+    else if (param_name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
+        refuse(CL_INVALID_VALUE, "param_name is 0x%X", param_name);
+    else if (!param_value || param_value_size != sizeof(cl_bool))
+        refuse(CL_INVALID_VALUE, "param_value is not a cl_bool");
+    else if (*(const cl_bool *)param_value)
+        refuse(CL_INVALID_OPERATION, "the devices have no fine-grained system SVM");
+    return call_status();
+}
+
 void kernel_set_value(cl_kernel kernel, size_t index, const void *value) {
     const struct kernel_parameter *parameter = &kernel->signature->parameters[index];
     memcpy(kernel->argument_block + parameter->offset, value, parameter->size);
@@ -188,6 +235,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
         [ACCESS_NONE] = CL_KERNEL_ARG_ACCESS_NONE,
         [ACCESS_READ_ONLY] = CL_KERNEL_ARG_ACCESS_READ_ONLY,
         [ACCESS_WRITE_ONLY] = CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+        [ACCESS_READ_WRITE] = CL_KERNEL_ARG_ACCESS_READ_WRITE,
     };
     begin_call(__func__);
     const struct query *query =

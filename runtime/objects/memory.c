@@ -18,12 +18,6 @@ struct mapping {
     cl_uint count;
 };
 
-struct destructor {
-    struct destructor *next;
-    void(CL_CALLBACK *notify)(cl_mem memory, void *user_data);
-    void *user_data;
-};
-
 cl_mem memory_retain_weakly(cl_mem memory) {
     if (memory)
         atomic_fetch_add_explicit(&memory->weak_references, 1, memory_order_relaxed);
@@ -37,16 +31,13 @@ void memory_release_weakly(cl_mem memory) {
 
 static void free_memory(struct task *task) {
     cl_mem memory = CONTAINER_OF(task, struct _cl_mem, destruction);
-    while (memory->destructors) {
-        struct destructor *destructor = memory->destructors;
-        memory->destructors = destructor->next;
-        destructor->notify(memory, destructor->user_data);
-        free(destructor);
-    }
+    for (struct destructor destructor; destructors_take(&memory->destructors, &destructor);)
+        destructor.of_memory(memory, destructor.user_data);
     tdestroy(memory->mappings, free);
     NOTIFY(will_free, memory);
     storage_free(&memory->storage);
     release(memory->parent);
+    release(memory->svm);
     release(memory->context);
     memory_release_weakly(memory);
 }
@@ -74,6 +65,15 @@ bool check_memory_flags(cl_mem_flags flags) {
                    (unsigned long long)(flags & ~known)) &&
            REQUIRE(agree, CL_INVALID_VALUE, "flags 0x%llX has bits that exclude each other",
                    (unsigned long long)flags);
+}
+
+bool check_memory_properties(const cl_mem_properties *properties) {
+    return read_property_list(properties, NULL, 0, CL_INVALID_PROPERTY, &(struct property_list){0});
+}
+
+bool check_buffer_size(size_t size) {
+    return REQUIRE(size > 0 && size <= device_largest_allocation(), CL_INVALID_BUFFER_SIZE,
+                   "size is %zu, not from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE", size);
 }
 
 bool check_host_pointer(cl_mem_flags flags, const void *host_ptr) {
@@ -147,8 +147,7 @@ bool check_host_access(cl_mem memory, unsigned access) {
 }
 
 bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *argument) {
-    return REQUIRE(size > 0, CL_INVALID_VALUE, "size is 0") &&
-           REQUIRE(offset <= buffer->size && size <= buffer->size - offset, CL_INVALID_VALUE,
+    return REQUIRE(offset <= buffer->size && size <= buffer->size - offset, CL_INVALID_VALUE,
                    "%zu bytes at offset %zu do not fit in the %zu of %s", size, offset,
                    buffer->size, argument);
 }
@@ -203,16 +202,9 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj,
                                         void(CL_CALLBACK *pfn_notify)(cl_mem, void *),
                                         void *user_data) {
     begin_call(__func__);
-    bool valid = check_handle(memobj, &memory_type, "memobj") &&
-                 REQUIRE(pfn_notify, CL_INVALID_VALUE, "pfn_notify is null") &&
-                 workers_prepare_callbacks();
-    struct destructor *destructor = valid ? allocate(1, sizeof *destructor) : NULL;
-    if (destructor) {
-        objects_lock();
-        *destructor = (struct destructor){memobj->destructors, pfn_notify, user_data};
-        memobj->destructors = destructor;
-        objects_unlock();
-    }
+    if (check_handle(memobj, &memory_type, "memobj"))
+        destructors_add(&memobj->destructors,
+                        (struct destructor){.of_memory = pfn_notify, .user_data = user_data});
     return call_status();
 }
 
@@ -236,7 +228,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     begin_call(__func__);
     const struct query *query =
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
-    if (!check_handle(memobj, &memory_type, "memobj"))
+    if (!check_handle(memobj, &memory_type, "memobj") || !check_query_version(query))
         return call_status();
     switch (param_name) {
     case CL_MEM_TYPE: return ANSWER(query, cl_mem_object_type, memobj->type);
@@ -248,6 +240,11 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     case CL_MEM_CONTEXT: return ANSWER(query, cl_context, memobj->context);
     case CL_MEM_ASSOCIATED_MEMOBJECT: return ANSWER(query, cl_mem, memobj->parent);
     case CL_MEM_OFFSET: return ANSWER(query, size_t, memobj->offset);
+    case CL_MEM_USES_SVM_POINTER:
+        return ANSWER(query, cl_bool, (memobj->parent ? memobj->parent : memobj)->svm != NULL);
+    case CL_MEM_PROPERTIES:
+        return answer_property_list(query,
+                                    &(struct property_list){.length = memobj->has_properties});
     default: return answer_unknown(query);
     }
 }

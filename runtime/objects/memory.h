@@ -17,8 +17,10 @@ struct _cl_mem {
     char *data;
     void *given_pointer; /* host_ptr at creation, which may be long gone */
     size_t size;
-    cl_mem parent; /* whose bytes a sub-buffer or a buffer image uses */
-    size_t offset; /* of a sub-buffer in its parent */
+    cl_mem parent;       /* whose bytes a sub-buffer or a buffer image uses */
+    size_t offset;       /* of a sub-buffer in its parent */
+    cl_mem svm;          /* the SVM allocation that host_ptr lay in, or NULL */
+    bool has_properties; /* it was made with a list, which can only be empty */
     struct storage storage;
     struct kernel_image image;
 
@@ -27,7 +29,7 @@ struct _cl_mem {
     /* Under objects_lock. */
     void *mappings; /* a tsearch tree, by address */
     cl_uint mapping_count;
-    struct destructor *destructors; /* the latest first */
+    struct destructor *destructors;
     struct task destruction;
 };
 
@@ -36,6 +38,8 @@ enum host_access { HOST_NEITHER = 0, HOST_READS = 1, HOST_WRITES = 2 };
 extern const struct object_type memory_type;
 
 bool check_memory_flags(cl_mem_flags flags);
+bool check_memory_properties(const cl_mem_properties *properties);
+bool check_buffer_size(size_t size);
 bool check_host_pointer(cl_mem_flags flags, const void *host_ptr);
 
 /* Checks the flags of an object that uses a buffer's bytes, and adds those that it inherits. */
@@ -61,14 +65,15 @@ bool memory_remove_mapping(cl_mem memory, void *address);
 
 /* Where the timing model has it, unless a launch places it. NULL is the application's memory. */
 static inline enum placement memory_placement(cl_mem memory) {
-    bool is_the_hosts = !memory || memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    bool is_the_hosts = !memory || memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR |
+                                                    CL_MEM_SVM_FINE_GRAIN_BUFFER);
     return is_the_hosts ? PLACEMENT_IN_PLACE : PLACEMENT_RESIDENT;
 }
 
 static inline cl_mem owner_of_bytes(cl_mem memory) {
     while (memory->parent)
         memory = memory->parent;
-    return memory;
+    return memory->svm ? memory->svm : memory;
 }
 
 static inline bool is_buffer(cl_mem memory) {

@@ -16,23 +16,26 @@ static struct _cl_platform_id platform_object = {
     {.dispatch = &dispatch_table.calls, .type = &platform_type, .references = 1}};
 struct _cl_platform_id *const the_platform = &platform_object;
 
-static char extensions[1024];
+static char extensions[1024], version[64];
 
-static void join_extensions(void) {
+static void write_texts(void) {
+    snprintf(version, sizeof version, "OpenCL %s " PLATFORM_NAME " " MANYCL_VERSION,
+             version_name());
     snprintf(extensions, sizeof extensions,
              "cl_khr_icd cl_ext_device_fission cl_manycl_c_kernel cl_manycl_spread %s",
              program_language_extensions);
 }
 
+static pthread_once_t texts_once = PTHREAD_ONCE_INIT;
+
 const char *platform_extensions(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, join_extensions);
+    pthread_once(&texts_once, write_texts);
     return extensions;
 }
 
 const char *platform_version(void) {
-    return has_version_1_2() ? "OpenCL 1.2 " PLATFORM_NAME " " MANYCL_VERSION
-                             : "OpenCL 1.1 " PLATFORM_NAME " " MANYCL_VERSION;
+    pthread_once(&texts_once, write_texts);
+    return version;
 }
 
 /* Where the specification leaves a null platform to the implementation, it means this one. */
@@ -61,7 +64,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
     begin_call(__func__);
     const struct query *query =
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
-    if (!check_platform(platform))
+    if (!check_platform(platform) || !check_query_version(query))
         return call_status();
     switch (param_name) {
     case CL_PLATFORM_PROFILE: return answer_string(query, PLATFORM_PROFILE);
@@ -69,6 +72,10 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return answer_string(query, PLATFORM_NAME);
     case CL_PLATFORM_EXTENSIONS: return answer_string(query, platform_extensions());
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return answer_versioned_names(query, platform_extensions());
+    case CL_PLATFORM_NUMERIC_VERSION: return ANSWER(query, cl_version, CL_MAKE_VERSION(3, 0, 0));
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION: return ANSWER(query, cl_ulong, 0);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return answer_string(query, "MANYCL");
     default: return answer_unknown(query);
     }

@@ -216,6 +216,10 @@ static cl_int answer_program_query(const struct query *query, cl_program program
     case CL_PROGRAM_DEVICES:
         return answer_bytes(query, program->devices, program->device_count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE: return answer_string(query, program->source);
+    case CL_PROGRAM_IL: return answer_bytes(query, NULL, 0);
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+        return require_executable(program) ? ANSWER(query, cl_bool, CL_FALSE) : call_status();
     case CL_PROGRAM_BINARY_SIZES: return answer_binary_sizes(query, program);
     case CL_PROGRAM_BINARIES: return answer_binaries(query, program);
     case CL_PROGRAM_NUM_KERNELS:
@@ -250,6 +254,7 @@ static cl_int answer_build_query(const struct query *query, const struct device_
     case CL_PROGRAM_BUILD_STATUS: return ANSWER(query, cl_build_status, build->status);
     case CL_PROGRAM_BUILD_OPTIONS: return answer_string(query, build->options);
     case CL_PROGRAM_BUILD_LOG: return answer_string(query, build->log);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: return ANSWER(query, size_t, 0);
     case CL_PROGRAM_BINARY_TYPE:
         return ANSWER(query, cl_program_binary_type,
                       build->code ? binary_types[program_kind(build->code)]

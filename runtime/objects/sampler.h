@@ -11,6 +11,7 @@ struct _cl_sampler {
     cl_addressing_mode addressing_mode;
     cl_filter_mode filter_mode;
     uint32_t bits; /* the same, as a kernel takes it */
+    struct property_list properties;
 };
 
 extern const struct object_type sampler_type;

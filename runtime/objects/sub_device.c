@@ -31,10 +31,15 @@ struct partition {
     pe_id pes[MAX_PES];
 };
 
-static bool divide_equally(struct partition *partition) {
+static bool divide_equally(struct partition *partition, const struct dialect *dialect) {
     property size = partition->properties[1], total = partition->parent->pe_count;
-    if (!REQUIRE(size >= 1 && size <= total, CL_INVALID_VALUE,
-                 "properties asks for parts of %td PEs out of %td", size, total))
+    /* The conformance tests of OpenCL 3.0 settle what older versions left open. */
+    bool is_3_0 = dialect == &core && has_version_3_0();
+    if (!REQUIRE(size >= 1 && size <= total,
+                 is_3_0 && size > total ? dialect->bad_count : CL_INVALID_VALUE,
+                 "properties asks for parts of %td PEs out of %td", size, total) ||
+        !REQUIRE(size < total || !is_3_0, CL_DEVICE_PARTITION_FAILED,
+                 "properties asks for parts as large as the device; divide it by counts for that"))
         return false;
     while (partition->count < total / size)
         partition->sizes[partition->count++] = (uint16_t)size;
@@ -78,7 +83,7 @@ static bool divide(struct partition *partition, const struct dialect *dialect) {
     pe_set_list_common(pes, pes, MAX_PES, partition->pes);
     property way = partition->properties[0];
     if (way == dialect->equally)
-        return divide_equally(partition);
+        return divide_equally(partition, dialect);
     if (way == dialect->by_counts)
         return divide_by_counts(partition, dialect);
     return REQUIRE(way && way == dialect->by_names, CL_INVALID_VALUE,

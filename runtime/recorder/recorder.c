@@ -72,8 +72,9 @@ static void number_event(cl_event event) {
 }
 
 static enum transfer_route route_of(cl_event command, cl_mem target, cl_mem source) {
-    bool is_fill =
-        command->type == CL_COMMAND_FILL_BUFFER || command->type == CL_COMMAND_FILL_IMAGE;
+    bool is_fill = command->type == CL_COMMAND_FILL_BUFFER ||
+                   command->type == CL_COMMAND_FILL_IMAGE ||
+                   command->type == CL_COMMAND_SVM_MEMFILL;
     bool to_array = memory_placement(target) == PLACEMENT_RESIDENT;
     bool from_array = is_fill ? to_array : memory_placement(source) == PLACEMENT_RESIDENT;
     if (to_array)

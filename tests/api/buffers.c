@@ -61,7 +61,6 @@ static void bad_transfers_are_refused(void) {
     cl_mem buffer = create(0, sizeof bytes, NULL);
     REFUSES(CL_INVALID_VALUE, read_bytes(buffer, 1, 64, bytes));
     REFUSES(CL_INVALID_VALUE, read_bytes(buffer, SIZE_MAX, 2, bytes));
-    REFUSES(CL_INVALID_VALUE, read_bytes(buffer, 0, 0, bytes));
     REFUSES(CL_INVALID_VALUE, read_bytes(buffer, 0, 1, NULL));
     REFUSES(CL_MEM_COPY_OVERLAP, copy(buffer, buffer, 0, 7, 8));
     REFUSES(CL_INVALID_VALUE, fill(buffer, 3, 0, 6));

@@ -9,7 +9,7 @@ static void there_is_a_device_for_each_entry(void) {
     cl_platform_id platform = first_platform();
     cl_device_id devices[2];
     cl_uint count;
-    CHECK_CONTAINS(QUERY_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 1.2 ");
+    CHECK_CONTAINS(QUERY_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 3.0 ");
     CHECK_CONTAINS(QUERY_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd ");
     SUCCEEDS(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 2, devices, &count));
     CHECK(count == 2 && pe_count_of(devices[0]) == 16 && pe_count_of(devices[1]) == 48);

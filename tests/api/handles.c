@@ -149,18 +149,16 @@ static void refuse_as_event(void *bad) {
     REFUSES(CL_INVALID_EVENT_WAIT_LIST, clEnqueueMarkerWithWaitList(cl.queue, 1, &event, NULL));
 }
 
-static void absent_calls_return_errors(void) {
+static void absent_calls_return_errors(cl_mem buffer) {
     const cl_int code = CL_INVALID_OPERATION;
-    REFUSES(code, clSetKernelArgSVMPointer(NULL, 0, NULL));
     REFUSES(code, clEnqueueAcquireGLObjects(cl.queue, 0, NULL, 0, NULL, NULL));
-    REFUSES_TO_CREATE(code, clCloneKernel(NULL, &last_status));
+    REFUSES(code, clGetHostTimer(cl.device, &(cl_ulong){0}));
+    REFUSES(CL_INVALID_DEVICE, clGetHostTimer((cl_device_id)cl.queue, &(cl_ulong){0}));
+    REFUSES(CL_INVALID_MEM_OBJECT, clGetPipeInfo(buffer, CL_PIPE_PACKET_SIZE, 0, NULL, NULL));
     last_status = CL_SUCCESS;
-    REFUSES_TO_CREATE(
-        code, clCreateCommandQueueWithProperties(cl.context, cl.device, NULL, &last_status));
+    REFUSES_TO_CREATE(code, clCreatePipe(cl.context, 0, 4, 4, NULL, &last_status));
     last_status = CL_SUCCESS;
-    REFUSES_TO_CREATE(
-        code, clCreateImageWithProperties(cl.context, NULL, 0, &format, NULL, NULL, &last_status));
-    CHECK(!clSVMAlloc(cl.context, 0, 64, 0));
+    REFUSES_TO_CREATE(code, clCreateProgramWithIL(cl.context, "x", 1, &last_status));
 }
 
 static void the_log_names_call_code_and_argument(void) {
@@ -252,7 +250,7 @@ int main(void) {
         refuse_as_event(bad);
         refuse_as_memory_or_sampler(is_null ? NULL : cl.queue);
     }
-    absent_calls_return_errors();
+    absent_calls_return_errors(buffer);
     the_log_names_call_code_and_argument();
     a_context_hears_of_its_errors();
     SUCCEEDS(clReleaseMemObject(buffer));

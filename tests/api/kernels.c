@@ -55,8 +55,6 @@ static void bad_ranges_are_refused(cl_kernel kernel) {
     const size_t square[] = {64, 64}, huge[] = {SIZE_MAX, SIZE_MAX};
     REFUSES(CL_INVALID_WORK_DIMENSION, enqueue(kernel, 0, NULL, square, NULL));
     REFUSES(CL_INVALID_WORK_DIMENSION, enqueue(kernel, 4, NULL, square, NULL));
-    REFUSES(CL_INVALID_GLOBAL_WORK_SIZE, enqueue(kernel, 1, NULL, NULL, NULL));
-    REFUSES(CL_INVALID_GLOBAL_WORK_SIZE, enqueue(kernel, 1, NULL, &(size_t){0}, NULL));
     REFUSES(CL_INVALID_GLOBAL_WORK_SIZE, enqueue(kernel, 2, NULL, huge, NULL));
     REFUSES(CL_INVALID_GLOBAL_OFFSET, enqueue(kernel, 1, huge, square, NULL));
     REFUSES(CL_INVALID_WORK_GROUP_SIZE, enqueue(kernel, 1, NULL, square, &(size_t){0}));

@@ -1,6 +1,9 @@
 /* The MANYCL_ settings that the runtime acts on. They are read once, so each case is a process. */
 #include "tests/support/pe_probe.h"
 
+#include <sched.h>
+#include <unistd.h>
+
 static uint64_t probe_new_kernel(cl_uint pe_count, cl_uint reservation) {
     struct fixture cl = open_fixture(pe_count);
     cl_kernel probe = build_probe(cl.context);
@@ -48,6 +51,40 @@ static void gpu(void) {
     check_device_type("gpu", CL_DEVICE_TYPE_GPU);
 }
 
+static void accelerator(void) {
+    check_device_type("accelerator", CL_DEVICE_TYPE_ACCELERATOR);
+}
+
+static cl_int find_devices(cl_device_type type) {
+    return clGetDeviceIDs(first_platform(), type, 0, NULL, &(cl_uint){0});
+}
+
+static void unset_type(void) {
+    SUCCEEDS(find_devices(CL_DEVICE_TYPE_CPU));
+    SUCCEEDS(find_devices(CL_DEVICE_TYPE_ACCELERATOR));
+    CHECK_EQUAL(find_devices(CL_DEVICE_TYPE_GPU), CL_DEVICE_NOT_FOUND);
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE),
+                CL_DEVICE_TYPE_ACCELERATOR);
+}
+
+static void any_type(void) {
+    setenv("MANYCL_DEVICE_TYPE", "any", 1);
+    for (cl_device_type type = CL_DEVICE_TYPE_CPU; type < CL_DEVICE_TYPE_CUSTOM; type *= 2) {
+        SUCCEEDS(find_devices(type));
+        CHECK(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE) & type);
+    }
+    CHECK_EQUAL(find_devices(CL_DEVICE_TYPE_CUSTOM), CL_DEVICE_NOT_FOUND);
+}
+
+static void host_pes(void) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    CHECK_EQUAL(sched_setaffinity(getpid(), sizeof one, &one), 0);
+    setenv("MANYCL_PES", "host", 1);
+    CHECK_EQUAL(QUERY(cl_uint, clGetDeviceInfo, first_device(), CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+}
+
 static void mistakes(void) {
     static const char *const bad[][3] = {
         {"MANYCL_PES", "16,4097", "1 to 4096"},
@@ -78,8 +115,15 @@ static void mistakes(void) {
 
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
-        {"reserve", reserve}, {"exclusive", exclusive}, {"cpu", cpu},
-        {"gpu", gpu},         {"mistakes", mistakes},
+        {"reserve", reserve},
+        {"exclusive", exclusive},
+        {"cpu", cpu},
+        {"gpu", gpu},
+        {"mistakes", mistakes},
+        {"accelerator", accelerator},
+        {"unset_type", unset_type},
+        {"any_type", any_type},
+        {"host_pes", host_pes},
     };
     return run_named_case(argc, argv, cases, COUNT_OF(cases));
 }

@@ -35,6 +35,8 @@ static const struct {
     {"manycl run --pes 0 true", 2, "from 1 to 4096"},
     {"manycl run --reserve=add true", 2, "--reserve is 'add'"},
     {"manycl run -o out true", 2, "unknown option '-o'"},
+    {"manycl run manycl info", 0, "Device 0         any type, 64 PEs"},
+    {"MANYCL_DEVICE_TYPE=cpu manycl run printenv MANYCL_DEVICE_TYPE", 0, "cpu\n"},
     {"manycl run --device-type=gpu printenv MANYCL_DEVICE_TYPE", 0, "gpu\n"},
     {"manycl run --pesky true", 2, "unknown option '--pesky'"},
     {"manycl run --pes 7 -- linearsearch --size 1000", 0, "ManyCL PE array, 7 PEs"},

@@ -34,6 +34,12 @@ static const struct {
     {CL_COMMAND_MAP_IMAGE, "map image"},
     {CL_COMMAND_UNMAP_MEM_OBJECT, "unmap"},
     {CL_COMMAND_MIGRATE_MEM_OBJECTS, "migrate"},
+    {CL_COMMAND_SVM_MEMCPY, "copy SVM"},
+    {CL_COMMAND_SVM_MEMFILL, "fill SVM"},
+    {CL_COMMAND_SVM_MAP, "map SVM"},
+    {CL_COMMAND_SVM_UNMAP, "unmap SVM"},
+    {CL_COMMAND_SVM_MIGRATE_MEM, "migrate SVM"},
+    {CL_COMMAND_SVM_FREE, "free SVM"},
     {CL_COMMAND_BARRIER, "barrier"},
 };
 
