@@ -34,7 +34,9 @@ struct check_object {
 enum check_action {
     CHECK_BEGIN,   /* the work-item starts: `pe`, `group` and `index` are set */
     CHECK_BARRIER, /* it is about to wait at a barrier */
-    CHECK_END,     /* it has finished, in a kernel that has barriers */
+    CHECK_END,     /* it has finished, in a kernel that has barriers or copies */
+    CHECK_COPY,    /* it starts the asynchronous copy that `copy` gives */
+    CHECK_WAIT,    /* the barrier that comes next ends the copies of `copy.event` */
     /* `address` is given, and is replaced by one that is safe to use. A read of local memory gets
      * `origins` too. */
     CHECK_LOAD,
@@ -42,7 +44,7 @@ enum check_action {
     CHECK_STORE,  /* the checker stores `value`, whose `origins` are given for local memory */
     CHECK_IMAGE,  /* `address` is the request of an image function that is about to be called */
     /* The code has itself found an access bad, and `address` is the offset. `value` is zeroed, to
-     * be used in its place. */
+     * be used in its place unless `is_tolerated` is set. */
     CHECK_REFUSAL,
     CHECK_USE, /* a value from unwritten memory, whose origin is `used`, is about to take effect */
 };
@@ -79,6 +81,7 @@ struct check_site {
     uint8_t part_size, part_count; /* which leave out the padding of a vector of three */
     uint8_t fences;                /* of a barrier */
     bool is_raw;                   /* a word of a copy, which may hold padding */
+    bool is_async;                 /* an asynchronous copy makes the access */
     bool replaces;                 /* an update whose new value owes nothing to the old */
     check_pixel_finder *find_pixels;
     atomic_uint reported; /* the checker's: a bit for each kind of fault */
@@ -92,6 +95,13 @@ struct check_map {
     size_t site_count, object_count;
 };
 
+/* Its site's part_size is that of an element, and its space is that of the destination. */
+struct check_copy {
+    char *destination, *source;
+    uint64_t count, stride; /* in elements; the stride is for the side in global memory */
+    uint64_t event;
+};
+
 /* An *origin* tells which read of unwritten local memory a value comes from. It is 0 for a value
  * that comes from none, and is otherwise opaque to the code. */
 struct check_item {
@@ -103,6 +113,8 @@ struct check_item {
     uint32_t refusal_count; /* the checker's */
     void *watcher;          /* likewise */
     uint64_t used;
+    uint32_t is_tolerated;
+    struct check_copy copy;
     unsigned char value[CHECK_LARGEST_ACCESS];
     uint64_t origins[CHECK_MOST_PARTS];
     char *private_addresses[]; /* of the variables that a pointer of unknown object may reach */

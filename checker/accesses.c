@@ -16,7 +16,6 @@ static void divert(struct check_item *item) {
 
 static void count_refusal(struct watcher *watcher, struct check_item *item) {
     struct checked_launch *launch = watcher->launch;
-    watcher->fault_count++;
     if (++item->refusal_count < MOST_REFUSALS && !launch->was_stopped)
         return;
     atomic_store(&item->pe->cancel, 1);
@@ -33,21 +32,54 @@ static inline bool is_aligned(const struct check_site *site, uint64_t offset) {
     return (offset & (site->alignment - 1U)) == 0;
 }
 
+static inline bool is_forbidden(const struct bound_object *object, const struct check_site *site) {
+    return object->forbidden_roles >> site->role & 1;
+}
+
 static inline bool allows(const struct bound_object *object, const struct check_site *site,
                           uint64_t offset) {
     return fits(site, offset, object->size) && is_aligned(site, offset) &&
-           !(object->forbidden_roles >> site->role & 1);
+           !is_forbidden(object, site);
 }
 
-__attribute__((cold)) static void refuse(struct watcher *watcher, struct check_item *item,
+/* Returns whether the access is to be made all the same, as it would be with no checks. */
+static bool report_faults(struct watcher *watcher, const struct check_item *item, uint32_t object,
+                          uint64_t offset) {
+    struct instance instance = instance_of_item(watcher, item);
+    const struct check_site *site = site_of(instance);
+    const enum report_level *levels = watcher->launch->levels;
+    struct target target = {object, (int64_t)offset, site->size};
+    if (!fits(site, offset, watcher->objects[object].size)) {
+        report_bad_access(instance, target, FAULT_OUT_OF_BOUNDS);
+        return false;
+    }
+    if (!is_aligned(site, offset)) {
+        report_bad_access(instance, target, FAULT_MISALIGNED);
+        /* A misaligned atomic would end the process on some hosts. */
+        if (levels[REPORT_ALIGNMENT] == LEVEL_ERROR || site->action == CHECK_UPDATE)
+            return false;
+    }
+    if (!is_forbidden(&watcher->objects[object], site))
+        return true;
+    report_bad_access(instance, target, FAULT_FORBIDDEN);
+    return levels[REPORT_FLAGS] != LEVEL_ERROR;
+}
+
+/* Returns false if the access is tolerated. */
+__attribute__((cold)) static bool refuse(struct watcher *watcher, struct check_item *item,
                                          uint32_t object, uint64_t offset) {
-    const struct check_site *site = &watcher->launch->map->sites[item->site];
-    enum fault fault = is_aligned(site, offset) ? FAULT_FORBIDDEN : FAULT_MISALIGNED;
-    report_bad_access(
-        instance_of_item(watcher, item), (struct target){object, (int64_t)offset, site->size},
-        fits(site, offset, watcher->objects[object].size) ? fault : FAULT_OUT_OF_BOUNDS);
+    if (report_faults(watcher, item, object, offset))
+        return false;
     count_refusal(watcher, item);
     divert(item);
+    return true;
+}
+
+/* The code takes the origins of a bad access from the item, even if it is tolerated. */
+static void answer_refusal(struct watcher *watcher, struct check_item *item,
+                           const struct check_site *site) {
+    memset(item->origins, 0, sizeof item->origins);
+    item->is_tolerated = !refuse(watcher, item, site->object, (uintptr_t)item->address);
 }
 
 /* Pointers whose object shows only at run time */
@@ -101,10 +133,8 @@ static void check_access(struct watcher *watcher, struct check_item *item,
     uint32_t number = site->object ? site->object : find_object(watcher, item, site);
     const struct bound_object *object = &watcher->objects[number];
     uint64_t offset = offset_in(object, item->address);
-    if (!allows(object, site, offset)) {
-        refuse(watcher, item, number, offset);
+    if (!allows(object, site, offset) && refuse(watcher, item, number, offset))
         return;
-    }
     struct access access = {item,
                             site,
                             number,
@@ -114,7 +144,11 @@ static void check_access(struct watcher *watcher, struct check_item *item,
                             site->action == CHECK_STORE ? item->value : NULL};
     if (site->space == CHECK_LOCAL)
         exchange_origins(watcher, object->region, site, item);
-    if (object->region)
+    /* Such an access is not also a race, or a read of unwritten memory. */
+    bool is_early = watcher->copy_count > 0 && disturbs_copy(watcher, &access);
+    if (is_early)
+        memset(item->origins, 0, sizeof item->origins);
+    if (object->region && !is_early)
         watch_access(watcher, object->region, &access);
     else if (access.stored)
         store_bytes(&access);
@@ -174,7 +208,9 @@ void check_at_site(void *check_state, struct check_item *item) {
     case CHECK_BARRIER:
     case CHECK_END: note_stop(watcher, item); break;
     case CHECK_IMAGE: check_image(watcher, item, site); break;
-    case CHECK_REFUSAL: refuse(watcher, item, site->object, (uintptr_t)item->address); break;
+    case CHECK_REFUSAL: answer_refusal(watcher, item, site); break;
+    case CHECK_COPY: start_copy(watcher, item); break;
+    case CHECK_WAIT: await_copies(watcher, item); break;
     case CHECK_USE: report_use(watcher, item); break;
     default: check_access(watcher, item, site);
     }

@@ -12,6 +12,7 @@ void begin_group(struct watcher *watcher, const struct check_item *item) {
     watcher->running_count = group_size_of(launch);
     watcher->stopped_count = watcher->ended_count = 0;
     watcher->has_diverged = false;
+    watcher->copy_count = watcher->earlier_copy_count = watcher->passed_copy_count = 0;
     /* The records can stay: in local memory, those of another work-group are ignored. */
     for (size_t i = 0; i < launch->map->object_count; i++) {
         const struct region *region = &watcher->regions[i];
@@ -43,7 +44,6 @@ static bool check_stops(struct watcher *watcher) {
     }
     if (waiting_count == size)
         return true;
-    watcher->fault_count++;
     report_divergence((struct instance){launch, stops[waiting], watcher->group, waiting},
                       waiting_count,
                       (struct instance){launch, stops[other], watcher->group, other});
@@ -54,6 +54,7 @@ void note_stop(struct watcher *watcher, const struct check_item *item) {
     const struct check_site *site = &watcher->launch->map->sites[item->site];
     watcher->stops[item->index] = item->site;
     watcher->ended_count += site->action == CHECK_END;
+    check_copies_passed(watcher, item);
     if (++watcher->stopped_count < watcher->running_count)
         return;
     watcher->has_diverged = watcher->has_diverged || !check_stops(watcher);
@@ -64,4 +65,5 @@ void note_stop(struct watcher *watcher, const struct check_item *item) {
         begin_epoch(watcher, SCOPE_GLOBAL);
     watcher->running_count -= watcher->ended_count;
     watcher->stopped_count = watcher->ended_count = 0;
+    end_copies(watcher, watcher->running_count == 0 && !item->pe->cancel);
 }

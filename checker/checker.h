@@ -37,7 +37,7 @@ void checked_launch_destroy(struct checked_launch *launch);
 
 /* Two commands race if neither is among the other's predecessors, whenever they happened to run.
  * The one that finishes later is at fault. These two take a command that has just run, add it to
- * its own predecessors, and return whether it was free of faults. The first takes over the launch.
+ * its own predecessors, and return whether it was free of errors. The first takes over the launch.
  */
 bool checker_finish_launch(struct checked_launch *launch, struct predecessors *predecessors);
 

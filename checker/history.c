@@ -3,7 +3,6 @@
 #include "checker/reports.h"
 #include "common/fork.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* The oldest commands are forgotten when the newer ones' shadow memory takes more bytes than this.
@@ -155,38 +154,26 @@ static struct past_command *place_of(uint64_t serial) {
     return &history.commands[serial % PREDECESSOR_WINDOW];
 }
 
-static void sum_up(const struct checked_launch *launch) {
-    const char *name = launch->map->kernel_name;
-    uint64_t folded = launch->fault_count - launch->printed_count;
-    if (launch->printed_count > 0 && folded > 0)
-        log_fault("kernel %s: %" PRIu64 " more like %s in this launch", name, folded,
-                  launch->printed_count == 1 ? "this" : "these");
-    if (launch->lacks_memory)
-        log_fault("kernel %s: stopped, as there is no memory to check it", name);
-}
-
 static bool remember(struct past_command command, struct predecessors *predecessors) {
     struct checked_launch *forgotten = NULL;
-    uint64_t footprint = 0, fault_count = 0;
+    uint64_t footprint = 0, race_count = 0;
     lock_acquire(&history.lock);
     command.serial = ++history.latest;
     for (uint64_t age = 1; age <= PREDECESSOR_WINDOW; age++) {
         struct past_command *earlier = place_of(command.serial - age);
         if (earlier->serial && !predecessors_have(predecessors, earlier->serial))
-            fault_count += count_races(&command, earlier);
+            race_count += count_races(&command, earlier);
         if (age == PREDECESSOR_WINDOW || footprint > LARGEST_HISTORY)
             forget(earlier, &forgotten);
         footprint += earlier->launch ? earlier->launch->footprint : 0;
     }
-    if (command.launch) {
-        command.launch->fault_count += fault_count;
-        fault_count = command.launch->fault_count + command.launch->lacks_memory;
-        sum_up(command.launch);
-    }
+    bool has_passed = command.launch
+                          ? sum_up(command.launch)
+                          : race_count == 0 || report_levels()[REPORT_RACE] != LEVEL_ERROR;
     *place_of(command.serial) = command;
     unlock_and_destroy(forgotten);
     predecessors_add(predecessors, command.serial);
-    return fault_count == 0;
+    return has_passed;
 }
 
 bool checker_finish_launch(struct checked_launch *launch, struct predecessors *predecessors) {

@@ -54,6 +54,7 @@ static void survey_sites(struct checked_launch *launch) {
         /* Each part of a vector in local memory has an origin of its own. */
         uint64_t steps = site->size | site->alignment;
         steps |= site->space == CHECK_LOCAL ? site->part_size : 0;
+        steps |= launch->levels[REPORT_ALIGNMENT] != LEVEL_ERROR; /* any byte may start one */
         if (site->size > 0)
             add_use(site->object ? &launch->objects[site->object] : &any[site->space],
                     1U << site->role, steps);
@@ -128,6 +129,7 @@ struct checked_launch *checked_launch_create(const struct checked_request *reque
     launch->release = request->release;
     launch->owner = request->owner;
     launch->pe_count = request->pe_count;
+    launch->levels = report_levels();
     bind_objects(launch, request->arguments);
     survey_sites(launch);
     plan_regions(launch);
@@ -192,7 +194,7 @@ void free_watchers(struct checked_launch *launch) {
         struct watcher *watcher = launch->watchers[pe];
         if (!watcher)
             continue;
-        launch->fault_count += watcher->fault_count;
+        free(watcher->copies);
         for (size_t i = 0; i < launch->map->object_count; i++)
             region_free(&watcher->regions[i]);
         free(watcher);

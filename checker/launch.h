@@ -4,6 +4,7 @@
 
 #include "checker/checker.h"
 #include "checker/shadow.h"
+#include "common/report_kinds.h"
 #include "common/thread.h"
 
 /* An object of the map, as it is in this launch. */
@@ -39,8 +40,8 @@ struct checked_launch {
     struct watcher **watchers; /* by PE */
     unsigned pe_count;
 
-    uint64_t fault_count; /* the watchers' are added as they are freed */
-    atomic_uint printed_count;
+    const enum report_level *levels; /* by kind */
+    _Atomic uint64_t fault_counts[LEVEL_COUNT], printed_counts[LEVEL_COUNT];
 
     /* For history.c. */
     uint64_t footprint;
@@ -55,13 +56,16 @@ struct watcher {
     struct bound_object *objects;
     struct region *regions; /* by object, for those in local memory */
     char *local_memory;
-    uint64_t fault_count;
 
     uint64_t group;
     uint64_t stamps[SCOPE_COUNT]; /* the group and epoch of new records */
     /* In each phase, every unfinished work-item runs to its next stop: a barrier, or its end. */
     uint32_t running_count, stopped_count, ended_count;
     bool has_diverged;
+    /* The copies in flight, oldest first. The group had started `earlier_copy_count` of them before
+     * this phase, and the running work-item has got as far as `passed_copy_count`. */
+    struct copy *copies;
+    size_t copy_count, copy_capacity, earlier_copy_count, passed_copy_count;
     uint32_t stops[KERNEL_MAX_GROUP_SIZE]; /* sites, by work-item */
 };
 
@@ -71,6 +75,11 @@ struct watcher {
 static inline uint32_t group_size_of(const struct checked_launch *launch) {
     const uint64_t *size = launch->shape.local_size;
     return (uint32_t)(size[0] * size[1] * size[2]);
+}
+
+static inline const enum report_level *report_levels(void) {
+    static const enum report_level errors[REPORT_KIND_COUNT];
+    return errors;
 }
 
 /* launch.c */
@@ -97,6 +106,10 @@ struct access {
 };
 /* Records the access, reports what it races with, and makes its store. */
 void watch_access(struct watcher *watcher, struct region *region, const struct access *access);
+/* The record of an access by the same work-item since its last barrier, and not for a copy, that
+ * conflicts with this one. 0 if there is none. */
+uint64_t find_own_conflict(const struct watcher *watcher, const struct region *region,
+                           const struct access *access);
 /* Only makes the store. */
 void store_bytes(const struct access *access);
 
@@ -106,6 +119,15 @@ void exchange_origins(const struct watcher *watcher, const struct region *region
                       const struct check_site *site, struct check_item *item);
 /* For a site of CHECK_USE. */
 void report_use(struct watcher *watcher, const struct check_item *item);
+
+/* copies.c */
+void start_copy(struct watcher *watcher, struct check_item *item);
+void await_copies(struct watcher *watcher, const struct check_item *item);
+/* Reports a good access that a copy in flight forbids, and returns whether it is one. */
+bool disturbs_copy(struct watcher *watcher, const struct access *access);
+/* At each stop, and when all have stopped. */
+void check_copies_passed(struct watcher *watcher, const struct check_item *item);
+void end_copies(struct watcher *watcher, bool has_group_ended);
 
 /* barriers.c */
 void begin_group(struct watcher *watcher, const struct check_item *item);

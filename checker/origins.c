@@ -45,7 +45,6 @@ void report_use(struct watcher *watcher, const struct check_item *item) {
     struct instance read = {launch, record_site(item->used), item->group, record_index(item->used)};
     const char *address = watcher->local_memory + (item->used >> OFFSET_SHIFT);
     uint32_t object = object_holding(launch, watcher->objects, CHECK_LOCAL, (uintptr_t)address);
-    watcher->fault_count++;
     struct target target = {object, address - watcher->objects[object].start,
                             sites[read.site].size};
     report_unwritten(read, target, &sites[item->site]);

@@ -50,11 +50,17 @@ __attribute__((cold)) static void report(struct visit visit, enum check_role rol
     struct watcher *watcher = visit.watcher;
     const struct access *access = visit.access;
     struct instance instance = instance_of_item(watcher, access->item);
-    struct target target = {access->object,
-                            access->address - watcher->objects[access->object].start, access->size};
-    watcher->fault_count++;
-    if (is_other_group(&visit, record) || is_other_item(&visit, record))
-        report_race(instance, target, instance_of_record(watcher->launch, record));
+    struct target target = target_of_access(watcher, access);
+    struct instance other = instance_of_record(watcher->launch, record);
+    bool is_async = access->site->is_async, is_other_async = site_of(other)->is_async;
+    if (is_other_item(&visit, record) && (is_async || is_other_async)) {
+        /* Two copies were compared when the second started. */
+        if (!is_async)
+            report_unfenced_copy(instance, target, site_of(other));
+        else if (!is_other_async)
+            report_unfenced_copy(other, target, access->site);
+    } else if (is_other_group(&visit, record) || is_other_item(&visit, record))
+        report_race(instance, target, other);
     else
         report_race_with_group(instance, target, role);
 }
@@ -156,6 +162,25 @@ static INLINED void watch_cells(struct watcher *watcher, struct region *region,
         has_raced = find_conflicting_write(&visit);
     for (conflicts &= ~(1U << role); conflicts && !has_raced; conflicts &= conflicts - 1)
         has_raced = find_conflict(&visit, (enum check_role)__builtin_ctz(conflicts));
+}
+
+uint64_t find_own_conflict(const struct watcher *watcher, const struct region *region,
+                           const struct access *access) {
+    bool is_global = region->storage != NULL;
+    uint64_t own =
+        watcher->stamps[is_global ? SCOPE_GLOBAL : SCOPE_LOCAL] | record_of_item(access->item);
+    /* A read of global memory may have been before a barrier with only a local fence. */
+    unsigned roles = conflicting_roles(access->site->role) & region->roles &
+                     ~(is_global ? 1U << CHECK_READS : 0);
+    uint64_t first = (uint64_t)(access->address - region->start) >> region->cell_shift;
+    for (; roles; roles &= roles - 1)
+        for (uint64_t i = 0; i < access->size >> region->cell_shift; i++) {
+            uint64_t record = region->planes[__builtin_ctz(roles)].records[first + i];
+            if (record && (record ^ own) >> RECORD_INDEX_SHIFT == 0 &&
+                !watcher->launch->map->sites[record_site(record)].is_async)
+                return record;
+        }
+    return 0;
 }
 
 /* The commonest cases get copies of their own, without loops. */

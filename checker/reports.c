@@ -1,4 +1,5 @@
-/* Each report is one line, which starts with the place in the source as a compiler's would. */
+/* Each report is one line, which starts with the place in the source as a compiler's would, and
+ * ends with its kind. */
 #include "checker/reports.h"
 
 #include <inttypes.h>
@@ -25,8 +26,20 @@ PRINTF_LIKE(1, 2) static struct phrase phrase(const char *format, ...) {
 
 /* Folding */
 
-static struct check_site *site_of(struct instance instance) {
-    return &instance.launch->map->sites[instance.site];
+static const enum report_kind kinds[] = {
+    [FAULT_OUT_OF_BOUNDS] = REPORT_BOUNDS,  [FAULT_MISALIGNED] = REPORT_ALIGNMENT,
+    [FAULT_FORBIDDEN] = REPORT_FLAGS,       [FAULT_UNWRITTEN] = REPORT_UNWRITTEN,
+    [FAULT_DIVERGENCE] = REPORT_DIVERGENCE, [FAULT_IN_FLIGHT] = REPORT_IN_FLIGHT,
+    [FAULT_UNAWAITED] = REPORT_UNAWAITED,   [FAULT_RACE] = REPORT_RACE,
+    [FAULT_RACE_WITH_KERNEL] = REPORT_RACE, [FAULT_RACE_WITH_TRANSFER] = REPORT_RACE,
+};
+
+static enum report_level level_of(const struct checked_launch *launch, enum fault fault) {
+    return launch->levels[kinds[fault]];
+}
+
+static const char *prefix_of(enum report_level level) {
+    return level == LEVEL_WARN ? WARNING_PREFIX : "";
 }
 
 /* One line may make many sites, through swizzles, struct copies and inlining. */
@@ -43,13 +56,17 @@ static bool claim(struct instance instance, enum fault fault) {
     const struct check_map *map = instance.launch->map;
     struct check_site *site = site_of(instance), *first = map->sites;
     unsigned bit = 1U << fault;
+    enum report_level level = level_of(instance.launch, fault);
+    if (level == LEVEL_OFF)
+        return false;
+    atomic_fetch_add_explicit(&instance.launch->fault_counts[level], 1, memory_order_relaxed);
     if (atomic_load_explicit(&site->reported, memory_order_relaxed) & bit)
         return false;
     while (!are_alike(map, first, site, fault))
         first++;
     bool is_new = !(atomic_fetch_or(&first->reported, bit) & bit);
     atomic_fetch_or(&site->reported, bit);
-    instance.launch->printed_count += is_new;
+    instance.launch->printed_counts[level] += is_new;
     return is_new;
 }
 
@@ -108,8 +125,9 @@ static struct phrase name_object(const struct checked_launch *launch, uint32_t n
                   object->is_argument ? "argument" : "variable", object->name, size.text);
 }
 
-static struct phrase what(struct instance instance, struct target target) {
-    const char *action = verb(site_of(instance)->role);
+static struct phrase describe(struct instance instance, enum check_role role,
+                              struct target target) {
+    const char *action = verb(role);
     struct phrase size = bytes(target.size), agent = who(instance);
     if (target.object == CHECK_UNKNOWN_OBJECT)
         return phrase("%s of %s at address 0x%" PRIx64
@@ -120,11 +138,16 @@ static struct phrase what(struct instance instance, struct target target) {
                   object.text, agent.text);
 }
 
-static void print(struct instance instance, const char *title, struct phrase detail,
-                  struct phrase suffix) {
+static struct phrase what(struct instance instance, struct target target) {
+    return describe(instance, site_of(instance)->role, target);
+}
+
+static void print(struct instance instance, enum fault fault, const char *title,
+                  struct phrase detail, struct phrase suffix) {
     struct phrase place = where(site_of(instance));
-    log_fault("%s: kernel %s: %s: %s%s", place.text, instance.launch->map->kernel_name, title,
-              detail.text, suffix.text);
+    log_fault("%s%s: kernel %s: %s: %s%s [%s]", prefix_of(level_of(instance.launch, fault)),
+              place.text, instance.launch->map->kernel_name, title, detail.text, suffix.text,
+              report_kind_words[kinds[fault]]);
 }
 
 /* Reports */
@@ -137,12 +160,13 @@ void report_bad_access(struct instance instance, struct target target, enum faul
     const struct check_site *site = site_of(instance);
     bool reads = site->role == CHECK_READS || site->role == CHECK_POLLS;
     if (fault == FAULT_OUT_OF_BOUNDS)
-        print(instance, "out-of-bounds access", what(instance, target), nothing);
+        print(instance, fault, "out-of-bounds access", what(instance, target), nothing);
     else if (fault == FAULT_MISALIGNED)
-        print(instance, "misaligned access", what(instance, target),
+        print(instance, fault, "misaligned access", what(instance, target),
               phrase("; the offset must be a multiple of %u", site->alignment));
     else
-        print(instance, reads ? "read of a write-only buffer" : "write to a read-only buffer",
+        print(instance, fault,
+              reads ? "read of a write-only buffer" : "write to a read-only buffer",
               what(instance, target), nothing);
 }
 
@@ -150,7 +174,7 @@ void report_bad_pixel(struct instance instance, uint32_t object, const int32_t p
     if (!claim(instance, FAULT_OUT_OF_BOUNDS))
         return;
     struct phrase image = name_object(instance.launch, object), agent = who(instance);
-    print(instance, "out-of-bounds access",
+    print(instance, FAULT_OUT_OF_BOUNDS, "out-of-bounds access",
           phrase("%s of pixel (%" PRId32 ",%" PRId32 ",%" PRId32 ") of %s by %s",
                  verb(site_of(instance)->role), place[0], place[1], place[2], image.text,
                  agent.text),
@@ -161,7 +185,7 @@ void report_unwritten(struct instance read, struct target target, const struct c
     if (!claim(read, FAULT_UNWRITTEN))
         return;
     struct phrase place = where(use);
-    print(read, "unwritten local memory", what(read, target),
+    print(read, FAULT_UNWRITTEN, "unwritten local memory", what(read, target),
           phrase("; the value is used at %s", place.text));
 }
 
@@ -169,12 +193,51 @@ void report_divergence(struct instance waiting, unsigned waiting_count, struct i
     if (!claim(waiting, FAULT_DIVERGENCE))
         return;
     struct phrase first = who(waiting), second = who(other), place = where(site_of(other));
-    print(waiting, "divergent barrier",
+    print(waiting, FAULT_DIVERGENCE, "divergent barrier",
           phrase("only %u of %" PRIu32 " work-items reach it, such as %s", waiting_count,
                  group_size_of(waiting.launch), first.text),
           site_of(other)->action == CHECK_END
               ? phrase("; %s has finished", second.text)
               : phrase("; %s waits at another, at %s", second.text, place.text));
+}
+
+void report_copy_in_flight(struct instance instance, enum check_role role, struct target target,
+                           const struct check_site *copy, bool is_source) {
+    if (!claim(instance, FAULT_IN_FLIGHT))
+        return;
+    struct phrase place = where(copy);
+    print(instance, FAULT_IN_FLIGHT, "async copy in flight", describe(instance, role, target),
+          phrase("; that is the %s of the copy at %s, until wait_group_events",
+                 is_source ? "source" : "destination", place.text));
+}
+
+void report_unfenced_copy(struct instance instance, struct target target,
+                          const struct check_site *copy) {
+    if (!claim(instance, FAULT_IN_FLIGHT))
+        return;
+    struct phrase place = where(copy);
+    print(
+        instance, FAULT_IN_FLIGHT, "async copy in flight", what(instance, target),
+        phrase("; no barrier that fences this memory orders it before the copy at %s", place.text));
+}
+
+void report_unawaited_copy(struct instance starter) {
+    if (!claim(starter, FAULT_UNAWAITED))
+        return;
+    struct phrase agent = who(starter);
+    print(starter, FAULT_UNAWAITED, "async copy never awaited",
+          phrase("%s starts it, and ends without wait_group_events for its event", agent.text),
+          nothing);
+}
+
+void report_divergent_copy(struct instance starter, uint32_t other_index) {
+    if (!claim(starter, FAULT_DIVERGENCE))
+        return;
+    struct instance other = starter;
+    other.index = other_index;
+    struct phrase first = who(starter), second = who(other);
+    print(starter, FAULT_DIVERGENCE, "divergent async copy", phrase("%s starts it", first.text),
+          phrase("; %s does not, or gives other arguments", second.text));
 }
 
 void report_race(struct instance instance, struct target target, struct instance other) {
@@ -185,20 +248,34 @@ void report_race(struct instance instance, struct target target, struct instance
     struct phrase kernel = is_same_launch
                                ? nothing
                                : phrase(" of concurrent kernel %s", other.launch->map->kernel_name);
-    print(instance, "data race", what(instance, target),
+    print(instance, FAULT_RACE, "data race", what(instance, target),
           phrase("; it races with the %s at %s%s by %s", verb(site_of(other)->role), place.text,
                  kernel.text, agent.text));
 }
 
 void report_race_with_group(struct instance instance, struct target target, enum check_role role) {
     if (claim(instance, FAULT_RACE))
-        print(instance, "data race", what(instance, target),
+        print(instance, FAULT_RACE, "data race", what(instance, target),
               phrase("; it races with the %s of another work-group", verb(role)));
 }
 
 void report_race_with_transfer(struct instance instance, struct target target,
                                enum check_role role) {
     if (claim(instance, FAULT_RACE_WITH_TRANSFER))
-        print(instance, "data race", what(instance, target),
+        print(instance, FAULT_RACE, "data race", what(instance, target),
               phrase("; it races with the %s of a concurrent transfer", verb(role)));
+}
+
+bool sum_up(const struct checked_launch *launch) {
+    const char *name = launch->map->kernel_name;
+    for (enum report_level level = 0; level < LEVEL_OFF; level++) {
+        uint64_t printed = launch->printed_counts[level],
+                 folded = launch->fault_counts[level] - printed;
+        if (printed > 0 && folded > 0)
+            log_fault("%skernel %s: %" PRIu64 " more like %s in this launch", prefix_of(level),
+                      name, folded, printed == 1 ? "this" : "these");
+    }
+    if (launch->lacks_memory)
+        log_fault("kernel %s: stopped, as there is no memory to check it", name);
+    return launch->fault_counts[LEVEL_ERROR] == 0 && !launch->lacks_memory && !launch->was_stopped;
 }

@@ -214,7 +214,7 @@ static void test_transfers(cl_mem buffer) {
     SUCCEEDS(clEnqueueWriteBuffer(second_queue, buffer, CL_FALSE, 16, sizeof values, values, 0,
                                   NULL, &copy));
     expect("*kernel reader: data race: read of 4 bytes at offset 28 *; it races with the write of "
-           "a concurrent transfer\n",
+           "a concurrent transfer [[]race]\n",
            copy, read_at(fixture.queue, buffer, 7, NULL));
     cl_event write = write_at(fixture.queue, buffer, 8, NULL);
     SUCCEEDS(clEnqueueReadBuffer(second_queue, buffer, CL_FALSE, 16, sizeof values, values, 0, NULL,

@@ -1,4 +1,4 @@
-/* Puts checks before a kernel's accesses, barriers and image calls: see abi/check.h.
+/* Puts checks before a kernel's accesses, barriers, copies and image calls: see abi/check.h.
  *
  * It runs straight after lowering, before any pass can merge or drop an access. An object that no
  * other work-item can change needs only its bounds checked. That is done in line, where it mostly
@@ -15,7 +15,7 @@ static void survey_list(struct instrumenter *instrumenter, const struct ir_list 
                         bool is_in_loop) {
     for (const struct ir_node *node = list->first; node; node = node->next) {
         instrumenter->is_in_loop[node->id] = is_in_loop;
-        instrumenter->has_barrier |= node->opcode == IR_BARRIER;
+        instrumenter->needs_end |= node->opcode == IR_BARRIER || node->opcode == IR_COPY;
         instrumenter->has_fence |= node->opcode == IR_FENCE;
         instrumenter->has_compare_exchange |=
             node->opcode == IR_ATOMIC && node->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE;
@@ -53,6 +53,7 @@ static struct check_site describe_access(struct instrumenter *instrumenter,
         .part_size = access->size,
         .part_count = count,
         .is_raw = access->is_raw,
+        .is_async = access->is_async,
         .replaces = is_atomic && access->atomic == IR_ATOMIC_EXCHANGE,
     };
 }
@@ -86,15 +87,22 @@ static void check_in_line(struct instrumenter *instrumenter, const struct ir_nod
     struct check_site site = describe_access(instrumenter, node);
     struct ir_node *offset = offset_in_root(instrumenter, node->operands[IR_BASE]);
     struct ir_node *is_good = instrumenter->is_good = is_within(builder, offset, &site, root->size);
+    instrumenter->is_made = is_good;
     if (ir_is_constant(is_good) && is_good->bits)
         return;
+    struct ir_variable *is_made =
+        ir_define(builder, "is_made", ir_constant(builder, IR_BOOL, true));
     struct ir_list *outer = builder->list;
     builder->list = &ir_if(builder, ir_unary(builder, IR_NOT, is_good))->body;
     store_private(instrumenter, item_field(instrumenter, ITEM_FIELD(address)), offset);
     site.action = CHECK_REFUSAL;
     site.object = number_object(instrumenter, root);
     call_checker(instrumenter, site);
+    struct ir_node *answer =
+        load_private(instrumenter, IR_I32, item_field(instrumenter, ITEM_FIELD(is_tolerated)));
+    ir_set(builder, is_made, ir_immediate(builder, IR_NOT_EQUAL, answer, 0));
     builder->list = outer;
+    instrumenter->is_made = ir_get(builder, is_made);
 }
 
 static void guard_in_line(struct instrumenter *instrumenter, struct ir_node *node,
@@ -104,7 +112,7 @@ static void guard_in_line(struct instrumenter *instrumenter, struct ir_node *nod
     move_origin(instrumenter, node);
     if (node->opcode == IR_STORE)
         tag_stored_pointer(instrumenter, node);
-    node->operands[IR_BASE] = ir_ternary(instrumenter->builder, IR_SELECT, instrumenter->is_good,
+    node->operands[IR_BASE] = ir_ternary(instrumenter->builder, IR_SELECT, instrumenter->is_made,
                                          node->operands[IR_BASE], value_field(instrumenter, node));
 }
 
@@ -178,6 +186,27 @@ static void submit_image_call(struct instrumenter *instrumenter, const struct ir
                  });
 }
 
+static void submit_copy(struct instrumenter *instrumenter, const struct ir_node *node) {
+    static const size_t fields[] = {
+        [IR_COPY_DESTINATION] = ITEM_FIELD(copy.destination),
+        [IR_COPY_SOURCE] = ITEM_FIELD(copy.source),
+        [IR_COPY_COUNT] = ITEM_FIELD(copy.count),
+        [IR_COPY_STRIDE] = ITEM_FIELD(copy.stride),
+        [IR_COPY_EVENT] = ITEM_FIELD(copy.event),
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        store_private(instrumenter, item_field(instrumenter, fields[i]), node->operands[i]);
+    call_checker(instrumenter, (struct check_site){.action = CHECK_COPY,
+                                                   .space = (enum check_space)node->access.space,
+                                                   .part_size = node->access.size});
+}
+
+static void submit_wait(struct instrumenter *instrumenter, const struct ir_node *node) {
+    store_private(instrumenter, item_field(instrumenter, ITEM_FIELD(copy.event)),
+                  node->operands[0]);
+    call_checker(instrumenter, (struct check_site){.action = CHECK_WAIT});
+}
+
 static struct ir_node *instrument(struct ir_builder *builder, struct ir_node *node, void *state) {
     struct instrumenter *instrumenter = state;
     instrumenter->builder = builder;
@@ -187,6 +216,10 @@ static struct ir_node *instrument(struct ir_builder *builder, struct ir_node *no
     follow_origin(instrumenter, node);
     if (node->opcode == IR_HOST_CALL && node->host_function->find_pixels)
         submit_image_call(instrumenter, node);
+    if (node->opcode == IR_COPY)
+        submit_copy(instrumenter, node);
+    if (node->opcode == IR_WAIT)
+        submit_wait(instrumenter, node);
     if (node->opcode == IR_BARRIER)
         call_checker(instrumenter,
                      (struct check_site){.action = CHECK_BARRIER, .fences = (uint8_t)node->fences});
@@ -268,6 +301,6 @@ void add_checks(struct ir_kernel *kernel, struct pass_context *context) {
     *builder.list = (struct ir_list){0};
     begin_item(&instrumenter);
     splice_list(builder.list, &body);
-    if (instrumenter.has_barrier)
+    if (instrumenter.needs_end)
         call_checker(&instrumenter, (struct check_site){.action = CHECK_END});
 }

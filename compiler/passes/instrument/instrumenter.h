@@ -39,9 +39,9 @@ struct instrumenter {
     bool *node_has_origin, *variable_has_origin, has_changed;
 
     bool *is_in_loop; /* by node */
-    bool has_barrier, has_fence, has_compare_exchange;
+    bool needs_end, has_fence, has_compare_exchange;
     /* Of the access whose parts are going by. */
-    struct ir_node *address, *is_good;
+    struct ir_node *address, *is_good, *is_made;
 };
 
 static inline bool is_source_access(const struct ir_node *node) {

@@ -9,6 +9,6 @@ kernel void k(global int *out) {
         return;
     barrier(CLK_LOCAL_MEM_FENCE);
     //^ divergent barrier: only 3 of 4 work-items reach it, such as work-item 0 in work-group 0
-    //+ on PE *; work-item 3 in work-group 0 on PE * has finished
+    //+ on PE *; work-item 3 in work-group 0 on PE * has finished [[]divergence]
     out[get_global_id(0)] = 1;
 }

@@ -12,6 +12,6 @@ kernel void k(global int *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     int value = tile[3 - i];
     //^ unwritten local memory: read of 4 bytes at offset 12 of local variable 'tile' (16 bytes)
-    //+ by work-item 0 in work-group 0 on PE *; the value is used at *:16
+    //+ by work-item 0 in work-group 0 on PE *; the value is used at *:16 [[]unwritten]
     out[i] = 2 * value;
 }
