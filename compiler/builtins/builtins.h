@@ -93,6 +93,7 @@ struct builtin_overload {
     /* Applied to each component in turn, with scalar arguments repeated. The source or primitive
      * then takes and gives scalars. */
     bool by_component;
+    bool is_foldable; /* it may stand in a constant expression */
     /* NULL for a primitive. Otherwise the name of the function that builtin_source defines: the
      * same for all overloads that share that source, and different for all others. */
     const char *function_name;
@@ -101,6 +102,13 @@ struct builtin_overload {
 /* NULL if there is no such built-in. Not found here, since they are syntax: as_type, vec_step
  * and printf. */
 const struct builtin *builtin_find(const char *name, struct builtin_scope scope);
+
+/* For a name such as __builtin_sqrtf: the built-in that serves it, or NULL. `element` becomes what
+ * its arguments are converted to, which is ELEMENT_VOID if they stay as they are. */
+const char *builtin_for_c_maths(const char *name, enum element_kind *element);
+
+/* Whether that or builtin_find knows the name as one of clang's. */
+bool builtin_is_clangs(const char *name);
 
 /* Chooses the overload for these arguments. Returns NULL, or why none fits. `name` is the one
  * that found `builtin`: a row may stand for a family, such as convert_int4_sat_rte. */

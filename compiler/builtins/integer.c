@@ -1,25 +1,10 @@
-/* Integer functions (section 6.12.3). min, max and clamp are with the common functions. */
+/* Integer functions (section 6.12.3). min, max and clamp are with the common functions, and
+ * those that count bits are in bits.c. */
 #include "compiler/builtins/table.h"
 
 static struct ir_node *emit_abs(const struct primitive *call) {
     struct ir_node *x = call->arguments[0];
     return call->element->is_signed ? ir_unary(call->builder, IR_ABSOLUTE, x) : x;
-}
-
-/* Without the bits by which a char or short is extended. */
-static struct ir_node *own_bits(const struct primitive *call, struct ir_node *value) {
-    return builtin_narrow(call->builder, &builtin_elements[call->element->unsigned_element], value);
-}
-
-static struct ir_node *emit_popcount(const struct primitive *call) {
-    return ir_unary(call->builder, IR_COUNT_ONES, own_bits(call, call->arguments[0]));
-}
-
-static struct ir_node *emit_clz(const struct primitive *call) {
-    struct ir_node *zeros =
-        ir_unary(call->builder, IR_LEADING_ZEROS, own_bits(call, call->arguments[0]));
-    unsigned extension = 8 * ir_type_size(zeros->type) - call->element->bits;
-    return ir_immediate(call->builder, IR_SUBTRACT, zeros, extension);
 }
 
 static struct ir_node *emit_mul_hi(const struct primitive *call) {
@@ -45,8 +30,6 @@ const struct builtin builtin_integer_table[] = {
     {"sub_sat", INTEGERS, COMPONENTWISE, BINARY, SOURCE},
     {"hadd", INTEGERS, COMPONENTWISE, BINARY, SOURCE},
     {"rhadd", INTEGERS, COMPONENTWISE, BINARY, SOURCE},
-    {"clz", INTEGERS, COMPONENTWISE, UNARY, EMIT(emit_clz)},
-    {"popcount", INTEGERS, COMPONENTWISE | SINCE_1_2, UNARY, EMIT(emit_popcount)},
     {"mul_hi", INTEGERS, COMPONENTWISE, BINARY, EMIT(emit_mul_hi)},
     {"mad_hi", INTEGERS, COMPONENTWISE, TERNARY, SOURCE},
     {"mad_sat", INTEGERS, COMPONENTWISE, TERNARY, SOURCE},

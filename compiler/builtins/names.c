@@ -4,11 +4,9 @@
 #include <string.h>
 
 const struct builtin *const builtin_tables[] = {
-    builtin_work_item_table,  builtin_common_table,
-    builtin_math_table,       builtin_integer_table,
-    builtin_relational_table, builtin_conversion_table,
-    builtin_memory_table,     builtin_atomic_table,
-    builtin_image_table,      NULL,
+    builtin_work_item_table,  builtin_common_table,     builtin_math_table,   builtin_integer_table,
+    builtin_relational_table, builtin_conversion_table, builtin_memory_table, builtin_atomic_table,
+    builtin_image_table,      builtin_bit_table,        builtin_clang_table,  NULL,
 };
 
 static enum element_kind accept_element(const char **cursor) {
@@ -37,12 +35,16 @@ static enum rounding accept_rounding(const char **cursor) {
     return ROUND_DEFAULT;
 }
 
+static bool is_helper(const char *name) {
+    return *name == '_' && !skip_prefix(&name, CLANG_PREFIX);
+}
+
 bool builtin_matches(const struct builtin *row, const char *name, struct builtin_scope scope,
                      struct builtin_choice *choice) {
     if (!skip_prefix(&name, row->name))
         return false;
     unsigned since = row->traits & SINCE_2_0 ? 200 : row->traits & SINCE_1_2 ? 120 : 100;
-    if (!scope.in_library && (row->name[0] == '_' || scope.language_version < since))
+    if (!scope.in_library && (is_helper(row->name) || scope.language_version < since))
         return false;
     *choice = (struct builtin_choice){0};
     if (row->traits & NAMES_ELEMENT) {

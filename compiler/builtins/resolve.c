@@ -253,12 +253,12 @@ static const char *no_overload(struct arena *arena, const char *name,
 static const char *function_name(struct arena *arena, const struct builtin_overload *overload) {
     const struct builtin *row = overload->builtin;
     const struct builtin_choice *choice = &overload->choice;
-    bool is_write_only = overload->parameters[0].access == ACCESS_WRITE_ONLY;
-    return arena_format(arena, "__%s_%s_%s_%ux%u_%s_%s%s", row->name,
-                        row->source ? row->source : "", builtin_elements[choice->element].name,
-                        overload->by_component ? 1 : choice->width, choice->source_width,
-                        builtin_space_name(choice->space), builtin_rounding_name(choice->rounding),
-                        is_write_only ? "_out" : "");
+    return arena_format(
+        arena, "__%s_%s_%s_%ux%u_%s_%s_%s_%d", row->name, row->source ? row->source : "",
+        builtin_elements[choice->element].name, overload->by_component ? 1 : choice->width,
+        choice->source_width, builtin_space_name(choice->space),
+        builtin_space_name(overload->parameters[1].space), builtin_rounding_name(choice->rounding),
+        (int)overload->parameters[0].access);
 }
 
 /* Whether the specification has an overload that takes these scalars beside a vector. */
@@ -290,7 +290,9 @@ static void describe(const struct resolution *resolution, const struct candidate
         .result = slot_type(&slots[row->signature[0]], &winner->choice),
         .parameter_count = (unsigned)resolution->argument_count,
         .by_component = (row->traits & BY_COMPONENT) != 0,
+        .is_foldable = (row->traits & FOLDABLE) != 0,
     };
+    overload->result.space = winner->choice.space;
     for (size_t i = 0; i < resolution->argument_count; i++) {
         const struct builtin_type *argument = &resolution->arguments[i];
         struct builtin_type *parameter = &overload->parameters[i];

@@ -2,7 +2,7 @@
  *
  * A row stands for the overloads that its signature has for each of its elements and widths. Rows
  * with the same name are adjacent, and form one overload set. Names that start with two
- * underscores are helpers, seen only by the OpenCL C in library/. */
+ * underscores are helpers, seen only by the OpenCL C in library/, unless they are clang's. */
 #ifndef MANYCL_COMPILER_BUILTINS_TABLE_H
 #define MANYCL_COMPILER_BUILTINS_TABLE_H
 
@@ -46,6 +46,7 @@ enum row_trait {
     COMPONENTWISE = ANY_WIDTH | BY_COMPONENT,
     SINCE_1_2 = 1 << 18,
     SINCE_2_0 = 1 << 23,
+    FOLDABLE = 1 << 24,
 
     /* What follows the row's name in a call, in this order. */
     NAMES_ELEMENT = 1 << 19,
@@ -53,6 +54,8 @@ enum row_trait {
     NAMES_SATURATION = 1 << 21,
     NAMES_ROUNDING = 1 << 22,
 };
+
+#define CLANG_PREFIX "__builtin_"
 
 /* The places in a signature. slots.def says what each stands for. */
 enum slot {
@@ -100,7 +103,7 @@ struct builtin {
 extern const struct builtin builtin_work_item_table[], builtin_math_table[],
     builtin_integer_table[], builtin_common_table[], builtin_relational_table[],
     builtin_conversion_table[], builtin_memory_table[], builtin_atomic_table[],
-    builtin_image_table[];
+    builtin_image_table[], builtin_bit_table[], builtin_clang_table[];
 
 /* All of the above, then NULL. */
 extern const struct builtin *const builtin_tables[];

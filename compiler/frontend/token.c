@@ -11,7 +11,7 @@ static const char *const kind_texts[TOKEN_KIND_COUNT] = {
 };
 
 static const struct {
-    char text[16];
+    char text[22];
     uint8_t length, kind;
 } keywords[] = {
 #define KEYWORD(name, text) {text, sizeof(text) - 1, TOKEN_##name},

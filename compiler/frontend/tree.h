@@ -53,6 +53,7 @@ struct expression {
     uint8_t operation; /* an enum token_kind */
     uint8_t cost;      /* operations in it, up to NOT_SPECULABLE */
     bool is_constant;  /* its value, or a place's address, is known before the kernel runs */
+    bool is_foldable;  /* it is so, or would be if constant memory counted as known */
     bool yields_old;   /* an UPDATE that is a postfix ++ or -- */
     uint32_t depth;    /* of its tree, not counting chains */
     uint32_t count;    /* of `list` */
@@ -117,9 +118,20 @@ struct variable {
     /* Of a constant variable. */
     bool is_external, is_used;
     const unsigned char *bytes; /* NULL unless this unit defines it */
+    uint64_t extent; /* of its initialiser, which a flexible array takes past the type's end */
     struct relocation *relocations;
     size_t relocation_count;
 };
+
+static inline uint64_t size_of_variable(const struct variable *variable) {
+    return larger_of(size_of_type(variable->type), variable->extent);
+}
+
+/* Whether this unit defines so many bytes of a constant variable at that offset. */
+static inline bool holds_bytes(const struct variable *variable, uint64_t offset, uint64_t size) {
+    uint64_t whole = size_of_variable(variable);
+    return variable->bytes && offset <= whole && size <= whole - offset;
+}
 
 /* A named label, a case or a default.
  *
@@ -131,7 +143,7 @@ struct label {
     struct function *function;
     uint32_t number;       /* from 1, in source order within the function; 0 until it is defined */
     uint32_t origin_depth; /* of the outermost common list of the jumps to it */
-    uint64_t value;        /* of a case */
+    uint64_t value, span;  /* of a case, and how far above that its range goes */
     struct label *next;    /* among the cases of its switch, or the named labels of its function */
 
     /* For the parser: positions among the tokens. */
@@ -186,7 +198,7 @@ struct call_site {
 struct footprint {
     uint64_t operations, depth, private_size, local_size;
     uint64_t stack_size; /* the private bytes in use at once, where calls take turns */
-    bool prints, has_barrier;
+    bool prints, has_barrier, calls_undefined;
 };
 
 struct function {
@@ -196,6 +208,7 @@ struct function {
     struct location at;
     size_t index; /* in its unit */
     bool is_kernel, is_static, is_inline, is_library, is_overloadable, is_noinline, is_weak;
+    bool is_called; /* somewhere in its unit */
     struct function *next_overload;
     const char *attributes; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
     size_t required_group_size[3];

@@ -75,6 +75,8 @@ const struct type *find_builtin_type(const char *name, struct builtin_scope scop
     for (size_t i = 0; i < COUNT_OF(pointer_sized); i++)
         if (!strcmp(name, pointer_sized[i]->alias))
             return &pointer_sized[i][scope.pointer_size == 8];
+    if (!strcmp(name, "_Bool"))
+        return scalar_of(ELEMENT_BOOL);
     return strcmp(name, fence_flags.alias) ? NULL : &fence_flags;
 }
 

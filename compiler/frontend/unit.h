@@ -18,7 +18,8 @@ struct language_options {
     bool single_precision_constants, has_argument_info, flushes_denormals, is_debugged;
     unsigned pointer_size; /* 4 or 8 */
     bool relaxes_maths, needs_uniform_groups;
-    unsigned lacks; /* the device's: see lacks.h */
+    bool is_from_format_1; /* it was first saved in a binary of that format */
+    unsigned lacks;        /* the device's: see lacks.h */
 };
 
 struct preprocessor_options {

@@ -23,7 +23,8 @@ enum {
     HAS_32_BIT_POINTERS = 16, /* its macros were expanded for them */
     RELAXES_MATHS = 32,
     ALLOWS_SMALLER_GROUPS = 64,
-    ALL_FLAGS = 127
+    IS_FROM_FORMAT_1 = 128,
+    ALL_FLAGS = 255
 };
 
 /* The CRC-32 of zlib and Ethernet. */
@@ -73,6 +74,7 @@ void program_save(const struct program *program, unsigned char *binary) {
                        (unit->options.flushes_denormals ? FLUSHES_DENORMALS : 0) |
                        (unit->options.is_debugged ? IS_DEBUGGED : 0) |
                        (unit->options.relaxes_maths ? RELAXES_MATHS : 0) |
+                       (unit->options.is_from_format_1 ? IS_FROM_FORMAT_1 : 0) |
                        (unit->options.needs_uniform_groups ? 0 : ALLOWS_SMALLER_GROUPS) |
                        (unit->options.pointer_size == 4 ? HAS_32_BIT_POINTERS : 0));
         put_number(&next, unit->saved_size);
@@ -89,12 +91,13 @@ static bool take_unit(const unsigned char **cursor, const unsigned char *end,
     if ((version != 100 && version != 110 && version != 120 && version != 200 && version != 300) ||
         flags > ALL_FLAGS || size > (size_t)(end - *cursor))
         return false;
-    *unit = (struct saved_unit){
-        {version, flags & SINGLE_PRECISION_CONSTANTS, flags & HAS_ARGUMENT_INFO,
-         flags & FLUSHES_DENORMALS, flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8,
-         flags & RELAXES_MATHS, !(flags & ALLOWS_SMALLER_GROUPS), .lacks = 0},
-        *cursor,
-        size};
+    *unit = (struct saved_unit){{version, flags & SINGLE_PRECISION_CONSTANTS,
+                                 flags & HAS_ARGUMENT_INFO, flags & FLUSHES_DENORMALS,
+                                 flags & IS_DEBUGGED, flags & HAS_32_BIT_POINTERS ? 4 : 8,
+                                 flags & RELAXES_MATHS, !(flags & ALLOWS_SMALLER_GROUPS),
+                                 flags & IS_FROM_FORMAT_1, .lacks = 0},
+                                *cursor,
+                                size};
     *cursor += size;
     return true;
 }
@@ -118,6 +121,7 @@ const char *read_binary(struct arena *arena, const unsigned char *binary, size_t
     for (size_t i = 0; i < count; i++) {
         if (!take_unit(&next, end, &saved->units[i]))
             return damaged;
+        saved->units[i].options.is_from_format_1 |= version == 1;
         if (saved->units[i].options.pointer_size != pointer_size)
             return "the binary is for a device with another pointer size";
     }

@@ -71,6 +71,30 @@ static void test_first_version(const struct program *original) {
     free(binary);
 }
 
+/* The compiler that saved this ignored its attributes, and must never save it again:
+ *
+ *     void forget(int *p) { *p = 0; }
+ *     void other(int *p) __attribute__((alias("forget")));
+ *     typedef int wide __attribute__((mode(TI)));
+ *     enum both { BELOW = -1, ABOVE = 0xffffffffffffffff };
+ *     __attribute__((weak)) constant int sizes = sizeof(wide) * 10 + sizeof(enum both);
+ *     __attribute__((weak)) kernel void k(global int *p) {
+ *         int generic __attribute__((cleanup(forget))) = sizes;
+ *         *p = generic;
+ *     }
+ */
+static void test_attributes_of_first_version(void) {
+    size_t size;
+    unsigned char *binary = (unsigned char *)contents_of("version-1-attributes.bin", &size);
+    for (int saves = 0; saves < 2; saves++) {
+        struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+        free(binary);
+        binary = save(loaded, &size);
+        CHECK_EQUAL(take_first_constant(loaded), 48);
+    }
+    free(binary);
+}
+
 static void check_layout(unsigned char *binary, size_t size) {
     struct program *object = take_program(program_load(binary, size, sizeof(void *)));
     CHECK_EQUAL(take_first_constant(take_program(program_link(&object, 1, NULL))), 5685);
@@ -115,6 +139,7 @@ int main(void) {
     test_round_trip(object, executable);
     test_round_trip(library, executable);
     test_first_version(executable);
+    test_attributes_of_first_version();
     test_layout_pragmas();
     test_relaxed_maths();
     program_release(library);

@@ -31,6 +31,14 @@ static void test_macros_that_ask_about_files(void) {
                 10000 + 100 * sizeof "maybe.h" + sizeof "<source>");
 }
 
+static void test_next_header_of_a_name(void) {
+    CHECK(mkdir("first", 0700) == 0 && mkdir("second", 0700) == 0);
+    write_file("first/same.h", "#if __has_include_next(<same.h>)\n#include_next <same.h>\n#endif");
+    write_file("second/same.h", "#if !__has_include_next(<same.h>)\nconstant int v = 2;\n#endif");
+    CHECK_EQUAL(
+        take_first_constant(take_program(try_build("#include <same.h>", "-Ifirst -Isecond"))), 2);
+}
+
 static void test_errors_name_their_file(void) {
     write_file("wrong.h", "\nint f(void) { return x; }\n");
     check_refused(try_build("#include \"wrong.h\"", NULL), BUILD_FAILED,
@@ -59,6 +67,7 @@ int main(void) {
     enter_scratch_folder();
     test_folders();
     test_macros_that_ask_about_files();
+    test_next_header_of_a_name();
     test_errors_name_their_file();
     test_embedded_headers_come_first();
     return 0;

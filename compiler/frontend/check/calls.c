@@ -43,6 +43,7 @@ static struct expression *call_function(struct checker *checker, struct function
             check_conversion(checker, call->arguments[i], type->parameters[i].type);
     struct expression *expression = new_call(checker, EXPRESSION_CALL, type->target, call);
     expression->function = function;
+    function->is_called = true;
     record_call(checker, function, call->at, 1);
     return expression;
 }
@@ -149,8 +150,10 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
     for (size_t i = 0; i < call->count; i++)
         types[i] = to_builtin_type(call->arguments[i]->type);
     struct builtin_overload *overload = ARENA_NEW(checker->arena, struct builtin_overload);
-    const char *problem = builtin_resolve(checker->arena, builtin, call->name, checker->scope,
-                                          types, call->count, overload);
+    struct builtin_scope scope = checker->scope;
+    scope.in_library |= call->name[0] == '_';
+    const char *problem =
+        builtin_resolve(checker->arena, builtin, call->name, scope, types, call->count, overload);
     if (problem)
         fail(checker->diagnostics, call->at, "%s", problem);
     if (!strncmp(call->name, "atom", 4) && is_pointer(call->arguments[0]->type) &&
@@ -165,6 +168,11 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
     struct expression *expression =
         new_call(checker, EXPRESSION_BUILTIN, from_builtin_type(checker, overload->result), call);
     expression->overload = overload;
+    expression->is_constant = expression->is_foldable = overload->is_foldable;
+    for (size_t i = 0; i < call->count; i++) {
+        expression->is_constant &= call->arguments[i]->is_constant;
+        expression->is_foldable &= call->arguments[i]->is_foldable;
+    }
     if (checker->function)
         checker->function->footprint.has_barrier |= builtin_is_barrier(builtin);
     if (overload->function_name) {
@@ -172,6 +180,49 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
         record_call(checker, expression->function, call->at, overload->by_component ? width : 1);
     }
     return expression;
+}
+
+struct expression *call_helper(struct checker *checker, const char *name, struct location at,
+                               struct expression **arguments, size_t count) {
+    struct builtin_scope scope = {.in_library = true};
+    return call_builtin(checker, builtin_find(name, scope),
+                        &(struct call){name, at, arguments, count});
+}
+
+bool declares_builtin(struct checker *checker, const struct function *function) {
+    const struct type *type = function->type;
+    const struct builtin *builtin = builtin_find(function->name, checker->scope);
+    if (!builtin || type->count > BUILTIN_MAX_PARAMETERS)
+        return false;
+    struct builtin_type types[BUILTIN_MAX_PARAMETERS];
+    for (size_t i = 0; i < type->count; i++)
+        types[i] = to_builtin_type(type->parameters[i].type);
+    struct builtin_overload overload;
+    if (builtin_resolve(checker->compilation->scratch, builtin, function->name, checker->scope,
+                        types, type->count, &overload))
+        return false;
+    bool is_alike = true;
+    for (size_t i = 0; i <= type->count; i++) {
+        const struct type *declared = i ? type->parameters[i - 1].type : type->target;
+        const struct type *own =
+            from_builtin_type(checker, i ? overload.parameters[i - 1] : overload.result);
+        /* Headers often say int where the specification has uint or size_t. */
+        is_alike &=
+            types_equal(declared, own) || (is_scalar_integer(declared) && is_scalar_integer(own));
+    }
+    return is_alike;
+}
+
+/* A function of C's maths library, under clang's name for it. NULL if the call is to none. */
+static struct expression *call_c_maths(struct checker *checker, struct call call) {
+    enum element_kind element;
+    call.name = builtin_for_c_maths(call.name, &element);
+    if (!call.name)
+        return NULL;
+    for (size_t i = 0; i < call.count && element != ELEMENT_VOID; i++)
+        if (!is_pointer(call.arguments[i]->type) && (i == 0 || strcmp(call.name, "ldexp") != 0))
+            call.arguments[i] = check_conversion(checker, call.arguments[i], scalar_of(element));
+    return call_builtin(checker, builtin_find(call.name, checker->scope), &call);
 }
 
 static bool is_string_literal(const struct expression *value) {
@@ -229,5 +280,8 @@ struct expression *check_call(struct checker *checker, const struct token *name,
         return call_builtin(checker, builtin, &call);
     if (!strcmp(call.name, "printf") && checker->scope.language_version >= 120)
         return call_printf(checker, &call);
+    struct expression *maths = call_c_maths(checker, call);
+    if (maths)
+        return maths;
     fail(checker->diagnostics, call.at, "the function '%s' is not declared", call.name);
 }

@@ -28,6 +28,12 @@ static inline const struct type *ptrdiff_type(const struct checker *checker) {
     return scalar_of(checker->scope.pointer_size == 8 ? ELEMENT_LONG : ELEMENT_INT);
 }
 
+/* The result of a comparison is made as a bool, and widened to the int that C says it is. */
+static inline bool is_widened_bool(const struct expression *value) {
+    return value->kind == EXPRESSION_CONVERT && is_scalar_integer(value->type) &&
+           value->left->type->element == ELEMENT_BOOL;
+}
+
 /* nodes.c: making nodes and variables, with no checks of the language's rules. */
 /* These fail if the device lacks it. Built-ins may use anything, in software if need be. */
 void require_of_device(struct checker *checker, unsigned lacks, const char *what,
@@ -48,6 +54,10 @@ struct variable *new_variable(struct checker *checker, const char *name, const s
 void register_variable(struct checker *checker, struct variable *variable);
 struct expression *variable_expression(struct checker *checker, struct variable *variable,
                                        struct location at);
+/* Initialises a private variable, and designates it. */
+struct expression *literal_expression(struct checker *checker, struct variable *variable);
+/* Returns what gives `*value` again, once that has been evaluated, with none of its effects. */
+struct expression *save_value(struct checker *checker, struct expression **value);
 struct expression *string_expression(struct checker *checker, const char *bytes, size_t length,
                                      struct location at);
 const char *show_type(struct checker *checker, const struct type *type);
@@ -94,6 +104,8 @@ struct expression *check_address(struct checker *checker, struct expression *pla
 struct expression *address_of(struct checker *checker, struct expression *place,
                               const struct type *target);
 void check_writable(struct checker *checker, struct expression *place, struct location at);
+struct expression *select_components(struct checker *checker, struct expression *vector,
+                                     const uint8_t *components, unsigned count, struct location at);
 /* The member with this name, or the unnamed member that holds it, or NULL. */
 const struct member *find_member(const struct record *record, const char *name);
 
@@ -119,5 +131,10 @@ bool is_assignment_operator(enum token_kind kind);
 struct expression *check_call(struct checker *checker, const struct token *name,
                               struct function *function, struct expression **arguments,
                               size_t count);
+/* Likewise for one of the helpers that only the library can name. */
+struct expression *call_helper(struct checker *checker, const char *name, struct location at,
+                               struct expression **arguments, size_t count);
+/* Whether a built-in has the function's name, and takes its parameters. */
+bool declares_builtin(struct checker *checker, const struct function *function);
 
 #endif

@@ -14,8 +14,8 @@ static bool fold(struct checker *checker, const struct expression *value,
         *scalars = (struct folded_scalar){.bits = value->bits};
         return true;
     }
-    return value->is_constant && fold_expression(checker->compilation->scratch, value,
-                                                 checker->scope.pointer_size, scalars);
+    return value->is_foldable && fold_expression(checker->compilation->scratch, value,
+                                                 checker->compilation->unit, scalars);
 }
 
 bool fold_integer(struct checker *checker, struct expression *expression, int64_t *value) {
@@ -42,7 +42,7 @@ bool is_null_pointer(struct checker *checker, struct expression *value) {
         return value->kind == EXPRESSION_CONSTANT && is_void(value->type->target) &&
                value->type->target->qualifiers.space == SPACE_PRIVATE;
     int64_t number;
-    return fold_integer(checker, value, &number) && number == 0;
+    return value->is_constant && fold_integer(checker, value, &number) && number == 0;
 }
 
 /* A designator may go back over bytes already initialised. This drops the relocations there. */
@@ -58,6 +58,32 @@ static void overwrite(struct checker *checker, struct variable *variable, uint64
     variable->relocation_count = kept;
 }
 
+/* A struct or union that is read from another constant. */
+static bool copy_constant(struct checker *checker, struct variable *variable, unsigned char *bytes,
+                          const struct initial_part *part) {
+    struct folded_scalar from;
+    if (part->value->kind != EXPRESSION_READ || !part->value->is_foldable ||
+        !fold(checker, address_of(checker, part->value->left, part->type), &from) ||
+        !from.is_address)
+        return false;
+    const struct variable *source = checker->compilation->unit->constants[from.target];
+    uint64_t size = size_of_type(part->type);
+    if (!holds_bytes(source, from.bits, size))
+        return false;
+    memcpy(bytes + part->offset, source->bytes + from.bits, size);
+    for (size_t i = 0; i < source->relocation_count; i++) {
+        struct relocation relocation = source->relocations[i];
+        uint64_t place = relocation.offset - from.bits;
+        relocation.offset = part->offset + place;
+        if (place < size && relocation.size <= size - place)
+            ARENA_PUSH(checker->arena, variable->relocations, variable->relocation_count,
+                       relocation);
+    }
+    check_limit(checker->diagnostics, variable->at, LIMIT_OVERWRITING,
+                checker->compilation->overwriting += source->relocation_count);
+    return true;
+}
+
 static bool write_part(struct checker *checker, struct variable *variable, unsigned char *bytes,
                        const struct initial_part *part) {
     if (!part->value) {
@@ -65,7 +91,9 @@ static bool write_part(struct checker *checker, struct variable *variable, unsig
         return true;
     }
     struct folded_scalar scalars[MAX_VECTOR_WIDTH];
-    if (is_aggregate(part->type) || !fold(checker, part->value, scalars))
+    if (is_aggregate(part->type))
+        return copy_constant(checker, variable, bytes, part);
+    if (!fold(checker, part->value, scalars))
         return false;
     size_t size = element_size(part->type);
     for (size_t i = 0; i < part->type->width; i++) {
@@ -81,7 +109,7 @@ static bool write_part(struct checker *checker, struct variable *variable, unsig
 
 /* Returns the first part that is not constant, or NULL once the variable has its bytes. */
 static const struct initial_part *write_bytes(struct checker *checker, struct variable *variable) {
-    uint64_t size = size_of_type(variable->type), written_end = 0;
+    uint64_t size = size_of_variable(variable), written_end = 0;
     checker->compilation->constant_size += size;
     check_limit(checker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE,
                 checker->compilation->constant_size);
@@ -102,8 +130,9 @@ static const struct initial_part *write_bytes(struct checker *checker, struct va
 static struct expression *known_value(struct checker *checker, struct expression *value) {
     const struct type *type = value->type;
     struct folded_scalar scalars[MAX_VECTOR_WIDTH];
-    if (is_aggregate(type) || is_pointer(type) || !fold(checker, value, scalars) ||
-        scalars[0].is_address)
+    /* Floats from a table are left to the kernel, which may contract what it does with them. */
+    if (is_aggregate(type) || is_pointer(type) || (is_floating(type) && !value->is_constant) ||
+        !fold(checker, value, scalars) || scalars[0].is_address)
         return NULL;
     if (!is_vector(type))
         return new_constant(checker, type, scalars[0].bits, value->at);

@@ -40,12 +40,6 @@ static struct expression *repeat(struct checker *checker, struct expression *sca
     return vector;
 }
 
-/* The result of a comparison is made as a bool, and widened to the int that C says it is. */
-static bool is_widened_bool(const struct expression *value) {
-    return value->kind == EXPRESSION_CONVERT && is_scalar_integer(value->type) &&
-           value->left->type->element == ELEMENT_BOOL;
-}
-
 struct expression *convert_value(struct checker *checker, struct expression *value,
                                  const struct type *type) {
     const struct type *from = value->type;

@@ -3,6 +3,9 @@
 
 #include "compiler/frontend/lower/lower.h"
 
+/* A constant is simply evaluated again. That doubles the work at each level, so only up to here. */
+enum { DEEPEST_REPEATED = 8 };
+
 static bool can_be_constant(enum expression_kind kind) {
     return kind != EXPRESSION_LITERAL && kind != EXPRESSION_READ &&
            (kind < EXPRESSION_ASSIGN || kind > EXPRESSION_PRINTF);
@@ -26,6 +29,7 @@ static unsigned own_cost(enum expression_kind kind, const struct type *type) {
 static void account(struct checker *checker, struct expression *parent,
                     const struct expression *operand, unsigned extra_depth) {
     parent->is_constant &= operand->is_constant;
+    parent->is_foldable &= operand->is_foldable;
     parent->cost = (uint8_t)smaller_of(parent->cost + operand->cost, NOT_SPECULABLE);
     parent->depth = (uint32_t)larger_of(parent->depth, operand->depth + extra_depth);
     check_limit(checker->diagnostics, parent->at, LIMIT_EXPRESSION_DEPTH, parent->depth);
@@ -84,6 +88,7 @@ struct expression *new_expression(struct checker *checker, enum expression_kind 
     expression->left = left;
     expression->right = right;
     expression->is_constant = can_be_constant(kind) && !is_void(type);
+    expression->is_foldable = expression->is_constant || kind == EXPRESSION_READ;
     expression->cost = (uint8_t)own_cost(kind, type);
     if (left)
         account(checker, expression, left, !is_chained(expression));
@@ -129,11 +134,36 @@ struct expression *variable_expression(struct checker *checker, struct variable 
     struct expression *place =
         new_expression(checker, EXPRESSION_VARIABLE, variable->type, at, NULL, NULL);
     place->variable = variable;
-    place->is_constant = variable->space == SPACE_CONSTANT;
+    place->is_constant = place->is_foldable = variable->space == SPACE_CONSTANT;
     if (variable->space != SPACE_PRIVATE || variable->type->qualifiers.is_volatile)
         place->cost = NOT_SPECULABLE;
     variable->is_used |= checker->function != NULL;
     return place;
+}
+
+struct expression *literal_expression(struct checker *checker, struct variable *variable) {
+    struct expression *literal =
+        new_expression(checker, EXPRESSION_LITERAL, variable->type, variable->at, NULL, NULL);
+    literal->variable = variable;
+    for (size_t i = 0; i < variable->initializer.count; i++)
+        if (variable->initializer.parts[i].value)
+            adopt_operand(checker, literal, variable->initializer.parts[i].value);
+    return literal;
+}
+
+struct expression *save_value(struct checker *checker, struct expression **value) {
+    const struct type *type = (*value)->type;
+    struct location at = (*value)->at;
+    if (((*value)->is_foldable && (*value)->depth <= DEEPEST_REPEATED) || is_void(type))
+        return *value;
+    struct variable *saved =
+        new_variable(checker, "saved", unqualified_type(checker->arena, type), at);
+    register_variable(checker, saved);
+    ARENA_PUSH(checker->arena, saved->initializer.parts, saved->initializer.count,
+               ((struct initial_part){0, type, *value}));
+    *value = new_expression(checker, EXPRESSION_READ, type, at, literal_expression(checker, saved),
+                            NULL);
+    return check_value(checker, variable_expression(checker, saved, at));
 }
 
 struct expression *string_expression(struct checker *checker, const char *bytes, size_t length,

@@ -33,9 +33,9 @@ const struct member *find_member(const struct record *record, const char *name) 
     return NULL;
 }
 
-static struct expression *select_components(struct checker *checker, struct expression *vector,
-                                            const uint8_t *components, unsigned count,
-                                            struct location at) {
+struct expression *select_components(struct checker *checker, struct expression *vector,
+                                     const uint8_t *components, unsigned count,
+                                     struct location at) {
     const struct type *type = basic_type(vector->type->element, count);
     if (vector->kind == EXPRESSION_VARIABLE && vector->variable->known_value && !checker->function)
         vector = check_value(checker, vector);
@@ -131,6 +131,7 @@ static struct expression *index_vector(struct checker *checker, struct expressio
     struct expression *element =
         new_expression(checker, EXPRESSION_ELEMENT, type, at, vector, index);
     element->is_constant &= is_place(vector);
+    element->is_foldable &= is_place(vector);
     return element;
 }
 

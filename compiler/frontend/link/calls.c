@@ -16,7 +16,6 @@ struct call_summary {
     struct footprint inlined; /* with all its calls inlined */
     unsigned call_depth;
     bool reaches_noinline;
-    const struct call_site *undefined; /* a call that it reaches, to a function with no body */
 
     /* For the kernel being planned. */
     const struct function *kernel;
@@ -40,6 +39,7 @@ static void add_callee(struct footprint *total, const struct footprint *callee,
     total->private_size = add_copies(total->private_size, callee->private_size, copies);
     total->depth = larger_of(total->depth, own->depth + callee->depth);
     total->stack_size = larger_of(total->stack_size, own->stack_size + callee->stack_size);
+    total->calls_undefined |= callee->calls_undefined;
     total->prints |= callee->prints;
     total->has_barrier |= callee->has_barrier;
     /* Each inlined kernel has an aligned stretch of local memory to itself. */
@@ -65,7 +65,7 @@ static void summarise(struct linker *linker, struct definition definition, unsig
         const struct call_site *call = &function->calls[i];
         struct definition callee = definition.unit->functions[call->callee->index];
         if (!callee.function) {
-            summary->undefined = call;
+            summary->inlined.calls_undefined = true;
             continue;
         }
         const struct call_summary *inner = summary_of(callee);
@@ -76,8 +76,6 @@ static void summarise(struct linker *linker, struct definition definition, unsig
         summary->reaches_noinline |= inner->reaches_noinline;
         add_callee(&summary->inlined, &inner->inlined, &function->footprint, call->copies);
         summary->call_depth = (unsigned)larger_of(summary->call_depth, inner->call_depth + 1);
-        if (inner->undefined)
-            summary->undefined = inner->undefined;
     }
     summary->state = MEASURED;
 }
@@ -109,7 +107,9 @@ static void add_to_graph(struct call_graph *graph, struct definition definition,
     summary->call_sites = sites;
     graph->source_size += function->footprint.operations;
     for (size_t i = 0; i < function->call_count; i++)
-        add_to_graph(graph, callee_of(definition, &function->calls[i]), function->calls[i].copies);
+        if (callee_of(definition, &function->calls[i]).function)
+            add_to_graph(graph, callee_of(definition, &function->calls[i]),
+                         function->calls[i].copies);
     ARENA_PUSH(graph->arena, graph->functions, graph->count, definition);
 }
 
@@ -122,7 +122,11 @@ static struct footprint try_plan(const struct call_graph *graph, uint64_t larges
         summary->planned = function->footprint;
         for (const struct call_site *call = function->calls;
              call < function->calls + function->call_count; call++) {
-            const struct call_summary *inner = summary_of(callee_of(graph->functions[i], call));
+            struct definition callee = callee_of(graph->functions[i], call);
+            summary->planned.calls_undefined |= !callee.function;
+            if (!callee.function)
+                continue;
+            const struct call_summary *inner = summary_of(callee);
             struct footprint passing = {.operations =
                                             ARGUMENT_COST * (call->callee->type->count + 2)};
             add_callee(&summary->planned, inner->is_called ? &passing : &inner->planned,
@@ -156,9 +160,6 @@ struct footprint plan_calls(struct linker *linker, struct linked_kernel *kernel)
     const struct call_summary *summary = summary_of(kernel->definition);
     struct diagnostics *diagnostics = linker->diagnostics;
     struct location at = kernel->definition.function->at;
-    if (summary->undefined)
-        fail(diagnostics, summary->undefined->at, "'%s' is called but never defined",
-             summary->undefined->callee->name);
     check_limit(diagnostics, at, LIMIT_CALL_DEPTH, summary->call_depth);
     struct footprint footprint = summary->inlined;
     if (footprint.operations > INLINING_BUDGET || summary->reaches_noinline)

@@ -1,6 +1,8 @@
 /* Matches declarations with definitions by name, and builds the program's constant data. */
 #include "compiler/frontend/link/link.h"
 
+#include "compiler/frontend/lower/lower.h"
+
 #include <string.h>
 
 /* What an external name stands for: a function or a constant. */
@@ -48,7 +50,7 @@ static const struct placed_constant *place_constant(struct link *link, struct li
     *placed = (struct placed_constant){variable, unit, link->constant_count,
                                        round_up(link->data_size, variable->alignment)};
     ARENA_PUSH(link->linker->scratch, link->constants, link->constant_count, placed);
-    link->data_size = placed->offset + size_of_type(variable->type);
+    link->data_size = placed->offset + size_of_variable(variable);
     link->data_alignment = larger_of(link->data_alignment, variable->alignment);
     check_limit(link->linker->diagnostics, variable->at, LIMIT_CONSTANT_SIZE, link->data_size);
     if (!variable->is_external)
@@ -145,7 +147,7 @@ static void build_constant_data(const struct link *link, struct linkage *linkage
         const struct placed_constant *placed = link->constants[i];
         const struct variable *variable = placed->variable;
         unsigned char *bytes = data + placed->offset;
-        memcpy(bytes, variable->bytes, size_of_type(variable->type));
+        memcpy(bytes, variable->bytes, size_of_variable(variable));
         for (size_t j = 0; j < variable->relocation_count; j++) {
             const struct relocation *relocation = &variable->relocations[j];
             struct constant_pointer pointer = {placed->offset + relocation->offset,
@@ -172,10 +174,23 @@ static void collect_kernels(struct linker *linker, const struct linked_unit *lin
             continue;
         struct linked_kernel kernel = {.definition = linked->functions[i]};
         struct footprint footprint = plan_calls(linker, &kernel);
+        kernel.calls_undefined = footprint.calls_undefined;
         size_t signature_count = linkage->kernel_count;
         ARENA_PUSH(linker->arena, linkage->signatures, signature_count,
                    make_signature(linker->arena, linked->functions[i], footprint));
         ARENA_PUSH(linker->arena, linkage->kernels, linkage->kernel_count, kernel);
+    }
+}
+
+static void refuse_undefined_calls(struct linker *linker, const struct linkage *linkage) {
+    for (size_t i = 0; i < linkage->kernel_count; i++) {
+        const struct expression *call =
+            linkage->kernels[i].calls_undefined
+                ? find_undefined_call(arena_scratch(linker->scratch), linkage, i)
+                : NULL;
+        if (call)
+            fail(linker->diagnostics, call->at, "'%s' is called but never defined",
+                 call->function->name);
     }
 }
 
@@ -191,6 +206,7 @@ struct linkage link_executable(struct linker *linker, struct unit *const *units,
     for (size_t i = 0; i < count; i++)
         collect_kernels(linker, &link.units[i], &linkage);
     stop_if_failed(linker->diagnostics);
+    refuse_undefined_calls(linker, &linkage);
     bool needs_uniform_groups = false;
     for (size_t i = 0; i < count; i++)
         needs_uniform_groups |= units[i]->options.needs_uniform_groups;

@@ -32,6 +32,7 @@ struct linked_kernel {
     struct definition definition;
     struct definition *callees; /* the functions that it does not inline, each after its callers */
     size_t callee_count;
+    bool calls_undefined; /* though perhaps only in dead code */
 };
 
 /* An address within constant data. Both offsets are from its start. */
@@ -67,8 +68,7 @@ void link_library(struct linker *linker, struct unit *const *units, size_t count
 void prepare_summaries(struct linker *linker, struct linked_unit *unit);
 /* Refuses recursion. */
 void check_calls(struct linker *linker, struct definition definition);
-/* Chooses what to inline, and gives the footprint of the result. It refuses calls to undefined
- * functions, and a footprint over the limits. */
+/* Chooses what to inline, and gives the footprint of the result. It refuses one over the limits. */
 struct footprint plan_calls(struct linker *linker, struct linked_kernel *kernel);
 
 /* signature.c */

@@ -103,6 +103,8 @@ static struct place make_call(struct lowering *lowering, struct frame *frame) {
 }
 
 struct place lower_call(struct lowering *lowering, const struct expression *call) {
+    if (!lowering->frame->definition.unit->functions[call->function->index].function)
+        return lower_undefined_call(lowering, call);
     struct frame *frame = frame_for(lowering, call->function);
     for (size_t i = 0; i < call->count; i++) {
         if (is_aggregate(call->list[i]->type))

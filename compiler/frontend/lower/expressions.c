@@ -189,7 +189,7 @@ static struct ir_node *compute(struct lowering *lowering, const struct expressio
                                                 : apply_unary(builder, link->operation, type, a);
     struct ir_node *b = operands[1].parts[i];
     /* A constant expression has one value on every target, so it is never fused. */
-    if (link->third && link->is_constant)
+    if (link->third && (link->is_constant || !lowering->frame))
         return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, b, operands[2].parts[i]),
                          a);
     if (link->third)
@@ -237,37 +237,4 @@ struct value lower_value(struct lowering *lowering, const struct expression *exp
     while (count)
         value = lower_link(lowering, links[--count], value);
     return value;
-}
-
-/* Takes a constant, or an address with constants added to it. If only the low 32 bits are wanted,
- * conversions between integers change nothing. */
-static bool decode(const struct ir_node *node, bool is_32_bit, struct folded_scalar *scalar) {
-    *scalar = (struct folded_scalar){0};
-    for (; !ir_is_float(node->type); node = node->operands[0]) {
-        bool converts = node->opcode == IR_CONVERT || node->opcode == IR_CONVERT_UNSIGNED;
-        if ((node->opcode == IR_OFFSET || node->opcode == IR_ADD) &&
-            ir_is_constant(node->operands[1]))
-            scalar->bits += node->operands[1]->bits;
-        else if (node->opcode != IR_REINTERPRET && !(converts && is_32_bit))
-            break;
-    }
-    scalar->is_address = node->opcode == IR_ADDRESS;
-    if (scalar->is_address)
-        scalar->target = node->object->offset;
-    else if (ir_is_constant(node))
-        scalar->bits += node->bits;
-    return scalar->is_address || ir_is_constant(node);
-}
-
-bool fold_expression(struct arena *arena, const struct expression *expression,
-                     unsigned pointer_size, struct folded_scalar *scalars) {
-    struct ir_kernel kernel = {.arena = arena};
-    struct lowering lowering = {.builder = {.kernel = &kernel, .list = &kernel.body},
-                                .arena = arena};
-    struct value value = lower_value(&lowering, expression);
-    bool is_32_bit = pointer_size == 4 && element_size(expression->type) == 4;
-    for (unsigned i = 0; i < value.width; i++)
-        if (!decode(value.parts[i], is_32_bit, &scalars[i]))
-            return false;
-    return value.width != 0;
 }

@@ -47,7 +47,8 @@ static void lower_entry(struct lowering *lowering, struct definition definition)
     run_frame(lowering, lowering->frame);
 }
 
-struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index) {
+struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *linkage,
+                                     size_t index, struct undefined_calls *undefined_calls) {
     const struct linked_kernel *linked = &linkage->kernels[index];
     struct ir_kernel *kernel = ARENA_NEW(arena, struct ir_kernel);
     *kernel = (struct ir_kernel){arena,
@@ -58,6 +59,7 @@ struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkag
                                  .function_count = (uint32_t)linked->callee_count + 1};
     struct lowering lowering = {.builder = {.kernel = kernel, .list = &kernel->body},
                                 .arena = kernel->scratch,
+                                .undefined_calls = undefined_calls,
                                 .constants = arena_array(kernel->scratch, linkage->constant_count,
                                                          sizeof *lowering.constants)};
     struct callee *callees = list_callees(&lowering, linked, linkage->function_count);
@@ -69,4 +71,8 @@ struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkag
     splice_list(&lowering.shared_objects, &entry->body);
     entry->body = lowering.shared_objects;
     return kernel;
+}
+
+struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index) {
+    return lower_whole_kernel(arena, linkage, index, NULL);
 }

@@ -165,6 +165,14 @@ static void lower_guarded_items(struct lowering *lowering, struct active_list *a
     }
 }
 
+static struct ir_node *matches_case(struct ir_builder *builder, struct ir_node *value,
+                                    const struct label *label) {
+    if (!label->span)
+        return ir_immediate(builder, IR_EQUAL, value, label->value);
+    return ir_immediate(builder, IR_LESS_EQUAL_UNSIGNED,
+                        ir_immediate(builder, IR_SUBTRACT, value, label->value), label->span);
+}
+
 static void set_pending_case(struct lowering *lowering, const struct statement *selection) {
     struct ir_builder *builder = &lowering->builder;
     struct ir_list *outer = builder->list;
@@ -174,9 +182,8 @@ static void set_pending_case(struct lowering *lowering, const struct statement *
     struct ir_node *number =
         ir_constant(builder, IR_I32, selection->label ? selection->label->number : 0);
     for (const struct label *label = selection->cases; label; label = label->next)
-        number =
-            ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, value, label->value),
-                       ir_constant(builder, IR_I32, label->number), number);
+        number = ir_ternary(builder, IR_SELECT, matches_case(builder, value, label),
+                            ir_constant(builder, IR_I32, label->number), number);
     ir_set(builder, lowering->frame->pending_label, number);
     if (!selection->label)
         ir_break_if(builder, is_none_pending(lowering), lowering->frame->break_target);
@@ -213,8 +220,7 @@ static void break_to_case(struct lowering *lowering, const struct statement *sel
     struct ir_builder *builder = &lowering->builder;
     struct frame *frame = lowering->frame;
     for (const struct label *label = selection->cases; label; label = label->next)
-        ir_break_if(builder, ir_immediate(builder, IR_EQUAL, value, label->value),
-                    frame->targets[label->number]);
+        ir_break_if(builder, matches_case(builder, value, label), frame->targets[label->number]);
     ir_break(builder,
              selection->label ? frame->targets[selection->label->number] : frame->break_target);
 }

@@ -11,7 +11,12 @@ enum { LONGEST_UNROLLED_COPY = 128 };
 enum { LONGEST_NESTED_CHAIN = 32 };
 
 struct linkage;
+struct unit;
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index);
+
+/* A call to a function that is never defined, unless constants keep the kernel from all of them. */
+const struct expression *find_undefined_call(struct arena *arena, const struct linkage *linkage,
+                                             size_t index);
 
 struct folded_scalar {
     uint64_t bits;
@@ -19,10 +24,10 @@ struct folded_scalar {
     size_t target;   /* among the unit's constants */
 };
 
-/* Gives each component of an expression that is marked constant. Fails for what only the final
+/* Gives each component of an expression that is marked foldable. Fails for what only the final
  * addresses could decide, such as a product of two of them. */
 bool fold_expression(struct arena *arena, const struct expression *expression,
-                     unsigned pointer_size, struct folded_scalar *scalars);
+                     const struct unit *unit, struct folded_scalar *scalars);
 
 /* Any other private variable becomes one IR variable for each component. */
 static inline bool lives_in_memory(const struct variable *variable) {

@@ -38,6 +38,12 @@ struct frame {
     struct active_list *list;          /* the innermost that has labels */
 };
 
+/* Each leaves a mark in the IR, to see whether it can be reached. */
+struct undefined_calls {
+    const struct expression **calls; /* by the mark's number */
+    size_t count;
+};
+
 /* A function that is not inlined. */
 struct callee {
     struct definition definition;
@@ -51,9 +57,11 @@ struct lowering {
     struct frame *frame;          /* NULL in a constant expression */
     struct ir_object **constants; /* by number; made when first used */
     struct callee **callees; /* by the number of a function in the program; NULL if there is none */
-    struct ir_list shared_objects; /* the DECLAREs of their aggregate parameters and results */
-    uint64_t local_size;           /* given out so far */
-    const struct value *operands;  /* of the UPDATE whose formula is being lowered */
+    struct ir_list shared_objects;  /* the DECLAREs of their aggregate parameters and results */
+    uint64_t local_size;            /* given out so far */
+    const struct value *operands;   /* of the UPDATE whose formula is being lowered */
+    const struct unit *folded_unit; /* of a constant expression */
+    struct undefined_calls *undefined_calls; /* NULL unless they are being looked for */
 };
 
 static inline struct value new_value(struct lowering *lowering, unsigned width) {
@@ -127,6 +135,18 @@ struct value read_place(struct lowering *lowering, const struct place *place);
 void write_place(struct lowering *lowering, const struct place *place, struct value value);
 /* With no source, fills the target with zeros. */
 void copy_place(struct lowering *lowering, const struct place *target, const struct place *source);
+
+/* folding.c: what a constant expression reads from constant memory, or NULL if that is not known.
+ */
+struct ir_node *fold_load(struct lowering *lowering, enum ir_type type, unsigned size,
+                          const struct ir_node *address);
+
+/* kernel.c */
+struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *linkage,
+                                     size_t index, struct undefined_calls *undefined_calls);
+
+/* undefined_calls.c: gives zeros. */
+struct place lower_undefined_call(struct lowering *lowering, const struct expression *call);
 
 /* places.c */
 /* An rvalue is first copied to a temporary. */

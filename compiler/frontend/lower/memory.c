@@ -95,10 +95,13 @@ static struct ir_node *load_component(struct lowering *lowering, const struct pl
     struct ir_builder *builder = &lowering->builder;
     struct ir_access access = access_to(lowering, place, component);
     struct ir_node *address = address_within(lowering, place, component * access.size);
+    enum ir_type type = is_stored_as_uint(place->type) ? IR_I32 : ir_type_of(place->type);
+    struct ir_node *loaded =
+        lowering->frame ? NULL : fold_load(lowering, type, access.size, address);
+    if (!loaded)
+        loaded = ir_load(builder, type, access, address);
     if (is_stored_as_uint(place->type))
-        return convert_scalar(builder, ir_load(builder, IR_I32, access, address),
-                              scalar_of(ELEMENT_UINT), place->type);
-    struct ir_node *loaded = ir_load(builder, ir_type_of(place->type), access, address);
+        return convert_scalar(builder, loaded, scalar_of(ELEMENT_UINT), place->type);
     return is_signed(place->type) ? narrow(builder, place->type, loaded) : loaded;
 }
 

@@ -23,8 +23,21 @@ void declare_early(struct lowering *lowering, const struct variable *variable) {
         copy_place(lowering, place, NULL);
 }
 
+static bool is_named_constant(const struct variable *variable) {
+    return never_changes(variable) && is_scalar_integer(variable->type) &&
+           !variable->type->qualifiers.is_volatile && variable->initializer.count == 1 &&
+           variable->initializer.parts->value->is_constant;
+}
+
 void initialise_private(struct lowering *lowering, const struct variable *variable) {
     const struct initializer *initializer = &variable->initializer;
+    /* Branches on it are then decided as they are built. */
+    if (is_named_constant(variable) && !lowering->frame->variables[variable->index].type) {
+        lowering->frame->variables[variable->index] =
+            (struct place){.type = variable->type,
+                           .values = lower_value(lowering, initializer->parts->value).parts};
+        return;
+    }
     const struct place *place = declare_private(lowering, variable);
     if (initializer->has_gaps || (!initializer->count && place->variables))
         copy_place(lowering, place, NULL);
@@ -51,7 +64,7 @@ static struct ir_object *constant_object(struct lowering *lowering,
     struct ir_object **object = &lowering->constants[placed->number];
     if (!*object) {
         variable = placed->variable;
-        description.size = size_of_type(variable->type);
+        description.size = size_of_variable(variable);
         description.alignment = variable->alignment;
         description.offset = placed->offset;
         description.bytes = variable->relocation_count ? NULL : variable->bytes;

@@ -184,10 +184,25 @@ static void (*const readers[])(struct parser *parser, struct attributes *attribu
 #include "compiler/frontend/attributes.def"
 };
 
+/* The compiler that wrote binaries of format 1 ignored all others, and so their meaning is fixed.
+ */
+static bool counts_in_format_1(const struct name *word) {
+    static const char *const names[] = {"aligned",         "endian",
+                                        "ext_vector_type", "overloadable",
+                                        "packed",          "reqd_work_group_size",
+                                        "vec_type_hint",   "work_group_size_hint"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (spells_gnu_name(word, names[i]))
+            return true;
+    return false;
+}
+
 static void parse_attribute(struct parser *parser, struct attributes *attributes) {
     struct diagnostics *diagnostics = parser->checker.diagnostics;
     const struct token *word = parser->token++;
     struct known_attribute known = find_attribute(word->name);
+    if (is_from_format_1(parser) && !counts_in_format_1(word->name))
+        known.support = ATTRIBUTE_HINT;
     if (known.support == ATTRIBUTE_UNKNOWN)
         warn(diagnostics, word->at, "the attribute '%s' is ignored", word->name->text);
     if (known.support == ATTRIBUTE_REFUSED)

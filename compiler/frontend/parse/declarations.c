@@ -95,9 +95,22 @@ static void place_local_variable(struct parser *parser, struct variable *variabl
     check_limit(parser->checker.diagnostics, variable->at, LIMIT_LOCAL_SIZE, footprint->local_size);
 }
 
+/* For __auto_type. Reads the initial value, and returns it. */
+static struct expression *infer_type(struct parser *parser, struct declarator *declarator) {
+    struct checker *checker = &parser->checker;
+    if (!is_void(declarator->type) || declarator->type->qualifiers.space == SPACE_LOCAL)
+        fail(checker->diagnostics, declarator->at, "__auto_type needs a plain name and a value");
+    expect_token(parser, TOKEN_ASSIGN);
+    struct expression *value = check_value(checker, parse_assignment(parser));
+    declarator->type = qualified_type(checker->arena, unqualified_type(checker->arena, value->type),
+                                      declarator->type->qualifiers);
+    return value;
+}
+
 static void declare_variable(struct parser *parser, const struct specifiers *specifiers,
                              struct declarator *declarator) {
     struct checker *checker = &parser->checker;
+    struct expression *value = specifiers->is_inferred ? infer_type(parser, declarator) : NULL;
     if (declarator->type->element == ELEMENT_SAMPLER && (!parser->function || specifiers->storage))
         declarator->type = qualified_type(checker->arena, declarator->type,
                                           (struct qualifiers){.space = SPACE_CONSTANT});
@@ -114,14 +127,14 @@ static void declare_variable(struct parser *parser, const struct specifiers *spe
     if (problem)
         fail(checker->diagnostics, declarator->at, "%s", problem);
 
-    bool is_initialised = accept_token(parser, TOKEN_ASSIGN);
+    bool is_initialised = value || accept_token(parser, TOKEN_ASSIGN);
     if (!is_initialised && specifiers->storage == TOKEN_EXTERN)
         return;
     if (!is_complete(variable->type) && !(is_initialised && variable->type->is_unsized))
         fail(checker->diagnostics, declarator->at, "'%s' has the incomplete type '%s'",
              variable->name, show_type(checker, variable->type));
     if (is_initialised)
-        parse_initializer(parser, variable);
+        parse_initializer(parser, variable, value);
     else if (variable->space == SPACE_CONSTANT)
         fail(checker->diagnostics, declarator->at,
              "a variable in constant memory needs an initialiser");
@@ -155,8 +168,11 @@ static bool skip_printf_declarator(struct parser *parser) {
         return false;
     const struct token *start = parser->token++;
     skip_parentheses(parser);
-    if (parser->token[-2].kind == TOKEN_ELLIPSIS && accept_token(parser, TOKEN_SEMICOLON))
-        return true;
+    if (parser->token[-2].kind == TOKEN_ELLIPSIS) {
+        parse_attributes(parser, &(struct attributes){0});
+        if (accept_token(parser, TOKEN_SEMICOLON))
+            return true;
+    }
     parser->token = start;
     return false;
 }

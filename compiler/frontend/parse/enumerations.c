@@ -30,7 +30,8 @@ static struct symbol *parse_enumerator(struct parser *parser, const struct symbo
         struct expression *expression = parse_assignment(parser);
         bits = (uint64_t)require_integer(checker, expression);
         type = scalar_of(expression->type->element);
-    } else if (previous && previous->bits == UINT64_MAX >> is_signed(type)) {
+    } else if (previous && previous->bits == UINT64_MAX >> is_signed(type) &&
+               !is_from_format_1(parser)) {
         fail(checker->diagnostics, name->at, "the value of '%s' is too large", name->name->text);
     }
     struct symbol *symbol = declare_symbol(parser, SYMBOL_ENUMERATOR, name->name, name->at);
@@ -67,10 +68,23 @@ static const struct type *usable_type(struct parser *parser, const struct symbol
     return tag->type;
 }
 
+/* As in `enum e : uchar`. NULL if there is none. */
+static const struct type *parse_fixed_type(struct parser *parser) {
+    if (!peek(parser, TOKEN_COLON) || !starts_type(parser, parser->token + 1))
+        return NULL;
+    struct location at = parser->token++->at;
+    const struct type *type = parse_specifiers(parser).type;
+    if (!is_scalar_integer(type) || type->element == ELEMENT_BOOL ||
+        !peek(parser, TOKEN_OPEN_BRACE))
+        fail(parser->checker.diagnostics, at, "expected an integer type, and then the enumerators");
+    return scalar_of(type->element);
+}
+
 const struct type *parse_enumeration(struct parser *parser) {
     struct checker *checker = &parser->checker;
     struct location at = parser->token->at;
     struct symbol *tag = parse_tag(parser);
+    const struct type *fixed = parse_fixed_type(parser);
     if (!accept_token(parser, TOKEN_OPEN_BRACE)) {
         tag->is_used |= !peek(parser, TOKEN_SEMICOLON);
         return usable_type(parser, tag, at);
@@ -81,19 +95,25 @@ const struct type *parse_enumeration(struct parser *parser) {
     do {
         enumerator = parse_enumerator(parser, enumerator);
         extend_range(&range, enumerator);
-        if (enumerator->type->element != ELEMENT_INT)
+        if (fixed || enumerator->type->element != ELEMENT_INT)
             ARENA_PUSH(checker->compilation->scratch, wide, wide_count, enumerator);
     } while (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE));
     expect_token(parser, TOKEN_CLOSE_BRACE);
     parse_tag_attributes(parser, tag->attributes);
 
     struct type *type = copy_type(checker->arena, tag->type);
-    type->element = choose_element(range, tag->attributes->is_packed);
-    type->is_unsigned_enum = range.least == 0;
+    if (fixed && !holds_range(fixed, range))
+        fail(checker->diagnostics, at, "'%s' does not hold all the enumeration's values",
+             show_type(checker, fixed));
+    type->element = fixed ? fixed->element : choose_element(range, tag->attributes->is_packed);
+    if (is_void(type) && is_from_format_1(parser))
+        type->element = ELEMENT_ULONG;
+    type->is_unsigned_enum = !fixed && range.least == 0;
     type->alignment = tag->attributes->alignment;
     /* Earlier uses have taken it for an int. */
-    if (tag->is_used && (type->element != tag->type->element ||
-                         alignment_of_type(type) != alignment_of_type(tag->type)))
+    if (tag->is_used && !is_from_format_1(parser) &&
+        (type->element != tag->type->element ||
+         alignment_of_type(type) != alignment_of_type(tag->type)))
         fail(checker->diagnostics, at, "'%s' is not a plain int, so define it before its first use",
              show_type(checker, type));
     for (size_t i = 0; i < wide_count && !is_void(type); i++)

@@ -18,8 +18,7 @@ struct text parse_strings(struct parser *parser) {
     return bytes;
 }
 
-/* Reads from an opening parenthesis to the closing one. */
-static struct expression **parse_list(struct parser *parser, size_t *count) {
+struct expression **parse_arguments(struct parser *parser, size_t *count) {
     struct expression **list = NULL;
     expect_token(parser, TOKEN_OPEN_PAREN);
     if (!peek(parser, TOKEN_CLOSE_PAREN)) {
@@ -31,12 +30,17 @@ static struct expression **parse_list(struct parser *parser, size_t *count) {
     return list;
 }
 
-static struct expression *parse_call(struct parser *parser, const struct token *name) {
+struct expression *parse_call(struct parser *parser, const struct token *name) {
     const struct symbol *symbol = name->name->symbol;
     if (symbol && symbol->kind != SYMBOL_FUNCTION)
         fail(parser->checker.diagnostics, name->at, "'%s' is not a function", name->name->text);
+    struct expression *form = symbol ? NULL : parse_clang_form(parser, name);
+    if (form)
+        return form;
+    if (!symbol && !builtin_find(name->name->text, parser->checker.scope))
+        refuse_absent_feature(parser, name);
     size_t count = 0;
-    struct expression **arguments = parse_list(parser, &count);
+    struct expression **arguments = parse_arguments(parser, &count);
     return check_call(&parser->checker, name, symbol ? symbol->function : NULL, arguments, count);
 }
 
@@ -53,6 +57,7 @@ static struct expression *parse_name(struct parser *parser) {
         unwind(checker->diagnostics);
     if (!symbol) {
         name->is_reported = true;
+        refuse_absent_feature(parser, token);
         fail(checker->diagnostics, token->at, "'%s' is not declared", name->text);
     }
     if (symbol->kind == SYMBOL_FUNCTION)
@@ -150,16 +155,10 @@ static struct expression *parse_compound_literal(struct parser *parser, const st
     struct variable *variable = new_variable(checker, "literal", type, at);
     variable->is_literal = true;
     register_variable(checker, variable);
-    parse_initializer(parser, variable);
+    parse_initializer(parser, variable, NULL);
     if (variable->space == SPACE_CONSTANT)
         return variable_expression(checker, variable, at);
-    struct expression *literal =
-        new_expression(checker, EXPRESSION_LITERAL, variable->type, at, NULL, NULL);
-    literal->variable = variable;
-    for (size_t i = 0; i < variable->initializer.count; i++)
-        if (variable->initializer.parts[i].value)
-            adopt_operand(checker, literal, variable->initializer.parts[i].value);
-    return literal;
+    return literal_expression(checker, variable);
 }
 
 static bool starts_cast(struct parser *parser) {
@@ -172,7 +171,7 @@ static struct expression *parse_vector_literal(struct parser *parser, const stru
                                                struct location at) {
     struct checker *checker = &parser->checker;
     size_t count = 0;
-    struct expression **parts = parse_list(parser, &count);
+    struct expression **parts = parse_arguments(parser, &count);
     if (count != 1)
         return parse_postfixes(parser, check_vector(checker, type, parts, count, false, at));
     const struct type *given = parts[0]->type;
@@ -196,11 +195,11 @@ static struct expression *parse_cast(struct parser *parser) {
     return check_cast(&parser->checker, parse_unary(parser), type, at);
 }
 
-static const struct expression *
-parse_unevaluated(struct parser *parser, struct expression *(*parse)(struct parser *parser)) {
+struct expression *parse_unevaluated(struct parser *parser,
+                                     struct expression *(*parse)(struct parser *parser)) {
     struct function *function = parser->checker.function;
     parser->checker.function = NULL;
-    const struct expression *expression = parse(parser);
+    struct expression *expression = parse(parser);
     parser->checker.function = function;
     return expression;
 }
@@ -299,7 +298,10 @@ static struct expression *parse_conditional(struct parser *parser) {
     if (!accept_token(parser, TOKEN_QUESTION))
         return condition;
     enter_nesting(parser);
-    struct expression *first = parse_expression(parser);
+    if (peek(parser, TOKEN_COLON))
+        condition = check_value(&parser->checker, condition);
+    struct expression *first = peek(parser, TOKEN_COLON) ? save_value(&parser->checker, &condition)
+                                                         : parse_expression(parser);
     expect_token(parser, TOKEN_COLON);
     struct expression *second = parse_conditional(parser);
     leave_nesting(parser);

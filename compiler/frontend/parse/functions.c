@@ -19,8 +19,8 @@ static void check_kernel(struct parser *parser, const struct function *function,
     const struct type *type = declarator->type;
     if (!is_void(type->target))
         report(diagnostics, declarator->at, "a kernel must return void");
-    if (function->is_static || function->is_overloadable)
-        report(diagnostics, declarator->at, "a kernel cannot be static or overloadable");
+    if (function->is_static)
+        report(diagnostics, declarator->at, "a kernel cannot be static");
     if (function->is_weak)
         report(diagnostics, declarator->at, "a kernel cannot be weak");
     for (size_t i = 0; i < type->count; i++) {
@@ -176,4 +176,37 @@ void define_function(struct parser *parser, struct function *function,
             report(checker->diagnostics, label->at, "there is no label '%s'", label->name);
     share_constant_tables(checker, function);
     measure_variables(parser, function);
+}
+
+/* The body is weak, since another unit may define a function of this name. */
+static void forward_to_builtin(struct parser *parser, struct function *function) {
+    struct checker *checker = &parser->checker;
+    const struct type *type = function->type;
+    struct expression **arguments = arena_array(checker->arena, type->count, sizeof *arguments);
+    parser->function = checker->function = function;
+    for (size_t i = 0; i < type->count; i++) {
+        struct variable *parameter =
+            new_variable(checker, "", type->parameters[i].type, function->at);
+        register_variable(checker, parameter);
+        arguments[i] = variable_expression(checker, parameter, function->at);
+    }
+    function->body = new_statement(parser, STATEMENT_LIST, function->at);
+    struct statement *statement = new_statement(parser, STATEMENT_RETURN, function->at);
+    struct token name = {intern_string(parser->names, function->name), .at = function->at};
+    struct expression *result = check_call(checker, &name, NULL, arguments, type->count);
+    statement->expression = check_cast(checker, result, type->target, function->at);
+    function->body->body = statement;
+    function->return_count = 1;
+    function->is_weak = function->is_library = true;
+    parser->function = checker->function = NULL;
+}
+
+void define_redeclared_builtins(struct parser *parser) {
+    const struct unit *unit = parser->checker.compilation->unit;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        struct function *function = unit->functions[i];
+        if (!function->body && function->is_called && !function->is_kernel &&
+            declares_builtin(&parser->checker, function))
+            forward_to_builtin(parser, function);
+    }
 }

@@ -6,6 +6,7 @@ struct reader {
     struct initializer result;
     struct expression *pending; /* read, but not yet matched with an object */
     bool has_designators;
+    uint64_t extent;
 };
 
 /* An object, or part of one, that is being initialised. */
@@ -22,6 +23,7 @@ static void add_part(struct reader *reader, struct target target, struct express
                ((struct initial_part){target.offset, target.type, value}));
     check_limit(checker->diagnostics, reader->parser->token->at, LIMIT_TOKENS,
                 reader->result.count);
+    reader->extent = larger_of(reader->extent, target.offset + size_of_type(target.type));
 }
 
 /* A compound literal is replaced by its own parts, so that it can stand in a constant initialiser.
@@ -45,7 +47,8 @@ static void add_value(struct reader *reader, struct target target, struct expres
 static uint64_t child_count(const struct type *type) {
     if (type->record)
         return type->record->member_count;
-    return type->is_unsized ? UINT64_MAX : type->count;
+    /* So that no offset wraps. */
+    return type->is_unsized ? (1ULL << 48) / larger_of(size_of_type(type->target), 1) : type->count;
 }
 
 static struct target child_of(struct target target, uint64_t index) {
@@ -60,15 +63,19 @@ static bool is_designator(const struct token *token) {
     return token->kind == TOKEN_DOT || token->kind == TOKEN_OPEN_BRACKET;
 }
 
-/* A name in an unnamed member gives that member, and is left to be read again inside it. */
-static uint64_t read_designator(struct reader *reader, const struct type *type) {
+/* A name in an unnamed member gives that member, and is left to be read again inside it. GNU's
+ * [first ... last] sets `*more` to how many elements follow the first. */
+static uint64_t read_designator(struct reader *reader, const struct type *type, uint64_t *more) {
     struct parser *parser = reader->parser;
     const struct token *start = parser->token++;
     reader->has_designators = reader->result.has_gaps = true;
     if (start->kind == TOKEN_OPEN_BRACKET && type->kind == TYPE_ARRAY) {
         uint64_t index = (uint64_t)parse_integer_constant(parser);
+        uint64_t last =
+            accept_token(parser, TOKEN_ELLIPSIS) ? (uint64_t)parse_integer_constant(parser) : index;
         expect_token(parser, TOKEN_CLOSE_BRACKET);
-        if (index < child_count(type))
+        *more = last - index;
+        if (index <= last && last < child_count(type))
             return index;
     } else if (start->kind == TOKEN_DOT && type->record) {
         const struct member *member =
@@ -104,6 +111,43 @@ static void read_designated(struct reader *reader, struct target child) {
     read_object(reader, child);
 }
 
+/* Gives `count` more elements the parts from `first` on, whose values are evaluated only once. */
+static void repeat_parts(struct reader *reader, size_t first, uint64_t count, uint64_t stride) {
+    struct checker *checker = &reader->parser->checker;
+    size_t end = reader->result.count;
+    for (uint64_t copy = 1; copy <= count && first < end; copy++) {
+        for (size_t i = first; i < end; i++) {
+            struct initial_part *original = &reader->result.parts[i];
+            struct initial_part part = original[(copy - 1) * (end - first)];
+            if (copy == 1 && part.value)
+                part.value = save_value(checker, &original->value);
+            add_part(reader, (struct target){part.type, part.offset + stride}, part.value);
+        }
+    }
+    if (checker->function)
+        checker->function->footprint.operations += reader->result.count - end;
+}
+
+/* Returns the index of the last child that it gives a value. */
+static uint64_t read_designation(struct reader *reader, struct target target) {
+    uint64_t more = 0, index = read_designator(reader, target.type, &more);
+    size_t first_part = reader->result.count;
+    struct target child = child_of(target, index);
+    read_designated(reader, child);
+    repeat_parts(reader, first_part, more, size_of_type(child.type));
+    return index + more;
+}
+
+static void skip_spare_values(struct reader *reader, const struct type *type) {
+    struct parser *parser = reader->parser;
+    warn(parser->checker.diagnostics, parser->token->at,
+         "too many values for '%s'; the rest are dropped", show_type(&parser->checker, type));
+    do
+        skip_item(parser);
+    while (peek(parser, TOKEN_COMMA) && !is_designator(parser->token + 1) &&
+           accept_token(parser, TOKEN_COMMA));
+}
+
 /* Reads at least one item. Returns one more than the highest index given a value. */
 static uint64_t read_children(struct reader *reader, struct target target, bool owns_braces) {
     struct parser *parser = reader->parser;
@@ -113,12 +157,13 @@ static uint64_t read_children(struct reader *reader, struct target target, bool 
     enter_nesting(parser);
     do {
         if (!reader->pending && is_designator(parser->token)) {
-            index = read_designator(reader, type);
-            read_designated(reader, child_of(target, index));
+            index = read_designation(reader, target);
         } else if (index < count) {
             read_object(reader, child_of(target, index));
+        } else if (owns_braces) {
+            skip_spare_values(reader, type);
         } else {
-            fail(parser->checker.diagnostics, parser->token->at, "too many values for '%s'",
+            fail(parser->checker.diagnostics, parser->token->at, "'%s' has room for no value",
                  show_type(&parser->checker, type));
         }
         end = larger_of(end, ++index);
@@ -196,7 +241,8 @@ static uint64_t read_braces(struct reader *reader, struct target target) {
     else
         end = read_children(reader, target, true);
     leave_nesting(parser);
-    accept_token(parser, TOKEN_COMMA);
+    if (accept_token(parser, TOKEN_COMMA) && !peek(parser, TOKEN_CLOSE_BRACE))
+        skip_spare_values(reader, type);
     expect_token(parser, TOKEN_CLOSE_BRACE);
     return end;
 }
@@ -221,12 +267,14 @@ static uint64_t read_object(struct reader *reader, struct target target) {
     return 0;
 }
 
-void parse_initializer(struct parser *parser, struct variable *variable) {
+void parse_initializer(struct parser *parser, struct variable *variable, struct expression *value) {
     struct reader reader = {.parser = parser};
     struct target whole = {variable->type, 0};
     uint64_t end = 0;
-    if (peek(parser, TOKEN_OPEN_BRACE) ||
-        (takes_string(whole.type) && is_lone_string(parser->token)))
+    if (value)
+        add_value(&reader, whole, value);
+    else if (peek(parser, TOKEN_OPEN_BRACE) ||
+             (takes_string(whole.type) && is_lone_string(parser->token)))
         end = read_object(&reader, whole);
     else if (whole.type->kind == TYPE_ARRAY)
         fail_expected(parser, "'{'");
@@ -234,6 +282,10 @@ void parse_initializer(struct parser *parser, struct variable *variable) {
         add_value(&reader, whole, parse_assignment(parser));
     if (whole.type->is_unsized)
         variable->type = checked_array_type(parser, whole.type->target, end, variable->at);
+    if (reader.extent > size_of_type(variable->type) && variable->space != SPACE_CONSTANT)
+        fail(parser->checker.diagnostics, variable->at,
+             "only in constant memory can a flexible array have an initialiser");
+    variable->extent = reader.extent;
     variable->initializer = reader.result;
     evaluate_initializer(&parser->checker, variable);
 }

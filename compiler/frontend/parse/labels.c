@@ -70,6 +70,18 @@ static struct label *parse_named_label(struct parser *parser) {
     return label;
 }
 
+static uint64_t parse_case_value(struct parser *parser) {
+    uint64_t value = (uint64_t)parse_integer_constant(parser);
+    return size_of_type(parser->enclosure.selection->expression->type) == 8 ? value
+                                                                            : (uint32_t)value;
+}
+
+/* A case's place among the values of the switch's type, from the least. */
+static uint64_t rank_of(const struct statement *selection, uint64_t value) {
+    const struct type *type = selection->expression->type;
+    return value ^ (uint64_t)is_signed(type) << (8 * size_of_type(type) - 1);
+}
+
 static struct label *parse_case_label(struct parser *parser) {
     struct diagnostics *diagnostics = parser->checker.diagnostics;
     struct statement *selection = parser->enclosure.selection;
@@ -81,10 +93,17 @@ static struct label *parse_case_label(struct parser *parser) {
         fail(diagnostics, word->at, "the switch already has a default");
     if (parser->enclosure.list->list != selection->body)
         require_guards(parser, selection->body);
-    uint64_t value = is_default ? 0 : (uint64_t)parse_integer_constant(parser);
-    struct label *label =
-        new_label(parser, word->at, is_default ? &selection->label : &selection->cases);
-    label->value = size_of_type(selection->expression->type) == 8 ? value : (uint32_t)value;
+    uint64_t first = is_default ? 0 : parse_case_value(parser), last = first;
+    if (!is_default && accept_token(parser, TOKEN_ELLIPSIS))
+        last = parse_case_value(parser);
+    struct label *unreachable = NULL, **chain = is_default ? &selection->label : &selection->cases;
+    if (rank_of(selection, last) < rank_of(selection, first)) {
+        warn(diagnostics, word->at, "the range of this case is empty");
+        chain = &unreachable;
+    }
+    struct label *label = new_label(parser, word->at, chain);
+    label->value = first;
+    label->span = rank_of(selection, last) - rank_of(selection, first);
     label->origin_depth = selection->body->depth;
     return label;
 }
@@ -105,10 +124,10 @@ void add_label(struct parser *parser) {
     add_statement(parser, statement);
 }
 
-static int compare_cases(const void *first, const void *second) {
+static int compare_cases(const void *first, const void *second, void *selection) {
     const struct label *a = *(struct label *const *)first, *b = *(struct label *const *)second;
     if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
+        return rank_of(selection, a->value) < rank_of(selection, b->value) ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -119,11 +138,12 @@ void sort_cases(struct parser *parser, struct statement *selection) {
         ARENA_PUSH(parser->checker.compilation->scratch, cases, count, label);
     if (!count)
         return;
-    qsort(cases, count, sizeof *cases, compare_cases);
+    qsort_r(cases, count, sizeof *cases, compare_cases, selection);
     selection->cases = cases[0];
     for (size_t i = 0; i < count; i++) {
         cases[i]->next = i + 1 < count ? cases[i + 1] : NULL;
-        if (i && cases[i]->value == cases[i - 1]->value)
+        if (i && rank_of(selection, cases[i]->value) - rank_of(selection, cases[i - 1]->value) <=
+                     cases[i - 1]->span)
             report(parser->checker.diagnostics, cases[i]->at, "the switch already has this case");
     }
 }

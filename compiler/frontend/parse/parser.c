@@ -18,6 +18,8 @@ bool accept_token(struct parser *parser, enum token_kind kind) {
 }
 
 void fail_expected(struct parser *parser, const char *what) {
+    if (peek(parser, TOKEN_CARET))
+        refuse_absent_feature(parser, parser->token);
     const char *quote = peek(parser, TOKEN_END) ? "" : "'";
     fail(parser->checker.diagnostics, parser->token->at, "expected %s before %s%s%s", what, quote,
          token_text(parser->token), quote);
@@ -39,6 +41,18 @@ void skip_parentheses(struct parser *parser) {
             fail_expected(parser, "')'");
         depth += peek(parser, TOKEN_OPEN_PAREN);
         depth -= peek(parser, TOKEN_CLOSE_PAREN);
+    }
+}
+
+void skip_item(struct parser *parser) {
+    for (size_t depth = 0; !peek(parser, TOKEN_END); parser->token++) {
+        bool closes = peek(parser, TOKEN_CLOSE_PAREN) || peek(parser, TOKEN_CLOSE_BRACKET) ||
+                      peek(parser, TOKEN_CLOSE_BRACE);
+        if (!depth && (closes || peek(parser, TOKEN_COMMA) || peek(parser, TOKEN_SEMICOLON)))
+            return;
+        depth += peek(parser, TOKEN_OPEN_PAREN) || peek(parser, TOKEN_OPEN_BRACKET) ||
+                 peek(parser, TOKEN_OPEN_BRACE);
+        depth -= closes;
     }
 }
 
@@ -151,4 +165,6 @@ void parse_unit(struct compilation *compilation, struct name_table *names,
     while (!peek(&parser, TOKEN_END))
         if (!accept_token(&parser, TOKEN_SEMICOLON))
             parse_with_recovery(&parser, parse_declaration);
+    if (!is_library)
+        define_redeclared_builtins(&parser);
 }

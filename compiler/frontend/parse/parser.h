@@ -47,6 +47,7 @@ struct specifiers {
     const struct type *type;
     enum token_kind storage; /* TOKEN_END if none is given */
     bool is_inline, is_kernel;
+    bool is_inferred; /* by __auto_type, so that `type` gives only qualifiers */
     struct attributes attributes;
 };
 
@@ -57,6 +58,10 @@ struct declarator {
     struct attributes attributes; /* with those of the specifiers */
 };
 
+static inline bool is_from_format_1(const struct parser *parser) {
+    return parser->checker.compilation->unit->options.is_from_format_1;
+}
+
 /* parser.c */
 bool peek(const struct parser *parser, enum token_kind kind);
 size_t token_position(const struct parser *parser);
@@ -65,6 +70,8 @@ const struct token *expect_token(struct parser *parser, enum token_kind kind);
 _Noreturn void fail_expected(struct parser *parser, const char *what);
 /* From an opening parenthesis to just after the one that closes it. */
 void skip_parentheses(struct parser *parser);
+/* Up to the next comma or closing bracket that is not within brackets. */
+void skip_item(struct parser *parser);
 void enter_nesting(struct parser *parser);
 void leave_nesting(struct parser *parser);
 /* Runs `parse`. After an error there, skips the statement or declaration that it began. */
@@ -75,6 +82,9 @@ bool is_in_this_scope(const struct parser *parser, const struct symbol *symbol);
 /* Fails if the name is already declared in this scope. */
 struct symbol *declare_symbol(struct parser *parser, enum symbol_kind kind, struct name *name,
                               struct location at);
+
+/* absent_features.c: fails if the token belongs to a feature that we lack. */
+void refuse_absent_feature(struct parser *parser, const struct token *token);
 
 /* attributes.c */
 void parse_attributes(struct parser *parser, struct attributes *attributes);
@@ -114,13 +124,27 @@ struct function *declare_function(struct parser *parser, const struct specifiers
                                   const struct declarator *declarator);
 void define_function(struct parser *parser, struct function *function,
                      const struct declarator *declarator);
+/* At the end of the unit: a prototype of a built-in that has got no body stands for the built-in.
+ */
+void define_redeclared_builtins(struct parser *parser);
 
-/* initializers.c: completes the variable's type if it is an unsized array. */
-void parse_initializer(struct parser *parser, struct variable *variable);
+/* initializers.c: completes the variable's type if it is an unsized array. `value` is NULL unless
+ * it has been read already. */
+void parse_initializer(struct parser *parser, struct variable *variable, struct expression *value);
+
+/* clang_forms.c: NULL unless the name, which has been read, starts one. */
+struct expression *parse_clang_form(struct parser *parser, const struct token *name);
 
 /* expressions.c */
 struct expression *parse_expression(struct parser *parser);
 struct expression *parse_assignment(struct parser *parser);
+/* Reads from an opening parenthesis to the closing one. */
+struct expression **parse_arguments(struct parser *parser, size_t *count);
+/* The arguments that follow the name. */
+struct expression *parse_call(struct parser *parser, const struct token *name);
+/* Runs `parse` for an operand that is not evaluated. */
+struct expression *parse_unevaluated(struct parser *parser,
+                                     struct expression *(*parse)(struct parser *parser));
 int64_t parse_integer_constant(struct parser *parser);
 /* Reads adjacent string literals into the scratch arena. */
 struct text parse_strings(struct parser *parser);

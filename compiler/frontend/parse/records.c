@@ -32,7 +32,7 @@ static enum token_kind keyword_of(const struct type *type) {
 }
 
 static struct symbol *parse_tag_name(struct parser *parser, enum token_kind keyword) {
-    if (peek(parser, TOKEN_OPEN_BRACE)) {
+    if (peek(parser, TOKEN_OPEN_BRACE) || (keyword == TOKEN_ENUM && peek(parser, TOKEN_COLON))) {
         struct symbol *unnamed = ARENA_NEW(parser->checker.compilation->scratch, struct symbol);
         unnamed->type = new_tagged_type(parser, keyword, NULL);
         return unnamed;
@@ -73,9 +73,10 @@ static void add_member(struct parser *parser, struct record_builder *builder,
                             .at = declarator->at};
     if (peek(parser, TOKEN_COLON))
         fail(checker->diagnostics, parser->token->at, "OpenCL C does not have bit-fields");
-    if (type->is_unsized)
-        fail(checker->diagnostics, member.at, "OpenCL C does not have flexible array members");
-    if (!is_complete(type) || is_opaque(innermost_type(type)) || type->qualifiers.space)
+    if (record->member_count && record->members[record->member_count - 1].type->is_unsized)
+        fail(checker->diagnostics, member.at, "a flexible array must be the last member");
+    if ((!is_complete(type) && !type->is_unsized) || is_opaque(innermost_type(type)) ||
+        type->qualifiers.space)
         fail(checker->diagnostics, member.at, "a member cannot have the type '%s'",
              show_type(checker, type));
     if (member.name && find_member(record, member.name))

@@ -100,7 +100,8 @@ static bool accept_integer_word(struct parser *parser, struct type_words *words)
     return true;
 }
 
-static bool accept_whole_type(struct parser *parser, struct type_words *words) {
+static bool accept_whole_type(struct parser *parser, struct type_words *words,
+                              struct specifiers *specifiers) {
     if (words->type || has_integer_words(words))
         return false;
     if (peek(parser, TOKEN_STRUCT) || peek(parser, TOKEN_UNION)) {
@@ -110,6 +111,9 @@ static bool accept_whole_type(struct parser *parser, struct type_words *words) {
     } else if (accept_token(parser, TOKEN_TYPEOF)) {
         expect_token(parser, TOKEN_OPEN_PAREN);
         words->type = parse_enclosed_type(parser);
+    } else if (accept_token(parser, TOKEN_AUTO_TYPE)) {
+        words->type = scalar_of(ELEMENT_VOID);
+        specifiers->is_inferred = true;
     } else if (peek(parser, TOKEN_IDENTIFIER)) {
         words->type = named_type(parser, parser->token->name);
         parser->token += words->type != NULL;
@@ -124,6 +128,7 @@ static const struct type *type_from_words(struct parser *parser, const struct ty
             return words->type;
         if (!peek(parser, TOKEN_IDENTIFIER))
             fail_expected(parser, "a type");
+        refuse_absent_feature(parser, parser->token);
         fail(parser->checker.diagnostics, parser->token->at, "'%s' is not a type",
              token_text(parser->token));
     }
@@ -161,7 +166,7 @@ struct specifiers parse_specifiers(struct parser *parser) {
     do
         parse_attributes(parser, &specifiers.attributes);
     while (accept_qualifier(parser, &qualifiers) || accept_storage(parser, &specifiers) ||
-           accept_integer_word(parser, &words) || accept_whole_type(parser, &words));
+           accept_integer_word(parser, &words) || accept_whole_type(parser, &words, &specifiers));
     leave_nesting(parser);
     specifiers.type = apply_qualifiers(parser, type_from_words(parser, &words, at), qualifiers, at);
     specifiers.type = apply_type_attributes(parser, specifiers.type, &specifiers.attributes, at);

@@ -7,6 +7,8 @@ struct definition {
     struct macro *macro;
     struct name **parameters;
     size_t parameter_count;
+    struct macro *options;
+    bool is_in_option;
 };
 
 /* The count of parameters if the token is not one. */
@@ -48,11 +50,31 @@ static void read_parameters(struct definition *definition) {
     }
 }
 
+static void read_body(struct definition *definition, struct token token, struct macro *macro);
+
+/* Reads the parentheses after __VA_OPT__, and returns the number of the parameter that stands for
+ * them. */
+static size_t read_option(struct definition *definition, struct location at) {
+    struct preprocessor *preprocessor = definition->preprocessor;
+    struct macro *macro = definition->macro, option = *macro;
+    if (definition->is_in_option || lex(definition->lexer).kind != TOKEN_OPEN_PAREN)
+        fail(preprocessor->diagnostics, at, "__VA_OPT__ needs parentheses, and cannot be nested");
+    definition->is_in_option = true;
+    read_body(definition, lex(definition->lexer), &option);
+    definition->is_in_option = false;
+    ARENA_PUSH(preprocessor->arena, definition->options, macro->option_count, option);
+    check_limit(preprocessor->diagnostics, at, LIMIT_PARAMETERS, macro->option_count);
+    macro->options = definition->options;
+    return definition->parameter_count + macro->option_count - 1;
+}
+
 static struct token mark_parameter(struct definition *definition, struct token token) {
     bool is_stringified = definition->macro->takes_arguments && token.kind == TOKEN_HASH;
     struct token operand = is_stringified ? lex(definition->lexer) : token;
-    size_t index = find_parameter(definition, &operand);
-    if (index < definition->parameter_count) {
+    bool is_option = definition->macro->is_variadic && token_is_word(&operand, "__VA_OPT__");
+    size_t index =
+        is_option ? read_option(definition, operand.at) : find_parameter(definition, &operand);
+    if (is_option || index < definition->parameter_count) {
         token.kind = is_stringified ? TOKEN_STRINGIFIED : TOKEN_PARAMETER;
         token.parameter = (uint16_t)index;
     } else if (is_stringified) {
@@ -62,9 +84,33 @@ static struct token mark_parameter(struct definition *definition, struct token t
     return token;
 }
 
+/* From `token` to the end of the line, or to the parenthesis that closes a __VA_OPT__. */
+static void read_body(struct definition *definition, struct token token, struct macro *macro) {
+    struct preprocessor *preprocessor = definition->preprocessor;
+    struct token *body = NULL;
+    size_t length = 0, depth = 1;
+    for (; token.kind != TOKEN_END; token = lex(definition->lexer)) {
+        depth += token.kind == TOKEN_OPEN_PAREN;
+        depth -= token.kind == TOKEN_CLOSE_PAREN;
+        if (definition->is_in_option && !depth)
+            break;
+        bool repeats_paste =
+            token.kind == TOKEN_PASTE && length && body[length - 1].kind == TOKEN_PASTE;
+        if (!repeats_paste)
+            ARENA_PUSH(preprocessor->arena, body, length, mark_parameter(definition, token));
+        check_limit(preprocessor->diagnostics, token.at, LIMIT_TOKENS, length);
+    }
+    if (definition->is_in_option && depth)
+        fail(preprocessor->diagnostics, token.at, "expected ')' to end __VA_OPT__");
+    if (length && (body[0].kind == TOKEN_PASTE || body[length - 1].kind == TOKEN_PASTE))
+        fail(preprocessor->diagnostics, body[0].at, "'##' cannot be at either end of a macro");
+    macro->body = body;
+    macro->body_length = length;
+}
+
 struct macro *read_macro(struct preprocessor *preprocessor, struct lexer *lexer) {
     struct macro *macro = ARENA_NEW(preprocessor->arena, struct macro);
-    struct definition definition = {preprocessor, lexer, macro, NULL, 0};
+    struct definition definition = {preprocessor, lexer, .macro = macro};
     struct token token = lex(lexer);
     if (token.kind == TOKEN_OPEN_PAREN && !token.follows_space) {
         macro->takes_arguments = true;
@@ -72,19 +118,7 @@ struct macro *read_macro(struct preprocessor *preprocessor, struct lexer *lexer)
         macro->parameter_count = definition.parameter_count;
         token = lex(lexer);
     }
-    struct token *body = NULL;
-    size_t length = 0;
-    for (; token.kind != TOKEN_END; token = lex(lexer)) {
-        bool repeats_paste =
-            token.kind == TOKEN_PASTE && length && body[length - 1].kind == TOKEN_PASTE;
-        if (!repeats_paste)
-            ARENA_PUSH(preprocessor->arena, body, length, mark_parameter(&definition, token));
-        check_limit(preprocessor->diagnostics, token.at, LIMIT_TOKENS, length);
-    }
-    if (length && (body[0].kind == TOKEN_PASTE || body[length - 1].kind == TOKEN_PASTE))
-        fail(preprocessor->diagnostics, body[0].at, "'##' cannot be at either end of a macro");
-    macro->body = body;
-    macro->body_length = length;
+    read_body(&definition, token, macro);
     return macro;
 }
 

@@ -29,6 +29,20 @@ static void run_endif(struct preprocessor *preprocessor, const struct token *wor
     preprocessor->file->conditional = innermost(preprocessor, word)->outer;
 }
 
+/* Reads the condition of an #if or #elif, or of one of their forms that end in def or ndef. */
+static bool condition_holds(struct preprocessor *preprocessor, const struct token *word) {
+    const char *form = strstr(word->name->text, "if") + strlen("if");
+    if (!*form)
+        return evaluate_condition(preprocessor, word->at);
+    struct name *name = read_macro_name(preprocessor, current_lexer(preprocessor));
+    return (find_macro(preprocessor, name) != NULL) == (*form == 'd');
+}
+
+static bool is_alternative(const struct token *word) {
+    return token_is_word(word, "else") || token_is_word(word, "elif") ||
+           token_is_word(word, "elifdef") || token_is_word(word, "elifndef");
+}
+
 /* At #elif or #else: whether the group that follows is the one to keep. */
 static bool takes_alternative(struct preprocessor *preprocessor, const struct token *word) {
     struct conditional *conditional = innermost(preprocessor, word);
@@ -37,7 +51,7 @@ static bool takes_alternative(struct preprocessor *preprocessor, const struct to
     conditional->has_else = token_is_word(word, "else");
     if (conditional->was_taken)
         return false;
-    conditional->was_taken = conditional->has_else || evaluate_condition(preprocessor, word->at);
+    conditional->was_taken = conditional->has_else || condition_holds(preprocessor, word);
     return conditional->was_taken;
 }
 
@@ -57,29 +71,19 @@ static void skip_groups(struct preprocessor *preprocessor) {
         } else if (token_is_word(&word, "endif")) {
             run_endif(preprocessor, &word);
             return;
-        } else if ((token_is_word(&word, "elif") || token_is_word(&word, "else")) &&
-                   takes_alternative(preprocessor, &word)) {
+        } else if (is_alternative(&word) && takes_alternative(preprocessor, &word)) {
             return;
         }
     }
 }
 
-static void begin_conditional(struct preprocessor *preprocessor, struct location at, bool holds) {
+static void run_if(struct preprocessor *preprocessor, const struct token *word) {
+    bool holds = condition_holds(preprocessor, word);
     struct conditional *conditional = ARENA_NEW(preprocessor->arena, struct conditional);
-    *conditional = (struct conditional){preprocessor->file->conditional, at, holds, false};
+    *conditional = (struct conditional){preprocessor->file->conditional, word->at, holds, false};
     preprocessor->file->conditional = conditional;
     if (!holds)
         skip_groups(preprocessor);
-}
-
-static void run_if(struct preprocessor *preprocessor, const struct token *word) {
-    begin_conditional(preprocessor, word->at, evaluate_condition(preprocessor, word->at));
-}
-
-static void run_ifdef(struct preprocessor *preprocessor, const struct token *word) {
-    struct name *name = read_macro_name(preprocessor, current_lexer(preprocessor));
-    bool is_defined = find_macro(preprocessor, name) != NULL;
-    begin_conditional(preprocessor, word->at, is_defined == token_is_word(word, "ifdef"));
 }
 
 static void run_alternative(struct preprocessor *preprocessor, const struct token *word) {
@@ -103,7 +107,7 @@ static void run_include(struct preprocessor *preprocessor, const struct token *w
     const char *name = lex_header_name(current_lexer(preprocessor));
     if (!name)
         name = spell_tokens(preprocessor, read_expanded_line(preprocessor));
-    include_file(preprocessor, name, word->at);
+    include_file(preprocessor, name, token_is_word(word, "include_next"), word->at);
 }
 
 /* Takes the tokens after #line, or those of a line marker such as `# 12 "file"`. */
@@ -150,15 +154,32 @@ static void run_pragma_line(struct preprocessor *preprocessor, const struct toke
     run_pragma(preprocessor, current_lexer(preprocessor), word->at);
 }
 
+static void run_nothing(struct preprocessor *preprocessor, const struct token *word) {
+    (void)preprocessor;
+    (void)word;
+}
+
 static const struct {
     const char *name;
     void (*run)(struct preprocessor *preprocessor, const struct token *word);
 } directives[] = {
-    {"define", run_define},      {"undef", run_undef},   {"if", run_if},
-    {"ifdef", run_ifdef},        {"ifndef", run_ifdef},  {"elif", run_alternative},
-    {"else", run_alternative},   {"endif", run_endif},   {"include", run_include},
-    {"line", run_line},          {"error", run_message}, {"warning", run_message},
+    {"define", run_define},
+    {"undef", run_undef},
+    {"if", run_if},
+    {"ifdef", run_if},
+    {"ifndef", run_if},
+    {"elif", run_alternative},
+    {"else", run_alternative},
+    {"endif", run_endif},
+    {"include", run_include},
+    {"line", run_line},
+    {"error", run_message},
+    {"warning", run_message},
     {"pragma", run_pragma_line},
+    {"elifdef", run_alternative},
+    {"elifndef", run_alternative},
+    {"include_next", run_include},
+    {"ident", run_nothing},
 };
 
 static void run_named_directive(struct preprocessor *preprocessor, const struct token *word) {

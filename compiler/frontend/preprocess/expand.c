@@ -181,7 +181,8 @@ struct token_buffer *read_operand(struct preprocessor *preprocessor, const struc
 static struct argument *read_arguments(struct preprocessor *preprocessor, const struct token *call,
                                        const struct macro *macro) {
     size_t expected = macro->parameter_count, count = 0;
-    struct argument *arguments = arena_array(preprocessor->arena, expected, sizeof *arguments);
+    struct argument *arguments =
+        arena_array(preprocessor->arena, expected + macro->option_count, sizeof *arguments);
     for (enum token_kind end = TOKEN_COMMA; end == TOKEN_COMMA;) {
         struct token_buffer *buffer = new_buffer(preprocessor);
         end =
@@ -251,6 +252,17 @@ static struct token_buffer *substitute(struct preprocessor *preprocessor, const 
     return result;
 }
 
+/* A __VA_OPT__ stands for what it holds if the variable arguments expand to anything. */
+static void substitute_options(struct preprocessor *preprocessor, const struct token *call,
+                               const struct macro *macro, struct argument *arguments) {
+    struct argument *rest = &arguments[macro->parameter_count - 1];
+    rest->expanded = expand_buffer(preprocessor, rest->written);
+    for (size_t i = 0; i < macro->option_count; i++)
+        rest[1 + i].written = rest[1 + i].expanded =
+            rest->expanded->count ? substitute(preprocessor, call, &macro->options[i], arguments)
+                                  : new_buffer(preprocessor);
+}
+
 static bool accept_open_paren(struct preprocessor *preprocessor) {
     struct token next = next_unexpanded(preprocessor);
     if (next.kind != TOKEN_OPEN_PAREN && next.kind != TOKEN_END) {
@@ -265,10 +277,13 @@ static void push_expansion(struct preprocessor *preprocessor, const struct token
                            struct macro *macro) {
     struct argument *arguments =
         macro->takes_arguments ? read_arguments(preprocessor, call, macro) : NULL;
+    if (arguments && macro->option_count)
+        substitute_options(preprocessor, call, macro, arguments);
     struct token_buffer *expansion = substitute(preprocessor, call, macro, arguments);
-    for (size_t i = 0; arguments && i < macro->parameter_count; i++) {
+    for (size_t i = 0; arguments && i < macro->parameter_count + macro->option_count; i++) {
         recycle_buffer(preprocessor, arguments[i].written);
-        recycle_buffer(preprocessor, arguments[i].expanded);
+        if (i < macro->parameter_count)
+            recycle_buffer(preprocessor, arguments[i].expanded);
     }
     count_work(preprocessor, call->at, macro->parameter_count + 1);
     expansion->macro = macro;

@@ -96,25 +96,36 @@ static const char *beside_includer(struct preprocessor *preprocessor, const char
     return arena_format(preprocessor->arena, "%.*s/%s", (int)(slash - includer), includer, name);
 }
 
+struct search {
+    bool is_next;
+    struct build_header found;
+    size_t next_folder; /* after the one that it is in; 0 if it is in none */
+};
+
 static bool find_header(struct preprocessor *preprocessor, const char *name, bool is_quoted,
-                        struct build_header *found) {
+                        struct search *search) {
     const struct preprocessor_options *options = preprocessor->options;
+    struct build_header *found = &search->found;
     if (!options)
         return false;
     const char *beside = is_quoted && *name != '/' ? beside_includer(preprocessor, name) : NULL;
-    if ((beside && find_embedded(options, beside, found)) || find_embedded(options, name, found) ||
-        (beside && find_on_disk(preprocessor, beside, found)))
+    if (!search->is_next &&
+        ((beside && find_embedded(options, beside, found)) || find_embedded(options, name, found) ||
+         (beside && find_on_disk(preprocessor, beside, found))))
         return true;
-    for (size_t i = 0; i < options->folder_count && *name != '/'; i++) {
+    for (size_t i = search->is_next ? preprocessor->file->next_folder : 0;
+         i < options->folder_count && *name != '/'; i++) {
         const char *path = arena_format(preprocessor->arena, "%s/%s", options->folders[i], name);
-        if (find_on_disk(preprocessor, path, found))
+        if (find_on_disk(preprocessor, path, found)) {
+            search->next_folder = i + 1;
             return true;
+        }
     }
-    return find_on_disk(preprocessor, name, found);
+    return !search->is_next && find_on_disk(preprocessor, name, found);
 }
 
 static bool find_delimited(struct preprocessor *preprocessor, const char *delimited_name,
-                           struct location at, struct build_header *found) {
+                           struct location at, struct search *search) {
     size_t length = strlen(delimited_name);
     bool is_quoted = *delimited_name == '"';
     if (length < 3 || (!is_quoted && *delimited_name != '<') ||
@@ -123,21 +134,22 @@ static bool find_delimited(struct preprocessor *preprocessor, const char *delimi
     check_limit(preprocessor->diagnostics, at, LIMIT_INCLUDES, ++preprocessor->include_count);
     check_limit(preprocessor->diagnostics, at, LIMIT_FILE_NAME, length - 2);
     const char *name = arena_copy_string(preprocessor->arena, delimited_name + 1, length - 2);
-    return find_header(preprocessor, name, is_quoted, found);
+    return find_header(preprocessor, name, is_quoted, search);
 }
 
-bool can_include(struct preprocessor *preprocessor, const char *delimited_name,
+bool can_include(struct preprocessor *preprocessor, const char *delimited_name, bool is_next,
                  struct location at) {
-    struct build_header file;
-    return find_delimited(preprocessor, delimited_name, at, &file);
+    return find_delimited(preprocessor, delimited_name, at, &(struct search){.is_next = is_next});
 }
 
-void include_file(struct preprocessor *preprocessor, const char *delimited_name,
+void include_file(struct preprocessor *preprocessor, const char *delimited_name, bool is_next,
                   struct location at) {
-    struct build_header file;
-    if (!find_delimited(preprocessor, delimited_name, at, &file))
+    struct search search = {.is_next = is_next};
+    if (!find_delimited(preprocessor, delimited_name, at, &search))
         fail(preprocessor->diagnostics, at, "cannot find the file '%.*s'",
              (int)strlen(delimited_name) - 2, delimited_name + 1);
-    if (!dictionary_has(&preprocessor->once_only, file.text, file.length))
-        open_source(preprocessor, &file, at);
+    if (dictionary_has(&preprocessor->once_only, search.found.text, search.found.length))
+        return;
+    open_source(preprocessor, &search.found, at);
+    preprocessor->file->next_folder = search.next_folder;
 }

@@ -1,4 +1,5 @@
 /* The predefined macros. Each is defined when its name is first met, so the rest cost nothing. */
+#include "compiler/builtins/builtins.h"
 #include "compiler/frontend/known_attributes.h"
 #include "compiler/frontend/preprocess/preprocessor.h"
 
@@ -107,8 +108,38 @@ static const char *read_expanded_operand(struct preprocessor *preprocessor,
 }
 
 static const char *has_include(struct preprocessor *preprocessor, const struct token *call) {
-    return can_include(preprocessor, read_expanded_operand(preprocessor, call), call->at) ? "1"
-                                                                                          : "0";
+    const char *name = read_expanded_operand(preprocessor, call);
+    return can_include(preprocessor, name, token_is_word(call, "__has_include_next"), call->at)
+               ? "1"
+               : "0";
+}
+
+static struct name *read_written_operand(struct preprocessor *preprocessor,
+                                         const struct token *call) {
+    struct token_buffer *written = read_operand(preprocessor, call);
+    struct name *name = intern_string(preprocessor->names, spell_tokens(preprocessor, written));
+    recycle_buffer(preprocessor, written);
+    return name;
+}
+
+static const char *has_builtin(struct preprocessor *preprocessor, const struct token *call) {
+    static const char *const forms[] = {
+#define FORM(name, function, element) name,
+#include "compiler/frontend/clang_forms.def"
+    };
+    const char *name = read_written_operand(preprocessor, call)->text;
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (!strcmp(name, forms[i]))
+            return "1";
+    return builtin_is_clangs(name) ? "1" : "0";
+}
+
+static const char *is_identifier(struct preprocessor *preprocessor, const struct token *call) {
+    struct name *name = read_written_operand(preprocessor, call);
+    struct token token = {0};
+    bool is_name = lex_spelling(preprocessor->names, name->text, name->length, &token) &&
+                   token.kind == TOKEN_IDENTIFIER;
+    return is_name && name_keyword(name) == TOKEN_IDENTIFIER ? "1" : "0";
 }
 
 static const char *has_attribute(struct preprocessor *preprocessor, const struct token *call) {
@@ -120,8 +151,9 @@ static const char *has_attribute(struct preprocessor *preprocessor, const struct
 
 /* Those of clang's language extensions that exist here. */
 static const char *has_extension(struct preprocessor *preprocessor, const struct token *call) {
-    static const char *const extensions[] = {"attribute_ext_vector_type", "attribute_overloadable",
-                                             "c_alignas", "c_alignof", "c_static_assert"};
+    static const char *const extensions[] = {
+        "attribute_ext_vector_type", "attribute_overloadable", "c_alignas",  "c_alignof",
+        "c_generic_selections",      "c_static_assert",        "nullability"};
     const struct name *word =
         intern_string(preprocessor->names, read_expanded_operand(preprocessor, call));
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
@@ -143,9 +175,12 @@ static const struct {
     {"__LINE__", "", compute_line},
     {"__TIME__", "", compute_time},
     {"__has_attribute", "(name)", has_attribute},
+    {"__has_builtin", "(name)", has_builtin},
     {"__has_extension", "(name)", has_extension},
     {"__has_feature", "(name)", has_extension},
     {"__has_include", "(name)", has_include},
+    {"__has_include_next", "(name)", has_include},
+    {"__is_identifier", "(name)", is_identifier},
 };
 
 /* The definition of a macro that depends on the options or the device, or NULL. */

@@ -42,6 +42,8 @@ static const struct token *collect_output(struct preprocessor *preprocessor) {
             run_pragma_operator(preprocessor, token.at);
             continue;
         }
+        if (token.kind == TOKEN_IGNORED)
+            continue;
         track_contraction(preprocessor, &token);
         token.layout = preprocessor->layout;
         buffer_add(preprocessor, output, &token);

@@ -13,6 +13,9 @@ struct preprocessor;
 struct macro {
     const struct token *body;
     size_t body_length, parameter_count;
+    /* What each __VA_OPT__ holds. In the body they are further parameters. */
+    const struct macro *options;
+    size_t option_count;
     bool takes_arguments, is_variadic, is_disabled, is_predefined;
     /* For a macro such as __LINE__: the spelling of the one token that it stands for here. If it
      * takes arguments, this reads them. */
@@ -40,6 +43,7 @@ struct open_file {
     const struct source *source; /* as it was before any #line */
     struct conditional *conditional;
     unsigned depth;
+    size_t next_folder; /* for #include_next */
     bool is_once_only;
 };
 
@@ -107,9 +111,11 @@ bool evaluate_condition(struct preprocessor *preprocessor, struct location at);
 /* include.c */
 void open_source(struct preprocessor *preprocessor, const struct build_header *file,
                  struct location at);
-void include_file(struct preprocessor *preprocessor, const char *delimited_name,
+/* With `is_next`, the search starts after the -I folder that the current file was found in. */
+void include_file(struct preprocessor *preprocessor, const char *delimited_name, bool is_next,
                   struct location at);
-bool can_include(struct preprocessor *preprocessor, const char *delimited_name, struct location at);
+bool can_include(struct preprocessor *preprocessor, const char *delimited_name, bool is_next,
+                 struct location at);
 /* Starts a lexer on a NUL-terminated string whose tokens will be given other locations. */
 void lex_string(struct preprocessor *preprocessor, struct lexer *lexer, const char *text);
 

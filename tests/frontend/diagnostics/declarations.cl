@@ -5,7 +5,7 @@ void g(void) {}                   // error: already defined
 struct twice { int a; float a; }; // error: two members are named 'a'
 union twice *other;               // error: another kind of type
 typedef short long odd;           // error: do not make a type
-constant int few[2] = {1, 2, 3};  // error: too many values
+constant int few[2] = {1, 2, 3};  // warning: too many values
 constant int far[2] = {[2] = 1};  // error: no such element
 constant int back[-1] = {0};      // error: negative
 typedef int __attribute__((aligned(3))) skewed; // error: power of two

@@ -1,7 +1,7 @@
 void (*callback)(void);       // error: function pointers
 void variadic(int, ...);      // error: variadic
 struct bits { int b : 3; };   // error: bit-fields
-struct tail { int n, a[]; };  // error: flexible array
+struct tail { int a[], n; };  // error: must be the last
 struct held { image2d_t i; }; // error: cannot have the type
 void both(read_write image2d_t image); // error: either read_only or write_only
 
