@@ -148,6 +148,7 @@ static const struct setting {
     {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
     {"MANYCL_CHECK_LOG", "a file", .text_field = FIELD(check_log)},
     {"MANYCL_CHECK", "0, 1", .flag_field = FIELD(check)},
+    {"MANYCL_DRIVER", DRIVER_LIST, .enum_field = FIELD(driver)},
     {"MANYCL_POLICY", POLICY_LIST, .enum_field = FIELD(policy)},
     {"MANYCL_DEVICE_TYPE", "auto, accelerator, cpu, gpu, any", .enum_field = FIELD(device_type)},
     {"MANYCL_TIER", "auto, tcc, cc", .enum_field = FIELD(tier)},

@@ -3,6 +3,7 @@
 #define MANYCL_COMMON_SETTINGS_H
 
 #include "common/basics.h"
+#include "common/drivers.h"
 #include "common/policies.h"
 
 enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
@@ -18,6 +19,7 @@ struct settings {
     const char *reservations;        /* MANYCL_RESERVE: see settings_reservation */
     enum type_setting device_type;   /* MANYCL_DEVICE_TYPE */
     enum scheduler_policy policy;    /* MANYCL_POLICY */
+    enum driver_setting driver;      /* MANYCL_DRIVER */
     unsigned coalesce_width;         /* MANYCL_COALESCE: 0 for auto, 1 for off */
     enum tier_setting tier;          /* MANYCL_TIER */
     enum isa_setting isa;            /* MANYCL_ISA */

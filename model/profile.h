@@ -43,9 +43,8 @@ struct dma_profile {
 struct target_limits {
     uint64_t address_bits;
     uint64_t has_doubles, has_longs, has_images;
-    uint64_t constant_memory_size;
     /* Bytes, where 0 leaves the limit to the host. */
-    uint64_t global_memory_size, largest_allocation;
+    uint64_t constant_memory_size, global_memory_size, largest_allocation;
     uint64_t private_memory_size; /* for all the work-items that a PE holds at once */
     uint64_t pe_memory_size;      /* for local and private memory together */
 };

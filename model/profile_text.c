@@ -14,12 +14,7 @@
 #define ONE_SECOND UINT64_C(1000000000000)
 #define FASTEST_RATE UINT64_C(1000000000000000)
 
-enum {
-    LONGEST_LINE = 200,
-    USUAL_BURST = 64,
-    USUAL_LOCAL_MEMORY = 64 << 10,
-    USUAL_CONSTANT_MEMORY = 1 << 20
-};
+enum { LONGEST_LINE = 200, USUAL_BURST = 64, USUAL_LOCAL_MEMORY = 64 << 10 };
 
 struct setting {
     const char *name;
@@ -388,7 +383,7 @@ bool profile_parse(const char *text, size_t length, const char *origin, struct p
         .origin = origin,
         .error = error,
         .profile = {.name = "unnamed",
-                    .limits = {64, true, true, true, USUAL_CONSTANT_MEMORY},
+                    .limits = {64, true, true, .has_images = true},
                     .local_memory_size = USUAL_LOCAL_MEMORY,
                     .largest_group = KERNEL_MAX_GROUP_SIZE,
                     .shared_memory.burst = USUAL_BURST,

@@ -8,7 +8,7 @@
 #include "common/settings.h"
 #include "compiler/backend/machine_code.h"
 #include "compiler/jit/describe.h"
-#include "runtime/jit_options.h"
+#include "runtime/target.h"
 
 #define TOOL_CALLS_NAME "manycl_tool_calls_" MANYCL_VERSION
 
@@ -20,6 +20,12 @@
     CALL(program_save)                                                                             \
     CALL(program_kernel_count)                                                                     \
     CALL(describe_kernel)                                                                          \
+    CALL(program_kernel)                                                                           \
+    CALL(load_device_profiles)                                                                     \
+    CALL(target_of_profile)                                                                        \
+    CALL(target_build_request)                                                                     \
+    CALL(find_memory_need)                                                                         \
+    CALL(largest_fitting_group)                                                                    \
     CALL(jit_options)                                                                              \
     CALL(find_system_compiler)
 

@@ -28,8 +28,7 @@ static void check_profiles(const struct command_line *line, const char *list) {
         usage_error(line, "%s", error.message);
 }
 
-/* The option --device-type stands for the setting MANYCL_DEVICE_TYPE, and so on. */
-static void take_setting(const struct command_line *line, const char *option, const char *value) {
+void take_setting(const struct command_line *line, const char *option, const char *value) {
     char *setting = format_text("MANYCL_%s", option);
     for (char *c = setting; *c; c++)
         *c = (char)(*c == '-' ? '_' : toupper(*c));
@@ -46,6 +45,7 @@ const char *read_guest_options(struct command_line *line, const char *letters, s
     const struct option options[] = {
         {"pes", required_argument, NULL, 's'},
         {"profile", required_argument, NULL, 's'},
+        {"driver", required_argument, NULL, 's'},
         {"reserve", required_argument, NULL, 's'},
         {"policy", required_argument, NULL, 's'},
         {"device-type", required_argument, NULL, 's'},

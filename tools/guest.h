@@ -10,6 +10,7 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
 #define GUEST_OPTIONS_HELP                                                                         \
     "  --pes N[,N...]           PEs, from 1 to 4096 or host; a list makes several devices\n"       \
     "  --profile PROFILE,...    the array profile that shapes each device\n"                       \
+    "  --driver DRIVER          threads (the default), or riscv for harts under QEMU\n"            \
     "  --reserve KERNEL=N,...   PEs to reserve for kernels of these names\n"                       \
     "  --policy POLICY          reserve (the default) or exclusive\n"                              \
     "  --device-type TYPE       any (the default), accelerator, cpu or gpu\n"                      \
@@ -18,6 +19,9 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
 /* Takes the options above into the environment. Returns the value of the subcommand's `own` option:
  * "" if it takes none, or NULL if it was not given. `letters` is for next_option. */
 const char *read_guest_options(struct command_line *line, const char *letters, struct option own);
+
+/* The option --device-type stands for the setting MANYCL_DEVICE_TYPE, and so on. */
+void take_setting(const struct command_line *line, const char *option, const char *value);
 
 /* These three end the command if they fail. */
 

@@ -48,46 +48,53 @@ static void print_platform(const struct library *library) {
         print_device(opencl, devices[i], i);
 }
 
-static void try_tier(const struct tool_calls *calls, struct program *program, bool optimises) {
+static void try_tier(const struct tool_calls *calls, const struct jit_options *options,
+                     struct program *program, bool optimises) {
     enum description what = optimises ? DESCRIBE_CC_FAILURE : DESCRIBE_TCC_FAILURE;
-    char *problem = must_have(
-        program ? calls->describe_kernel(program, 0, calls->jit_options(), NULL, what) : NULL);
-    const char *label = optimises ? "System compiler" : "libtcc";
+    char *problem =
+        must_have(program ? calls->describe_kernel(program, 0, options, NULL, what) : NULL);
+    bool is_cross = options->target->toolchain;
+    const char *label = is_cross ? "Cross compiler" : optimises ? "System compiler" : "libtcc";
     if (!*problem)
         printf(LABEL "compiled and loaded a test kernel\n", label);
     else
         printf(LABEL "FAILED on a test kernel, so %s: %s\n", label,
-               optimises ? "kernels stay on libtcc" : "launches will fail", problem);
+               optimises && !is_cross ? "kernels stay on libtcc" : "launches will fail", problem);
     free(problem);
 }
 
-static void try_tiers(const struct tool_calls *calls, bool optimises) {
+static void try_tiers(const struct tool_calls *calls, const struct device_target *target,
+                      bool optimises) {
     /* It has a mask, a gather and fused arithmetic, which take the compiler's built-ins. */
     static const char source[] = "kernel void test(global float *x, global int *index) {"
                                  "    size_t i = get_global_id(0);"
                                  "    if (index[i] > 0)"
                                  "        x[i] = fma(x[index[i]], sin(x[i]), 1);"
                                  "}";
-    struct build_result built = calls->program_build(
-        &(struct build_request){.source = source,
-                                .length = strlen(source),
-                                .device_version = calls->settings_get()->cl_version,
-                                .pointer_size = sizeof(void *)});
-    try_tier(calls, built.program, false);
+    const struct jit_options *options = calls->jit_options(target);
+    struct build_request request = calls->target_build_request(target);
+    request.source = source;
+    request.length = strlen(source);
+    struct build_result built = calls->program_build(&request);
+    if (!options->target->toolchain)
+        try_tier(calls, options, built.program, false);
     if (optimises)
-        try_tier(calls, built.program, true);
+        try_tier(calls, options, built.program, true);
     if (built.program)
         calls->program_release(built.program);
     free(built.log);
 }
 
-static void print_compiler(const struct tool_calls *calls) {
-    const struct jit_options *options = calls->jit_options();
+static void print_compiler(const struct tool_calls *calls, struct device_target target) {
+    const struct jit_options *options = must_have((void *)calls->jit_options(&target));
     char path[PATH_MAX];
     printf(LABEL "%s\n", "Instruction set", options->target->name);
     enum tier_setting tier = options->tier;
     bool has_compiler = calls->find_system_compiler(options->search_path, path, sizeof path);
-    if (tier == TIER_TCC)
+    bool is_cross = options->target->toolchain;
+    if (is_cross)
+        printf(LABEL "the cross compiler before the first launch\n", "Tiers");
+    else if (tier == TIER_TCC)
         printf(LABEL "libtcc alone, as MANYCL_TIER asks\n", "Tiers");
     else if (!has_compiler)
         printf(LABEL "libtcc alone; a C compiler on PATH would make hot kernels faster\n", "Tiers");
@@ -95,7 +102,7 @@ static void print_compiler(const struct tool_calls *calls) {
         printf(LABEL "%s before the first launch, as MANYCL_TIER asks\n", "Tiers", path);
     else
         printf(LABEL "libtcc, then %s for hot kernels\n", "Tiers", path);
-    try_tiers(calls, has_compiler && tier != TIER_TCC);
+    try_tiers(calls, &target, is_cross || (has_compiler && tier != TIER_TCC));
     printf(LABEL "%s\n", "Cache",
            options->cache_folder ? options->cache_folder
                                  : "none; MANYCL_CACHE_DIR can name a folder");
@@ -155,7 +162,7 @@ static int show_info(struct command_line *line) {
     if (!library_open(&library))
         return EXIT_FAILURE;
     print_platform(&library);
-    print_compiler(library.calls);
+    print_compiler(library.calls, library_target(&library));
     /* The loader opens other vendors' drivers, which may hang or crash. */
     fflush(stdout);
     print_loader(&library);

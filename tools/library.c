@@ -57,3 +57,9 @@ bool library_open(struct library *library) {
     library->opencl = dispatch_of(library->platform);
     return true;
 }
+
+struct device_target library_target(const struct library *library) {
+    struct profile profiles[MAX_DEVICES];
+    library->calls->load_device_profiles(profiles);
+    return library->calls->target_of_profile(profiles);
+}

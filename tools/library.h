@@ -21,6 +21,9 @@ struct library {
 bool library_find(struct library *library);
 bool library_open(struct library *library);
 
+/* That of the first device, under the settings in the environment. */
+struct device_target library_target(const struct library *library);
+
 /* The table that the first word of any platform's handle points to. */
 static inline const cl_icd_dispatch *dispatch_of(cl_platform_id platform) {
     return *(const cl_icd_dispatch *const *)platform;

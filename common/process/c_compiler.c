@@ -8,7 +8,7 @@
 
 static void explain_failure(int messages, const char *compiler, char problem[PROBLEM_SIZE]) {
     struct bytes text = read_whole_file(messages);
-    const char *error = text.data ? strstr(text.data, "error") : NULL;
+    const char *error = text.data ? strcasestr(text.data, "error") : NULL;
     error = error ? error : "no error message";
     snprintf(problem, PROBLEM_SIZE, "%.60s failed: %.*s", compiler,
              (int)smaller_of(strcspn(error, "\n"), 120), error);

@@ -202,8 +202,10 @@ struct build_result program_build_loaded(struct program *loaded, const char *opt
                      make_from_loaded);
 }
 
-struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size) {
+struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size,
+                                 unsigned lacks) {
     return run_build(
-        &(struct build){.binary = binary, .binary_size = size, .pointer_size = pointer_size},
+        &(struct build){
+            .binary = binary, .binary_size = size, .pointer_size = pointer_size, .lacks = lacks},
         make_from_binary);
 }

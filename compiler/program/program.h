@@ -65,7 +65,8 @@ void program_forget_builds(void);
 /* The portable binary form. program_save writes program_binary_size bytes. */
 size_t program_binary_size(const struct program *program);
 void program_save(const struct program *program, unsigned char *binary);
-struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size);
+struct build_result program_load(const unsigned char *binary, size_t size, unsigned pointer_size,
+                                 unsigned lacks);
 
 void program_retain(struct program *program);
 void program_release(struct program *program);

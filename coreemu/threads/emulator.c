@@ -5,14 +5,15 @@
  * thread can be started waits for those that there are. A timer keeps any launch or work-group from
  * waiting long behind others that do not end, enforces time limits, and rings alarms. */
 #include "common/fork.h"
+#include "common/settings.h"
 #include "coreemu/driver.h"
 #include "coreemu/threads/batches.h"
+#include "coreemu/threads/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* A longer gap between ticks means that the process was stopped, which counts against no limit. */
 enum { TICK = MILLISECOND, LONGEST_TICK = 100 * MILLISECOND };
 
 /* For how long none of a gang's work-groups must end, before it gets more threads than cores. */
@@ -207,17 +208,10 @@ static void abandon(struct array_launch *launch) {
 
 /* The timer */
 
-/* Time spent waiting for PEs does not count. */
 static void enforce_time_limits(void) {
     for (struct link *link = host.limited.next; link != &host.limited; link = link->next) {
         struct array_launch *launch = CONTAINER_OF(link, struct array_launch, limited);
-        uint64_t before = launch->timed_at;
-        launch->timed_at = time_now();
-        if (launch->worker_count == 0 || launch->timed_out)
-            continue;
-        launch->time_used += smaller_of(launch->timed_at - before, LONGEST_TICK);
-        launch->timed_out = launch->time_used > launch->time_limit;
-        if (launch->timed_out)
+        if (launch_times_out(launch, time_now(), LONGEST_TICK))
             abandon(launch);
     }
 }
@@ -302,7 +296,7 @@ static void work(struct shift *shift) {
     }
     if (end == SHIFT_FAILED) {
         lock_acquire(&host.lock);
-        atomic_store(&shift->launch->failed, true);
+        shift->launch->fault.cause = ARRAY_LACKS_MEMORY;
         abandon(shift->launch);
         lock_release(&host.lock);
     }
@@ -355,7 +349,9 @@ static void serve_launch(struct pe *pe) {
 
 /* The driver's calls */
 
-static struct array *start_array(unsigned pe_count, size_t local_memory_size) {
+static struct array *start_array(struct array_shape shape, char problem[PROBLEM_SIZE]) {
+    (void)problem;
+    unsigned pe_count = shape.pe_count;
     cores_count();
     size_t size = sizeof(struct array) + pe_count * sizeof(struct pe);
     struct array *array = aligned_alloc(alignof(struct array), size);
@@ -365,7 +361,8 @@ static struct array *start_array(unsigned pe_count, size_t local_memory_size) {
     array->pe_count = pe_count;
     array->pool = (struct pe_pool){
         .serve = serve_launch,
-        .local_memory_size = round_up(local_memory_size, KERNEL_MEMORY_ALIGNMENT),
+        .local_memory_size = round_up(shape.local_memory_size, KERNEL_MEMORY_ALIGNMENT),
+        .memory = shape.memory,
         .threads = EMPTY_LIST(array->pool.threads),
         .idle = EMPTY_LIST(array->pool.idle),
     };
@@ -385,9 +382,9 @@ static void stop_array(struct array *array) {
     free(array);
 }
 
-static bool provide_threads(struct array *array, unsigned count) {
+static const char *provide_threads(struct array *array, unsigned count) {
     if (count <= atomic_load_explicit(&array->provided, memory_order_relaxed))
-        return true;
+        return NULL;
     struct pe_pool *pool = &array->pool;
     lock_acquire(&host.lock);
     unsigned busy = pool->thread_count - pool->idle_count;
@@ -395,7 +392,7 @@ static bool provide_threads(struct array *array, unsigned count) {
         start_timer() && pool_make_idle(pool, count - (unsigned)smaller_of(busy, count));
     atomic_store(&array->provided, pool->thread_count);
     lock_release(&host.lock);
-    return has_enough;
+    return has_enough ? NULL : "no memory or threads";
 }
 
 static void begin_launch(struct array *array, struct array_launch *launch, uint64_t pe_limit) {
@@ -462,7 +459,8 @@ static bool recall_pe(struct array *array, unsigned id) {
     return is_idle;
 }
 
-static void set_alarm(struct array_alarm *alarm) {
+static void set_alarm(struct array *array, struct array_alarm *alarm) {
+    (void)array;
     lock_acquire(&host.lock);
     alarm->due = time_now() + ARRAY_ALARM_TIME;
     list_insert(&host.alarms, &alarm->link);
@@ -493,7 +491,11 @@ static void forget_threads(void) {
 
 GUARD_AGAINST_FORK(host.lock, RANK_ARRAYS, forget_threads)
 
-const struct array_driver emulated_array = {
+const struct array_driver threads_driver = {
+    .most_pes = MAX_PES,
+    .most_memory = WINDOW_SIZE / 4 * 3, /* the rest is for PEs */
+    .usual_profile = "uniform",
+    .device_memory = threads_device_memory,
     .start = start_array,
     .stop = stop_array,
     .provide = provide_threads,

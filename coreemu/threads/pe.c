@@ -1,5 +1,7 @@
 #include "coreemu/threads/pe.h"
 
+#include "coreemu/threads/memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -23,8 +25,9 @@ struct pe_thread {
     /* The thread's own. */
     alignas(CACHE_LINE_SIZE) struct core_claim core;
     void (*serve)(struct pe *pe);
+    struct window_heap *memory;
     void *local_memory, *scratch;
-    size_t scratch_size;
+    size_t local_size, scratch_size;
 };
 
 /* A thread's life */
@@ -91,8 +94,8 @@ static void *run_thread(void *argument) {
 /* The pool */
 
 static void free_thread(struct pe_thread *thread) {
-    free(thread->local_memory);
-    free(thread->scratch);
+    pe_memory_free(thread->memory, thread->local_memory, thread->local_size);
+    pe_memory_free(thread->memory, thread->scratch, thread->scratch_size);
     free(thread);
 }
 
@@ -108,12 +111,14 @@ static bool add_thread(struct pe_pool *pool) {
     struct pe_thread *thread = aligned_alloc(alignof(struct pe_thread), sizeof *thread);
     if (!thread)
         return false;
+    size_t local_size = pool->local_memory_size + 2 * (size_t)KERNEL_LOCAL_MARGIN;
     *thread = (struct pe_thread){
         .core.cpu = NO_CPU,
         .serve = pool->serve,
-        .local_memory = aligned_alloc(KERNEL_MEMORY_ALIGNMENT,
-                                      pool->local_memory_size + 2 * (size_t)KERNEL_LOCAL_MARGIN),
-        .scratch = aligned_alloc(KERNEL_MEMORY_ALIGNMENT, FIRST_SCRATCH_SIZE),
+        .memory = pool->memory,
+        .local_memory = pe_memory_allocate(pool->memory, local_size),
+        .local_size = local_size,
+        .scratch = pe_memory_allocate(pool->memory, FIRST_SCRATCH_SIZE),
         .scratch_size = FIRST_SCRATCH_SIZE,
     };
     if (!thread->local_memory || !thread->scratch ||
@@ -217,12 +222,13 @@ bool pe_reserve_scratch(struct pe *pe, size_t size) {
     struct pe_thread *thread = pe->thread;
     if (size <= thread->scratch_size)
         return true;
-    void *scratch = NULL;
-    if (posix_memalign(&scratch, KERNEL_MEMORY_ALIGNMENT, size) != 0)
+    void *scratch = pe_memory_allocate(thread->memory, size);
+    if (!scratch)
         return false;
     void *smaller = thread->scratch;
+    size_t smaller_size = thread->scratch_size;
     pe->context.scratch = thread->scratch = scratch;
     thread->scratch_size = size;
-    free(smaller);
+    pe_memory_free(thread->memory, smaller, smaller_size);
     return true;
 }

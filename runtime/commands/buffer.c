@@ -3,8 +3,8 @@
 #include "runtime/objects/svm.h"
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr) {
-    if (!check_context(context) || !check_memory_flags(flags) || !check_buffer_size(size) ||
-        !check_host_pointer(flags, host_ptr))
+    if (!check_context(context) || !check_memory_flags(flags) ||
+        !check_buffer_size(context, size) || !check_host_pointer(flags, host_ptr))
         return NULL;
     cl_mem svm = flags & CL_MEM_USE_HOST_PTR ? svm_find(context, host_ptr) : NULL;
     if (svm && !require_svm_range(context, host_ptr, size, CL_INVALID_BUFFER_SIZE, "host_ptr"))
@@ -14,7 +14,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         return NULL;
     buffer->svm = retain(svm);
     struct extent all = line_extent(size);
-    if (flags & CL_MEM_COPY_HOST_PTR)
+    if (flags & CL_MEM_COPY_HOST_PTR || buffer->mirror)
         box_copy(packed_box(buffer->data, all), packed_box(host_ptr, all), all);
     return buffer;
 }

@@ -1,5 +1,5 @@
-/* Maps, unmaps and migrations. The host and the devices share memory, so these move no bytes:
- * their commands only keep their place in the order. */
+/* Maps, unmaps and migrations. The host and the devices share memory, so their commands
+ * only keep their place in the order, unless the object has a mirror. */
 #include "runtime/commands/mapping.h"
 
 #include "runtime/commands/transfer.h"
@@ -27,10 +27,36 @@ static bool enqueue_holding(const struct request *request, cl_uint count, const 
     return command && command_enqueue(request, command) == CL_SUCCESS;
 }
 
-static void *map(const struct request *request, cl_mem memory, cl_map_flags flags, void *address) {
-    if (!check_map_flags(memory, flags) || !memory_add_mapping(memory, address))
+/* An object's mirror has the same layout as the object. */
+static struct box box_at(cl_mem memory, char *start, struct extent extent) {
+    return is_image(memory)
+               ? (struct box){start, memory->image.row_pitch, memory->image.slice_pitch}
+               : packed_box(start, extent);
+}
+
+/* `extent` is what must move between the object and its mirror. */
+static cl_event create_command(const struct request *request, cl_mem memory, char *address,
+                               struct extent extent) {
+    if (!memory->mirror || extent_size(extent) == 0)
+        return command_create_empty(request, 1, &memory);
+    struct place host = {NULL, box_at(memory, address, extent)};
+    struct place device = {memory,
+                           box_at(memory, memory->data + (address - memory->mirror), extent)};
+    return request->type == CL_COMMAND_UNMAP_MEM_OBJECT
+               ? transfer_create(request, device, host, extent)
+               : transfer_create(request, host, device, extent);
+}
+
+static void *map(const struct request *request, cl_mem memory, cl_map_flags flags, size_t offset,
+                 struct extent extent) {
+    struct extent none = {0};
+    char *address = (memory->mirror ? memory->mirror : memory->data) + offset;
+    if (!check_map_flags(memory, flags) ||
+        !memory_add_mapping(memory, address, flags == CL_MAP_READ ? none : extent))
         return NULL;
-    if (enqueue_holding(request, 1, &memory))
+    cl_event command = create_command(request, memory, address,
+                                      flags == CL_MAP_WRITE_INVALIDATE_REGION ? none : extent);
+    if (command && command_enqueue(request, command) == CL_SUCCESS)
         return address;
     memory_remove_mapping(memory, address);
     return NULL;
@@ -43,7 +69,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     bool valid = begin_request(__func__, &request) && check_buffer(queue, buffer, "buffer") &&
                  REQUIRE(size > 0, CL_INVALID_VALUE, "size is 0") &&
                  check_buffer_range(buffer, offset, size, "buffer");
-    return call_result(valid ? map(&request, buffer, map_flags, buffer->data + offset) : NULL,
+    return call_result(valid ? map(&request, buffer, map_flags, offset, line_extent(size)) : NULL,
                        errcode_ret);
 }
 
@@ -63,7 +89,9 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
     *image_row_pitch = image->image.row_pitch;
     if (image_slice_pitch)
         *image_slice_pitch = image_has_slices(image->type) ? image->image.slice_pitch : 0;
-    return call_result(map(&request, image, map_flags, place.box.start), errcode_ret);
+    return call_result(
+        map(&request, image, map_flags, (size_t)(place.box.start - image->data), extent),
+        errcode_ret);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapped_ptr,
@@ -72,14 +100,15 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapp
         CL_COMMAND_UNMAP_MEM_OBJECT, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) || !check_memory(queue, memobj, "memobj"))
         return call_status();
-    cl_event command = command_create_empty(&request, 1, &memobj);
+    struct extent written;
+    if (!REQUIRE(memory_find_mapping(memobj, mapped_ptr, &written), CL_INVALID_VALUE,
+                 "mapped_ptr is not a mapping of memobj"))
+        return call_status();
+    cl_event command = create_command(&request, memobj, mapped_ptr, written);
     if (!command)
         return call_status();
-    if (REQUIRE(memory_remove_mapping(memobj, mapped_ptr), CL_INVALID_VALUE,
-                "mapped_ptr is not a mapping of memobj"))
-        return command_enqueue(&request, command);
-    command_discard(command);
-    return call_status();
+    memory_remove_mapping(memobj, mapped_ptr);
+    return command_enqueue(&request, command);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects,

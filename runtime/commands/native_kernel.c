@@ -50,6 +50,8 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
                              const cl_event *wait_list, cl_event *event) {
     struct request request = {CL_COMMAND_NATIVE_KERNEL, queue, num_events, wait_list, event, false};
     if (!begin_request(__func__, &request) ||
+        !REQUIRE(device_runs_host_functions(queue->device), CL_INVALID_OPERATION,
+                 "the device cannot run functions of the host") ||
         !REQUIRE(user_func, CL_INVALID_VALUE, "user_func is null") ||
         !REQUIRE((cb_args > 0) == (args != NULL), CL_INVALID_VALUE,
                  "cb_args is %zu, but args is %snull", cb_args, args ? "not " : "") ||

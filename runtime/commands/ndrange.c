@@ -6,9 +6,9 @@
 #include "compiler/jit/launch.h"
 #include "runtime/commands/reservation.h"
 #include "runtime/graph/graph.h"
-#include "runtime/jit_options.h"
 #include "runtime/objects/c_kernel.h"
 #include "runtime/objects/memory.h"
+#include "runtime/target.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +51,18 @@ static void report_timeout(struct ndrange *ndrange) {
     command->outcome = CL_OUT_OF_RESOURCES;
 }
 
+static void report_fault(const struct ndrange *ndrange) {
+    const struct array_fault *fault = &ndrange->command.launch.fault;
+    const char *name = ndrange->kernel->signature->name;
+    char trap[64] = "";
+    if (fault->is_trap) {
+        snprintf(trap, sizeof trap, " at address 0x%08x, on PE %u", fault->address, fault->pe);
+        log_fault("kernel %s: %s%s", name, fault->cause, trap);
+    }
+    context_report(ndrange->command.event.context, CL_OUT_OF_RESOURCES, "kernel %s failed: %s%s",
+                   name, fault->cause, trap);
+}
+
 static void finished(struct array_launch *launch) {
     struct ndrange *ndrange = ndrange_of(launch);
     if (ndrange->prints)
@@ -58,6 +70,11 @@ static void finished(struct array_launch *launch) {
     NOTIFY(has_run, &ndrange->command);
     if (launch->timed_out)
         report_timeout(ndrange);
+    if (launch->fault.cause)
+        report_fault(ndrange);
+    if (launch->instruction_count)
+        log_explain("kernel %s took %llu instructions", ndrange->kernel->signature->name,
+                    (unsigned long long)launch->instruction_count);
     bool was_brief = launch->busy_time < ARRAY_BRIEF_TIME;
     if (was_brief != ndrange->seemed_brief)
         atomic_store_explicit(&ndrange->kernel->brief_item_count, ndrange->item_count - !was_brief,
@@ -96,19 +113,21 @@ static bool check_is_set(cl_kernel kernel, const struct kernel_signature *signat
                    signature->name);
 }
 
-static bool read_global_range(struct range range, struct kernel_launch *launch,
-                              uint64_t *item_count) {
+static bool read_global_range(struct range range, const struct device_target *target,
+                              struct kernel_launch *launch, uint64_t *item_count) {
     if (!REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION,
                  "work_dim is %u", range.dimensions) ||
         !REQUIRE(range.global_size, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is null"))
         return false;
     launch->dimensions = range.dimensions;
     *item_count = 1;
+    size_t largest = target->pointer_size == 4 ? UINT32_MAX : SIZE_MAX;
     for (unsigned i = 0; i < 3; i++) {
         size_t size = i < range.dimensions ? range.global_size[i] : 1;
         size_t offset = i < range.dimensions && range.offset ? range.offset[i] : 0;
-        if (!REQUIRE(size > 0, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size[%u] is 0", i) ||
-            !REQUIRE(offset <= SIZE_MAX - size, CL_INVALID_GLOBAL_OFFSET,
+        if (!REQUIRE(size > 0 && size <= largest, CL_INVALID_GLOBAL_WORK_SIZE,
+                     "global_work_size[%u] is %zu, not from 1 to %zu", i, size, largest) ||
+            !REQUIRE(offset <= largest - size, CL_INVALID_GLOBAL_OFFSET,
                      "global_work_offset[%u] takes the range beyond size_t", i) ||
             !REQUIRE(!__builtin_mul_overflow(*item_count, size, item_count),
                      CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size has over 2^64 work-items"))
@@ -171,11 +190,30 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
     }
     memcpy(block, kernel->argument_block, signature->argument_block_size);
     ndrange->command.launch.kernel.arguments = request->arguments = block;
-    uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, block);
-    size_t room = device_profile(ndrange->command.event.queue->device)->local_memory_size;
-    return REQUIRE(local_size <= room, CL_OUT_OF_RESOURCES,
-                   "%s needs %zu bytes of local memory, and a PE has %zu", signature->name,
-                   (size_t)local_size, room);
+    ndrange->command.launch.argument_size = signature->argument_block_size;
+    return true;
+}
+
+/* With no local size, this also keeps the compiler's choice to one that fits. */
+static bool check_fit(const struct ndrange *ndrange, const struct kernel_signature *signature,
+                      char *block, struct launch_request *request) {
+    const struct device_target *target = device_target(ndrange->command.event.queue->device);
+    const uint64_t *local = ndrange->command.launch.kernel.local_size;
+    struct launch_size size = {larger_of(local[0] * local[1] * local[2], 1),
+                               kernel_lay_out_local_memory(ndrange->kernel, signature, block), 0};
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].space == SPACE_CONSTANT &&
+            ndrange->kernel->arguments[i].memory)
+            size.constant_size += ndrange->kernel->arguments[i].memory->size;
+    request->largest_group = largest_fitting_group(target, signature, size.local_size);
+    for (enum room_kind kind = 0; kind < ROOM_KIND_COUNT; kind++) {
+        struct memory_need need = find_memory_need(target, signature, size, kind);
+        if (!REQUIRE(need.size <= need.room, CL_OUT_OF_RESOURCES, MEMORY_NEED_FORMAT,
+                     signature->name, (size_t)need.size, need.memory, need.holder,
+                     (size_t)need.room))
+            return false;
+    }
+    return true;
 }
 
 static bool take_function(struct ndrange *ndrange, const struct launch_request *request) {
@@ -240,23 +278,25 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     ndrange->kernel = kernel;
     command_hold(&ndrange->command.event, kernel);
 
+    const struct device_target *target = device_target(device);
     unsigned pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
     struct launch_request wanted = {
         .program = binding->code,
         .kernel_index = binding->index,
-        .options = jit_options(),
+        .options = jit_options(target),
         .distinct_buffers = UINT64_MAX,
         /* A pointer in memory may lead to any SVM allocation. */
         .largest_buffer = request->queue->context->largest_svm_size,
         .pe_count = range.pe_count ? range.pe_count : pe_count,
-        .largest_group = (unsigned)device_profile(device)->largest_group,
+        .largest_group = target->largest_group,
         .separate_groups = demand.reserved_count > 0,
         .is_partial = part != NULL,
         .instrumentation = observers.instrumentation,
     };
-    if (!read_global_range(range, &launch->kernel, &ndrange->item_count) ||
+    if (!read_global_range(range, target, &launch->kernel, &ndrange->item_count) ||
         !read_local_size(range, signature, wanted.largest_group, &launch->kernel) ||
         !take_arguments(ndrange, signature, block, &wanted) ||
+        !check_fit(ndrange, signature, block, &wanted) ||
         !(kernel->c_kernel ? take_function : take_code)(ndrange, &wanted)) {
         command_discard(&ndrange->command.event);
         return NULL;

@@ -17,7 +17,7 @@ static void note_grant(cl_event event, const struct decision *grant) {
 
 static void carry_out_grant(cl_device_id root, struct pe_command *command,
                             const struct decision *grant) {
-    switch (array_driver->run(root->array, &command->launch, grant->pes, grant->count)) {
+    switch (device_driver(root)->run(root->array, &command->launch, grant->pes, grant->count)) {
     case ARRAY_RUNNING:
         note_grant(&command->event, grant);
         if (command->event.parent && command->event.parent->queue->device->root == root)
@@ -42,14 +42,14 @@ static void carry_out_decisions(cl_device_id root) {
             continue;
         }
         for (unsigned i = 0; i < decision.count; i++)
-            if (array_driver->recall(root->array, decision.pes[i]))
+            if (device_driver(root)->recall(root->array, decision.pes[i]))
                 scheduler_yield(root->scheduler, decision.pes[i]);
     }
     root->wants_tick = scheduler_wants_ticks(root->scheduler);
     if (root->wants_tick && !root->has_alarm_set) {
         root->has_alarm_set = true;
         root->alarm.ring = tick;
-        array_driver->set_alarm(&root->alarm);
+        device_driver(root)->set_alarm(root->array, &root->alarm);
     }
 }
 
@@ -73,8 +73,10 @@ bool pe_command_provide(struct pe_command *command) {
     if (!job->reserved)
         job->pe_count = (unsigned)(job->is_gang ? batches : smaller_of(batches, job->pe_count));
     unsigned at_once = job->reserved ? (unsigned)smaller_of(batches, job->pe_count) : 1;
-    return REQUIRE(array_driver->provide(root_of(command)->array, at_once), CL_OUT_OF_RESOURCES,
-                   "no memory or threads for %u PE%s", at_once, at_once == 1 ? "" : "s");
+    cl_device_id root = root_of(command);
+    const char *problem = device_driver(root)->provide(root->array, at_once);
+    return REQUIRE(!problem, CL_OUT_OF_RESOURCES, "cannot run on %u PE%s: %s", at_once,
+                   at_once == 1 ? "" : "s", problem);
 }
 
 static void submit(cl_event event) {
@@ -95,9 +97,8 @@ void pe_command_yielded(struct array_launch *launch, unsigned pe) {
 void pe_command_finished(struct array_launch *launch) {
     struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     cl_device_id root = root_of(command);
-    if (launch->failed) {
-        context_report(command->event.context, CL_OUT_OF_RESOURCES,
-                       "a kernel failed: its PEs lack memory");
+    if (launch->fault.cause) {
+        command->event.outcome = CL_OUT_OF_RESOURCES;
         command->event.queue->has_lost_work = true;
         if (command->event.parent)
             command->event.parent->queue->has_lost_work = true;
@@ -109,7 +110,7 @@ void pe_command_finished(struct array_launch *launch) {
     graph_lock();
     scheduler_finish(root->scheduler, &command->job);
     carry_out_decisions(root);
-    graph_finish(&command->event, launch->failed ? CL_OUT_OF_RESOURCES : command->event.outcome);
+    graph_finish(&command->event, command->event.outcome);
     graph_unlock();
 }
 
@@ -126,9 +127,9 @@ void *pe_command_create(const struct request *request, struct command_size size,
     command->event.granted = (uint64_t *)((char *)command + granted_at);
     command->launch.reserved = command->job.reserved = demand.reserved_count > 0;
     command->job.allowed = &device->pes;
-    command->job.pe_count = demand.reserved_count
-                                ? demand.reserved_count
-                                : smaller_of(array_driver->useful_width(), device->pe_count);
+    command->job.pe_count =
+        demand.reserved_count ? demand.reserved_count
+                              : smaller_of(device_driver(device)->useful_width(), device->pe_count);
     if (demand.pinned_pes) {
         struct pe_set *pinned = (struct pe_set *)((char *)command + pinned_at);
         pe_set_clear(pinned, device->root->pe_count);

@@ -1,6 +1,6 @@
 /* Building, compiling and linking programs. All three finish before they return.
  *
- * The compiler's output does not depend on the device, so devices with the same input share it. */
+ * Devices with the same target and input share the compiler's output. */
 #include "runtime/objects/program.h"
 
 #include <stdlib.h>
@@ -24,23 +24,27 @@ struct build {
     cl_uint input_count;
 };
 
-static struct build_request source_request(const struct build *build) {
-    return (struct build_request){
-        build->program->source, build->program->source_length, build->options, build->headers,
-        build->header_count,    settings_get()->cl_version,    sizeof(void *), 0};
+static struct build_request source_request(const struct build *build, cl_uint index) {
+    struct build_request request =
+        target_build_request(device_target(build->program->devices[index]));
+    request.source = build->program->source;
+    request.length = build->program->source_length;
+    request.options = build->options;
+    request.headers = build->headers;
+    request.header_count = build->header_count;
+    return request;
 }
 
 static struct build_result make_executable(const struct build *build, cl_uint index) {
     if (build->program->origin == FROM_BINARY)
         return program_build_loaded(build->program->builds[index].code, build->options,
                                     settings_get()->cl_version);
-    struct build_request request = source_request(build);
+    struct build_request request = source_request(build, index);
     return program_build(&request);
 }
 
 static struct build_result make_object(const struct build *build, cl_uint index) {
-    (void)index;
-    struct build_request request = source_request(build);
+    struct build_request request = source_request(build, index);
     return program_compile(&request);
 }
 
@@ -124,14 +128,16 @@ static void run_build(const struct build *build, build_notify *notify, void *use
     if (!begin_building(build))
         return;
     struct build_result result = {0};
-    bool has_result = false;
+    const struct device_target *built_for = NULL;
     for (cl_uint i = 0; i < program->device_count; i++) {
         if (!is_chosen(build, i))
             continue;
-        if (!has_result || program->origin != FROM_SOURCE) {
+        const struct device_target *target = device_target(program->devices[i]);
+        if (!built_for || program->origin != FROM_SOURCE || target->lacks != built_for->lacks ||
+            target->pointer_size != built_for->pointer_size) {
             discard_result(&result);
             result = build->make(build, i);
-            has_result = true;
+            built_for = target;
             if (!result.program)
                 refuse_result(build, &result);
         }

@@ -168,6 +168,8 @@ cl_kernel clCreateKernelFromFunctionMANYCL(cl_context context, const cl_ulong *p
                                            cl_int *errcode_ret) {
     begin_call(__func__);
     if (!check_context(context) ||
+        !REQUIRE(device_runs_host_functions(context->devices[0]), CL_INVALID_OPERATION,
+                 "the devices cannot run functions of the host") ||
         !REQUIRE(!properties || !*properties, CL_INVALID_PROPERTY, "properties is not empty") ||
         !REQUIRE(kernel_name && *kernel_name, CL_INVALID_VALUE, "kernel_name is null or empty") ||
         !REQUIRE(function, CL_INVALID_VALUE, "function is null") ||

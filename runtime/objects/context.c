@@ -70,6 +70,39 @@ void context_report(cl_context context, cl_int code, const char *format, ...) {
     workers_post_callback(&copy->task);
 }
 
+/* The root of one of the context's devices, unless it does not count, or an earlier one has it. */
+static cl_device_id counting_root(cl_context context, cl_uint index) {
+    cl_device_id root = context->devices[index]->root;
+    for (cl_uint i = 0; root && i < index; i++)
+        root = context->devices[i]->root == root ? NULL : root;
+    return root && root->target->counts_allocations ? root : NULL;
+}
+
+static void return_memory(cl_context context, size_t size, cl_uint device_count) {
+    for (cl_uint i = 0; i < device_count; i++)
+        if (counting_root(context, i))
+            context->devices[i]->root->allocated -= size;
+}
+
+bool context_claim_memory(cl_context context, size_t size) {
+    for (cl_uint i = 0; i < context->device_count; i++) {
+        cl_device_id root = counting_root(context, i);
+        uint64_t before = root ? atomic_fetch_add(&root->allocated, size) : 0;
+        if (!root || before + size <= root->target->global_memory_size)
+            continue;
+        return_memory(context, size, i + 1);
+        refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+               "%zu bytes do not fit: the device has %zu of global memory, and %zu are in use",
+               size, (size_t)root->target->global_memory_size, (size_t)before);
+        return false;
+    }
+    return true;
+}
+
+void context_return_memory(cl_context context, size_t size) {
+    return_memory(context, size, context->device_count);
+}
+
 static bool read_properties(const cl_context_properties *given, struct property_list *list) {
     _Static_assert(sizeof *given == sizeof(cl_properties), "the host has 64-bit addresses");
     struct property known[] = {{CL_CONTEXT_PLATFORM, (uintptr_t)the_platform},
@@ -91,6 +124,12 @@ static bool add_device(cl_context context, cl_device_id device) {
     if (!device_use(device))
         return false;
     context->devices[context->device_count++] = device;
+    const struct device_target *target = device_target(device);
+    if (!device_shares_addresses(device))
+        context->device_memory = jit_options(target)->device_memory;
+    context->largest_allocation =
+        larger_of(context->largest_allocation, target->largest_allocation);
+    context->has_images |= !(target->lacks & LACKS_IMAGES);
     return true;
 }
 
@@ -100,7 +139,6 @@ static cl_context create_context(const struct property_list *properties, cl_uint
         object_create(&context_type, sizeof *context + device_count * sizeof *devices);
     if (!context)
         return NULL;
-    observers_choose();
     context->properties = *properties;
     for (cl_uint i = 0; i < device_count; i++) {
         if (!add_device(context, devices[i])) {

@@ -1,26 +1,22 @@
 #include "runtime/objects/device.h"
 
-#include "common/cgroup.h"
 #include "common/fork.h"
 #include "common/log.h"
 
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 _Static_assert((int)MAX_PES <= (int)PE_SET_CAPACITY, "a PE set holds the largest array");
 
 /* Each running kernel needs a thread. More kernels at once than this gain nothing on the host. */
 enum { ELASTIC_LIMIT = 64 };
 
-enum { DEFAULT_PES = 64 };
-
-const struct array_driver *const array_driver = &emulated_array;
-
 static struct _cl_device_id roots[MAX_DEVICES];
 static unsigned root_count;
 
 /* Each root's profile as it was given, and as it is at the root's present size. */
 static struct profile given_profiles[MAX_DEVICES], sized_profiles[MAX_DEVICES];
+static struct device_target targets[MAX_DEVICES];
 
 /* Guards taking a root into use against changing its size. */
 static struct lock configuration_lock;
@@ -52,22 +48,10 @@ static void set_pe_count(cl_device_id root, unsigned count) {
     pe_set_fill(&root->pes, count);
 }
 
-/* Returns how many there are. */
-static unsigned load_profiles(const char *list) {
-    struct profile_error error;
-    unsigned count = list ? profile_load_list(list, given_profiles, &error) : 0;
-    if (count > 0)
-        return count;
-    if (list)
-        log_warn("ignoring MANYCL_PROFILE: %s", error.message);
-    profile_default(given_profiles, DEFAULT_PES);
-    return 1;
-}
-
 /* MANYCL_PES has the last word on sizes, and the last profile serves any devices that remain. */
 static void create_roots(void) {
     const struct settings *settings = settings_get();
-    unsigned profile_count = load_profiles(settings->profiles);
+    unsigned profile_count = load_device_profiles(given_profiles);
     root_count = (unsigned)larger_of(profile_count, settings->pe_list_length);
     for (unsigned i = 0; i < root_count; i++) {
         if (i >= profile_count)
@@ -75,6 +59,8 @@ static void create_roots(void) {
         object_initialize(&roots[i].object, &device_object_type);
         roots[i].root = &roots[i];
         roots[i].profile = &sized_profiles[i];
+        targets[i] = target_of_profile(&given_profiles[i]);
+        roots[i].target = &targets[i];
         set_pe_count(&roots[i], i < settings->pe_list_length
                                     ? settings->pe_counts[i]
                                     : profile_pe_count(&given_profiles[i]));
@@ -98,10 +84,15 @@ cl_device_type device_reported_type(void) {
     return types[settings_get()->device_type].reported;
 }
 
-cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
+cl_uint all_root_devices(cl_device_id *devices) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_roots);
+    for (cl_uint i = 0; i < root_count; i++)
+        devices[i] = &roots[i];
+    return root_count;
+}
 
+cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
     cl_device_type ours = types[settings_get()->device_type].found_by;
     cl_device_type known =
         CL_DEVICE_TYPE_DEFAULT | ANY_TYPE | (has_version_1_2() ? CL_DEVICE_TYPE_CUSTOM : 0);
@@ -110,26 +101,44 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
         !REQUIRE(type & (ours | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
                  "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    cl_uint count = type & ours ? root_count : 1;
-    for (cl_uint i = 0; i < count; i++)
-        devices[i] = &roots[i];
-    return count;
+    cl_uint count = all_root_devices(devices);
+    return type & ours ? count : 1;
+}
+
+/* No error code can say which package is missing, so the user is told, once. */
+static void refuse_start(const char *problem) {
+    static char told[PROBLEM_SIZE];
+    if (strcmp(told, problem) != 0)
+        log_warn("the device is not available: %s", strcpy(told, problem));
+    refuse(CL_DEVICE_NOT_AVAILABLE, "%s", problem);
 }
 
 static bool start_array(cl_device_id root) {
+    const struct array_driver *driver = device_driver(root);
+    const struct jit_options *options =
+        device_shares_addresses(root) ? NULL : jit_options(root->target);
+    if (!REQUIRE(options || device_shares_addresses(root), CL_OUT_OF_HOST_MEMORY,
+                 "the process has no room for the device's memory"))
+        return false;
     if (!root->scheduler)
         root->scheduler =
             scheduler_create(root->pe_count, settings_get()->policy,
-                             (unsigned)larger_of(ELASTIC_LIMIT, array_driver->useful_width()));
+                             (unsigned)larger_of(ELASTIC_LIMIT, driver->useful_width()));
+    char problem[PROBLEM_SIZE] = "";
+    struct array_shape shape = {root->pe_count, root->target->room[IN_LOCAL],
+                                options ? options->device_memory : NULL};
     if (!root->array)
-        root->array = array_driver->start(root->pe_count, root->profile->local_memory_size);
-    return REQUIRE(root->scheduler && root->array, CL_OUT_OF_HOST_MEMORY,
-                   "no memory for an array of %u PEs", root->pe_count);
+        root->array = driver->start(shape, problem);
+    if (root->array || !*problem)
+        return REQUIRE(root->scheduler && root->array, CL_OUT_OF_HOST_MEMORY,
+                       "no memory for an array of %u PEs", root->pe_count);
+    refuse_start(problem);
+    return false;
 }
 
 static void stop_array(cl_device_id root) {
     if (root->array)
-        array_driver->stop(root->array);
+        device_driver(root)->stop(root->array);
     scheduler_destroy(root->scheduler);
     root->array = NULL;
     root->scheduler = NULL;
@@ -165,8 +174,8 @@ cl_int clSetDevicePECountMANYCL(cl_device_id device, cl_uint count) {
     begin_call(__func__);
     if (!check_handle(device, &device_object_type, "device") ||
         !REQUIRE(!device->parent, CL_INVALID_DEVICE, "device is a sub-device") ||
-        !REQUIRE(count >= 1 && count <= MAX_PES, CL_INVALID_VALUE, "count is %u, not from 1 to %d",
-                 count, MAX_PES))
+        !REQUIRE(count >= 1 && count <= device_driver(device)->most_pes, CL_INVALID_VALUE,
+                 "count is %u, not from 1 to %u", count, device_driver(device)->most_pes))
         return call_status();
     lock_acquire(&configuration_lock);
     bool is_unused = settled_count(&device->users) == 0;
@@ -198,28 +207,6 @@ cl_int clRetainDeviceEXT(cl_device_id device) {
 
 cl_int clReleaseDeviceEXT(cl_device_id device) {
     return clReleaseDevice(device);
-}
-
-static uint64_t memory_size;
-
-static void find_memory_size(void) {
-    memory_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    memory_size = smaller_of(memory_size, cgroup_limits().memory);
-}
-
-uint64_t device_memory_size(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_memory_size);
-    return memory_size;
-}
-
-uint64_t device_largest_allocation(void) {
-    return larger_of(round_up(device_memory_size() / 4, 1 << 20), 128 << 20);
-}
-
-size_t device_image_buffer_size(void) {
-    /* Beyond this, a float cannot address every pixel. */
-    return smaller_of(device_largest_allocation() / sizeof(cl_float4), 1 << 24);
 }
 
 cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id device) {

@@ -3,9 +3,8 @@
 #define MANYCL_RUNTIME_OBJECTS_DEVICE_H
 
 #include "common/settings.h"
-#include "coreemu/driver.h"
-#include "model/profile.h"
 #include "runtime/object.h"
+#include "runtime/target.h"
 #include "scheduler/scheduler.h"
 
 enum {
@@ -24,6 +23,8 @@ struct _cl_device_id {
     atomic_uint pe_count;
     atomic_uint users;       /* of a root: see device_use */
     struct profile *profile; /* of a root: see device_profile */
+    const struct device_target *target;
+    atomic_uint_fast64_t allocated; /* of a root whose target counts it: bytes of memory objects */
 
     /* Of a sub-device: the properties that made it, with their terminator. */
     cl_device_partition_property *partition;
@@ -38,8 +39,14 @@ struct _cl_device_id {
 
 extern const struct object_type device_object_type;
 
+static inline const struct device_target *device_target(cl_device_id device) {
+    return device->root->target;
+}
+
 /* The only way to the PEs. */
-extern const struct array_driver *const array_driver;
+static inline const struct array_driver *device_driver(cl_device_id device) {
+    return device_target(device)->driver;
+}
 
 /* The profile of the device's root, at the root's size. It is fixed while the root is in use. */
 static inline const struct profile *device_profile(cl_device_id device) {
@@ -48,9 +55,15 @@ static inline const struct profile *device_profile(cl_device_id device) {
 
 /* Whether a pointer means the same on the device as on the host, as shared virtual memory needs. */
 static inline bool device_shares_addresses(cl_device_id device) {
-    (void)device;
-    return true; /* PEs are threads of this process */
+    return device_target(device)->pointer_size == sizeof(void *);
 }
+
+static inline bool device_runs_host_functions(cl_device_id device) {
+    return !device_driver(device)->toolchain;
+}
+
+/* Stores up to MAX_DEVICES and returns how many. */
+cl_uint all_root_devices(cl_device_id *devices);
 
 /* What every device says that it is. */
 cl_device_type device_reported_type(void);
@@ -67,9 +80,10 @@ void device_release(cl_device_id device);
 bool device_use(cl_device_id device);
 void device_end_use(cl_device_id device);
 
-uint64_t device_memory_size(void);
-uint64_t device_largest_allocation(void);
-size_t device_image_buffer_size(void);
+/* Pixels in the largest 1D image. Beyond 2^24, a float cannot address every one. */
+static inline size_t image_buffer_size(uint64_t largest_allocation) {
+    return smaller_of(largest_allocation / sizeof(cl_float4), 1 << 24);
+}
 
 /* The place in `devices` of the device, or else of its nearest ancestor, or else `count`. */
 cl_uint device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);

@@ -51,9 +51,10 @@ static bool read_size(bool is_used, size_t given, size_t limit, const char *name
                                "%s is %zu, not from 1 to %zu", name, given, limit);
 }
 
-static bool read_sizes(const cl_image_desc *description, const struct shape *shape,
-                       struct kernel_image *image) {
-    size_t limit = shape->size_limit ? shape->size_limit : device_image_buffer_size();
+static bool read_sizes(cl_context context, const cl_image_desc *description,
+                       const struct shape *shape, struct kernel_image *image) {
+    size_t limit =
+        shape->size_limit ? shape->size_limit : image_buffer_size(context->largest_allocation);
     return read_size(true, description->image_width, limit, "image_width", &image->width) &&
            read_size(shape->dimensions >= 2, description->image_height, limit, "image_height",
                      &image->height) &&
@@ -68,10 +69,11 @@ static struct extent whole_extent(const struct kernel_image *image) {
                            (size_t)image->depth * image->layers};
 }
 
-static bool read_host_layout(const cl_image_desc *description, const struct kernel_image *image,
-                             cl_int invalid_code, struct box *host) {
+static bool read_host_layout(cl_context context, const cl_image_desc *description,
+                             const struct kernel_image *image, cl_int invalid_code,
+                             struct box *host) {
     struct extent extent = whole_extent(image);
-    size_t row_pitch = description->image_row_pitch, limit = device_largest_allocation();
+    size_t row_pitch = description->image_row_pitch, limit = context->largest_allocation;
     size_t slice_pitch =
         image_has_slices(description->image_type) ? description->image_slice_pitch : 0;
     host->row_pitch = row_pitch ? row_pitch : extent.width;
@@ -110,18 +112,20 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     struct kernel_image layout = {0};
     struct box host = {.start = host_ptr};
     cl_mem_object_type type = description->image_type;
-    if (!check_context(context) || !check_image_flags(flags) || !read_format(format, &layout) ||
-        !read_sizes(description, find_shape(type), &layout) ||
+    if (!check_context(context) || !require_images(context) || !check_image_flags(flags) ||
+        !read_format(format, &layout) ||
+        !read_sizes(context, description, find_shape(type), &layout) ||
         !check_host_pointer(flags, host_ptr) ||
-        !read_host_layout(description, &layout, bad_pitch, &host))
+        !read_host_layout(context, description, &layout, bad_pitch, &host))
         return NULL;
 
     struct extent extent = whole_extent(&layout);
     struct box box = flags & CL_MEM_USE_HOST_PTR ? host : packed_box(NULL, extent);
     size_t size = box.slice_pitch * extent.slices;
-    if (!REQUIRE(extent_size(extent) <= device_largest_allocation(),
+    if (!REQUIRE(extent_size(extent) <= context->largest_allocation,
                  CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                 "the image takes %zu bytes, more than CL_DEVICE_MAX_MEM_ALLOC_SIZE", size))
+                 "the image takes %zu bytes, and CL_DEVICE_MAX_MEM_ALLOC_SIZE is %zu", size,
+                 (size_t)context->largest_allocation))
         return NULL;
     cl_mem image =
         type == CL_MEM_OBJECT_IMAGE1D_BUFFER
@@ -134,7 +138,7 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     image->image.pixels = box.start = image->data;
     image->image.row_pitch = box.row_pitch;
     image->image.slice_pitch = box.slice_pitch;
-    if (flags & CL_MEM_COPY_HOST_PTR)
+    if (flags & CL_MEM_COPY_HOST_PTR || (image->mirror && !image->parent))
         box_copy(box, host, extent);
     return image;
 }
@@ -221,7 +225,9 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
         !REQUIRE(num_entries > 0 || !image_formats, CL_INVALID_VALUE, "num_entries is 0"))
         return call_status();
     struct pixel_format formats[MOST_FORMATS];
-    size_t count = smaller_of(pixel_supported_formats(formats, MOST_FORMATS), MOST_FORMATS);
+    size_t count = context->has_images
+                       ? smaller_of(pixel_supported_formats(formats, MOST_FORMATS), MOST_FORMATS)
+                       : 0;
     for (size_t i = 0; image_formats && i < count && i < num_entries; i++)
         image_formats[i] = (cl_image_format){formats[i].order, formats[i].type};
     if (num_image_formats)

@@ -278,17 +278,18 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         check_kernel(kernel) ? signature_on(kernel, device) : NULL;
     if (!signature)
         return call_status();
-    const struct profile *profile = device_profile(device ? device : kernel->program->devices[0]);
+    const struct device_target *target =
+        device_target(device ? device : kernel->program->devices[0]);
+    uint64_t local_size = kernel_lay_out_local_memory(kernel, signature, NULL);
+    unsigned largest_group = largest_fitting_group(target, signature, local_size);
     switch (param_name) {
-    case CL_KERNEL_WORK_GROUP_SIZE: return ANSWER(query, size_t, profile->largest_group);
+    case CL_KERNEL_WORK_GROUP_SIZE: return ANSWER(query, size_t, largest_group);
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return answer_bytes(query, signature->required_group_size,
                             sizeof signature->required_group_size);
-    case CL_KERNEL_LOCAL_MEM_SIZE:
-        return ANSWER(query, cl_ulong, kernel_lay_out_local_memory(kernel, signature, NULL));
+    case CL_KERNEL_LOCAL_MEM_SIZE: return ANSWER(query, cl_ulong, local_size);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return ANSWER(query, size_t,
-                      smaller_of(LAUNCH_PREFERRED_GROUP_MULTIPLE, profile->largest_group));
+        return ANSWER(query, size_t, smaller_of(LAUNCH_PREFERRED_GROUP_MULTIPLE, largest_group));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return ANSWER(query, cl_ulong, signature->private_size);
     default: return answer_unknown(query);
     }

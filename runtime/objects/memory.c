@@ -16,6 +16,7 @@ enum {
 struct mapping {
     void *address;
     cl_uint count;
+    struct extent written;
 };
 
 cl_mem memory_retain_weakly(cl_mem memory) {
@@ -36,6 +37,8 @@ static void free_memory(struct task *task) {
     tdestroy(memory->mappings, free);
     NOTIFY(will_free, memory);
     storage_free(&memory->storage);
+    if (memory->has_claim)
+        context_return_memory(memory->context, memory->size);
     release(memory->parent);
     release(memory->svm);
     release(memory->context);
@@ -71,9 +74,10 @@ bool check_memory_properties(const cl_mem_properties *properties) {
     return read_property_list(properties, NULL, 0, CL_INVALID_PROPERTY, &(struct property_list){0});
 }
 
-bool check_buffer_size(size_t size) {
-    return REQUIRE(size > 0 && size <= device_largest_allocation(), CL_INVALID_BUFFER_SIZE,
-                   "size is %zu, not from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE", size);
+bool check_buffer_size(cl_context context, size_t size) {
+    return REQUIRE(size > 0 && size <= context->largest_allocation, CL_INVALID_BUFFER_SIZE,
+                   "size is %zu, not from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE, which is %zu", size,
+                   (size_t)context->largest_allocation);
 }
 
 bool check_host_pointer(cl_mem_flags flags, const void *host_ptr) {
@@ -118,9 +122,18 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
     if (!memory)
         return NULL;
     memory->given_pointer = host_ptr;
-    memory->data =
-        flags & CL_MEM_USE_HOST_PTR ? host_ptr : storage_allocate(&memory->storage, size);
-    if (REQUIRE(memory->data, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no memory for %zu bytes", size))
+    memory->has_claim = context_claim_memory(context, size);
+    bool uses_host_pointer = flags & CL_MEM_USE_HOST_PTR;
+    memory->mirror = uses_host_pointer && context->device_memory &&
+                             window_of(host_ptr) != context->device_memory->window
+                         ? host_ptr
+                         : NULL;
+    if (memory->has_claim)
+        memory->data = uses_host_pointer && !memory->mirror
+                           ? host_ptr
+                           : storage_allocate(&memory->storage, context->device_memory, size);
+    if (memory->has_claim &&
+        REQUIRE(memory->data, CL_MEM_OBJECT_ALLOCATION_FAILURE, "no memory for %zu bytes", size))
         return memory;
     release(memory);
     return NULL;
@@ -133,6 +146,7 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
         memory->parent = retain(parent);
         memory->offset = offset;
         memory->data = parent->data + offset;
+        memory->mirror = parent->mirror ? parent->mirror + offset : NULL;
     }
     return memory;
 }
@@ -158,7 +172,7 @@ static int compare_mappings(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-bool memory_add_mapping(cl_mem memory, void *address) {
+bool memory_add_mapping(cl_mem memory, void *address, struct extent written) {
     struct mapping *mapping = allocate(1, sizeof *mapping);
     if (!mapping)
         return false;
@@ -168,6 +182,10 @@ bool memory_add_mapping(cl_mem memory, void *address) {
     if (!found || *found != mapping)
         free(mapping);
     if (found) {
+        struct extent earlier = (*found)->written;
+        (*found)->written = (struct extent){larger_of(written.width, earlier.width),
+                                            larger_of(written.rows, earlier.rows),
+                                            larger_of(written.slices, earlier.slices)};
         (*found)->count++;
         memory->mapping_count++;
     }
@@ -175,19 +193,29 @@ bool memory_add_mapping(cl_mem memory, void *address) {
     return REQUIRE(found, CL_OUT_OF_HOST_MEMORY, "no memory for the mapping");
 }
 
-bool memory_remove_mapping(cl_mem memory, void *address) {
-    objects_lock();
+static struct mapping *mapping_at(cl_mem memory, void *address) {
     struct mapping **found =
-        tfind(&(struct mapping){address, 0}, &memory->mappings, compare_mappings);
-    struct mapping *mapping = found ? *found : NULL;
-    bool was_mapped = mapping != NULL;
-    memory->mapping_count -= was_mapped;
-    if (was_mapped && --mapping->count == 0) {
+        tfind(&(struct mapping){.address = address}, &memory->mappings, compare_mappings);
+    return found ? *found : NULL;
+}
+
+bool memory_find_mapping(cl_mem memory, void *address, struct extent *written) {
+    objects_lock();
+    const struct mapping *mapping = mapping_at(memory, address);
+    *written = mapping ? mapping->written : (struct extent){0};
+    objects_unlock();
+    return mapping != NULL;
+}
+
+void memory_remove_mapping(cl_mem memory, void *address) {
+    objects_lock();
+    struct mapping *mapping = mapping_at(memory, address);
+    memory->mapping_count -= mapping != NULL;
+    if (mapping && --mapping->count == 0) {
         tdelete(mapping, &memory->mappings, compare_mappings);
         free(mapping);
     }
     objects_unlock();
-    return was_mapped;
 }
 
 cl_int clRetainMemObject(cl_mem memobj) {
@@ -218,7 +246,7 @@ static cl_uint count_mappings(cl_mem memory) {
 /* OpenCL 1.1 reports the pointer that was copied from too. 1.2 reports only one that is in use. */
 static void *reported_host_pointer(cl_mem memory) {
     if (memory->flags & CL_MEM_USE_HOST_PTR)
-        return memory->data;
+        return memory->mirror ? memory->mirror : memory->data;
     char *source = (memory->parent ? memory->parent : memory)->given_pointer;
     return source && settings_get()->cl_version == 110 ? source + memory->offset : NULL;
 }

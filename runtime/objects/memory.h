@@ -1,10 +1,11 @@
-/* Memory objects: what buffers and images share. Their bytes are plain host memory, which every
- * device uses in place. */
+/* Memory objects: what buffers and images share. The host and every device of their context use
+ * their bytes in place. */
 #ifndef MANYCL_RUNTIME_OBJECTS_MEMORY_H
 #define MANYCL_RUNTIME_OBJECTS_MEMORY_H
 
 #include "common/thread.h"
 #include "model/cost.h"
+#include "runtime/objects/box.h"
 #include "runtime/objects/context.h"
 #include "runtime/objects/storage.h"
 #include "runtime/objects/workers.h"
@@ -16,7 +17,11 @@ struct _cl_mem {
     cl_mem_flags flags;
     char *data;
     void *given_pointer; /* host_ptr at creation, which may be long gone */
+    /* Under CL_MEM_USE_HOST_PTR, where devices cannot reach it: the application's bytes, which are
+     * brought up to date by maps and read by unmaps. Otherwise NULL. */
+    char *mirror;
     size_t size;
+    bool has_claim;      /* on the devices' memory */
     cl_mem parent;       /* whose bytes a sub-buffer or a buffer image uses */
     size_t offset;       /* of a sub-buffer in its parent */
     cl_mem svm;          /* the SVM allocation that host_ptr lay in, or NULL */
@@ -39,13 +44,14 @@ extern const struct object_type memory_type;
 
 bool check_memory_flags(cl_mem_flags flags);
 bool check_memory_properties(const cl_mem_properties *properties);
-bool check_buffer_size(size_t size);
+bool check_buffer_size(cl_context context, size_t size);
 bool check_host_pointer(cl_mem_flags flags, const void *host_ptr);
 
 /* Checks the flags of an object that uses a buffer's bytes, and adds those that it inherits. */
 bool inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
 
-/* Uses `host_ptr` under CL_MEM_USE_HOST_PTR, and else allocates. It copies nothing. */
+/* Uses `host_ptr` under CL_MEM_USE_HOST_PTR if it can, and else allocates. It copies nothing, so
+ * the caller must fill an object that has a mirror. */
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
                      void *host_ptr);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
@@ -59,9 +65,10 @@ void memory_release_weakly(cl_mem memory);
 bool check_host_access(cl_mem memory, unsigned access);
 bool check_buffer_range(cl_mem buffer, size_t offset, size_t size, const char *argument);
 
-/* Adding may refuse the call. Removing is false if the address is not mapped. */
-bool memory_add_mapping(cl_mem memory, void *address);
-bool memory_remove_mapping(cl_mem memory, void *address);
+/* Adding may refuse the call. Finding gives all that the mappings at an address may write. */
+bool memory_add_mapping(cl_mem memory, void *address, struct extent written);
+bool memory_find_mapping(cl_mem memory, void *address, struct extent *written);
+void memory_remove_mapping(cl_mem memory, void *address);
 
 /* Where the timing model has it, unless a launch places it. NULL is the application's memory. */
 static inline enum placement memory_placement(cl_mem memory) {

@@ -16,26 +16,41 @@ static struct _cl_platform_id platform_object = {
     {.dispatch = &dispatch_table.calls, .type = &platform_type, .references = 1}};
 struct _cl_platform_id *const the_platform = &platform_object;
 
-static char extensions[1024], version[64];
+static char version[64];
 
-static void write_texts(void) {
+static void write_version(void) {
     snprintf(version, sizeof version, "OpenCL %s " PLATFORM_NAME " " MANYCL_VERSION,
              version_name());
-    snprintf(extensions, sizeof extensions,
-             "cl_khr_icd cl_ext_device_fission cl_manycl_c_kernel cl_manycl_spread %s",
-             program_language_extensions);
-}
-
-static pthread_once_t texts_once = PTHREAD_ONCE_INIT;
-
-const char *platform_extensions(void) {
-    pthread_once(&texts_once, write_texts);
-    return extensions;
 }
 
 const char *platform_version(void) {
-    pthread_once(&texts_once, write_texts);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, write_version);
     return version;
+}
+
+static bool are_all_embedded(cl_uint count, const cl_device_id *devices) {
+    unsigned lacks = LACKS_FULL_PROFILE;
+    for (cl_uint i = 0; i < count; i++)
+        lacks &= device_target(devices[i])->lacks;
+    return lacks;
+}
+
+const char *profile_name_of(cl_uint count, const cl_device_id *devices) {
+    return are_all_embedded(count, devices) ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
+}
+
+struct extension_list extensions_of(cl_uint count, const cl_device_id *devices) {
+    unsigned lacks = 0;
+    for (cl_uint i = 0; i < count; i++)
+        lacks |= device_target(devices[i])->lacks;
+    struct extension_list all, kept;
+    snprintf(all.text, sizeof all.text, "cl_khr_icd cl_ext_device_fission %scl_manycl_spread %s%s",
+             device_runs_host_functions(devices[0]) ? "cl_manycl_c_kernel " : "",
+             program_language_extensions,
+             are_all_embedded(count, devices) ? " cles_khr_int64" : "");
+    filter_names(all.text, lacks, kept.text, sizeof kept.text);
+    return kept;
 }
 
 /* Where the specification leaves a null platform to the implementation, it means this one. */
@@ -66,14 +81,16 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
         &(struct query){param_name, param_value_size, param_value, param_value_size_ret};
     if (!check_platform(platform) || !check_query_version(query))
         return call_status();
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint count = all_root_devices(devices);
     switch (param_name) {
-    case CL_PLATFORM_PROFILE: return answer_string(query, PLATFORM_PROFILE);
+    case CL_PLATFORM_PROFILE: return answer_string(query, profile_name_of(count, devices));
     case CL_PLATFORM_VERSION: return answer_string(query, platform_version());
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return answer_string(query, PLATFORM_NAME);
-    case CL_PLATFORM_EXTENSIONS: return answer_string(query, platform_extensions());
+    case CL_PLATFORM_EXTENSIONS: return answer_string(query, extensions_of(count, devices).text);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return answer_versioned_names(query, platform_extensions());
+        return answer_versioned_names(query, extensions_of(count, devices).text);
     case CL_PLATFORM_NUMERIC_VERSION: return ANSWER(query, cl_version, CL_MAKE_VERSION(3, 0, 0));
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return ANSWER(query, cl_ulong, 0);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return answer_string(query, "MANYCL");

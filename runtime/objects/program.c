@@ -116,13 +116,14 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return call_result(program, errcode_ret);
 }
 
-static cl_int load_binary(struct device_build *build, const unsigned char *binary, size_t length,
+static cl_int load_binary(cl_program program, const unsigned char *binary, size_t length,
                           cl_uint index) {
+    const struct device_target *target = device_target(program->devices[index]);
     if (!REQUIRE(binary && length, CL_INVALID_VALUE, "entry %u of binaries is null or empty",
                  index))
         return CL_INVALID_VALUE;
-    struct build_result result = program_load(binary, length, sizeof(void *));
-    build->code = result.program;
+    struct build_result result = program_load(binary, length, target->pointer_size, target->lacks);
+    program->builds[index].code = result.program;
     if (!result.program)
         refuse(result.status == BUILD_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY,
                "entry %u of binaries cannot be loaded: %s", index, result.log ? result.log : "");
@@ -146,7 +147,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
         return call_result(NULL, errcode_ret);
     cl_program program = program_object_create(context, FROM_BINARY, num_devices, device_list);
     for (cl_uint i = 0; program && i < num_devices; i++) {
-        cl_int status = load_binary(&program->builds[i], binaries[i], lengths[i], i);
+        cl_int status = load_binary(program, binaries[i], lengths[i], i);
         if (binary_status)
             binary_status[i] = status;
     }

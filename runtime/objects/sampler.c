@@ -35,7 +35,8 @@ static cl_sampler create_sampler(cl_context context, size_t normalized_coords,
                          "addressing_mode is 0x%zX", addressing_mode) &&
                  REQUIRE(filter_mode == CL_FILTER_NEAREST || filter_mode == CL_FILTER_LINEAR,
                          CL_INVALID_VALUE, "filter_mode is 0x%zX", filter_mode);
-    cl_sampler sampler = valid ? object_create(&sampler_type, sizeof *sampler) : NULL;
+    cl_sampler sampler =
+        valid && require_images(context) ? object_create(&sampler_type, sizeof *sampler) : NULL;
     if (sampler) {
         sampler->context = retain(context);
         sampler->normalized_coords = (cl_bool)normalized_coords;

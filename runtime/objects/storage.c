@@ -91,7 +91,7 @@ static char *map_huge_pages(struct storage *storage, size_t size) {
         mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED)
         return NULL;
-    *storage = (struct storage){base, mapped_size};
+    *storage = (struct storage){base, mapped_size, NULL};
     char *start = align(base, HUGE_PAGE_SIZE);
     /* The end gets a huge page too, if it fills half of one. */
     madvise(start, (size + HUGE_PAGE_SIZE / 2) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
@@ -99,20 +99,32 @@ static char *map_huge_pages(struct storage *storage, size_t size) {
 }
 
 static char *take_from_heap(struct storage *storage, size_t size) {
-    *storage = (struct storage){malloc(size + DEVICE_ALIGNMENT), 0};
+    *storage = (struct storage){malloc(size + DEVICE_ALIGNMENT), 0, NULL};
     return storage->base ? align(storage->base, DEVICE_ALIGNMENT) : NULL;
 }
 
-void *storage_allocate(struct storage *storage, size_t size) {
+static char *take_from_device(struct storage *storage, struct window_heap *memory, size_t size) {
+    bool is_huge = size >= HUGE_PAGE_SIZE;
+    char *start = window_allocate(memory, size, is_huge ? HUGE_PAGE_SIZE : DEVICE_ALIGNMENT);
+    *storage = (struct storage){start, size, memory};
+    if (start && is_huge)
+        madvise(start, size / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    return start;
+}
+
+void *storage_allocate(struct storage *storage, struct window_heap *device_memory, size_t size) {
     static atomic_uint allocation_count;
     size_t stagger = size < STAGGERED_SIZE ? 0 : allocation_count++ % STAGGER_COUNT * STAGGER_STEP;
-    char *start = size < HUGE_PAGE_SIZE ? take_from_heap(storage, size + stagger)
-                                        : map_huge_pages(storage, size + stagger);
+    char *start = device_memory           ? take_from_device(storage, device_memory, size + stagger)
+                  : size < HUGE_PAGE_SIZE ? take_from_heap(storage, size + stagger)
+                                          : map_huge_pages(storage, size + stagger);
     return start ? start + stagger : NULL;
 }
 
 void storage_free(struct storage *storage) {
-    if (storage->mapped_size > MOST_SPARE_BYTES)
+    if (storage->device_memory)
+        window_free(storage->device_memory, storage->base, storage->mapped_size);
+    else if (storage->mapped_size > MOST_SPARE_BYTES)
         munmap(storage->base, storage->mapped_size);
     else if (storage->mapped_size)
         keep_spare(*storage);

@@ -80,7 +80,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
     alignment += alignment == 0; /* storage suits any type as it is */
     bool valid =
         require_version_3_0() && check_context(context) && require_svm(context) &&
-        check_flags(flags) && check_buffer_size(size) &&
+        check_flags(flags) && check_buffer_size(context, size) &&
         REQUIRE(is_power_of_two(alignment) && alignment <= LARGEST_ALIGNMENT, CL_INVALID_VALUE,
                 "alignment is %u, not a power of two up to %d", alignment, LARGEST_ALIGNMENT);
     return call_result(valid ? allocate_shared(context, flags, size, alignment) : NULL, NULL);

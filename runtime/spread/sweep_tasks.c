@@ -1,7 +1,6 @@
 /* The task-parallel mode of a sweep. The sets run in batches: each is interleaved, run as one
  * launch of the kernel that compiler/sweep.h makes, and taken apart again. Two batches are under
  * way at a time, so one's bytes move while the other runs, and the extra memory stays small. */
-#include "runtime/jit_options.h"
 #include "runtime/spread/interleave.h"
 #include "runtime/spread/sweep.h"
 
@@ -69,8 +68,8 @@ static unsigned choose_width(const struct sweep *sweep) {
     return width;
 }
 
-static const struct sweep_kernel *derive_kernel(const struct sweep *sweep,
-                                                const struct kernel_binding *binding) {
+static const struct sweep_kernel *derive_kernel(const struct sweep *sweep, cl_device_id device) {
+    const struct kernel_binding *binding = kernel_binding_for(sweep->kernel, device);
     size_t count = binding->signature->parameter_count;
     bool *is_swept = allocate(count, sizeof *is_swept);
     if (!is_swept)
@@ -79,7 +78,7 @@ static const struct sweep_kernel *derive_kernel(const struct sweep *sweep,
         is_swept[i] = sweep->swept[i] != NULL;
     struct set_plan plan = {is_swept, sweep->range.dimensions, choose_width(sweep)};
     const struct sweep_kernel *tasks =
-        find_sweep_kernel(binding->code, binding->index, jit_options(), &plan);
+        find_sweep_kernel(binding->code, binding->index, jit_options(device_target(device)), &plan);
     free(is_swept);
     return REQUIRE(tasks, CL_OUT_OF_HOST_MEMORY, "the compiler ran out of memory") ? tasks : NULL;
 }
@@ -89,14 +88,14 @@ static bool keeps_groups(const struct sweep *sweep) {
 }
 
 /* Where work-groups matter, one of the batch holds the same one of each set. */
-static cl_uint choose_batch_size(const struct sweep *sweep, const struct profile *profile) {
+static bool batch_fits(const struct sweep *sweep, const struct device_target *target,
+                       cl_uint size) {
     const uint64_t *local = sweep->one_set.whole.local_size;
     uint64_t group_size = keeps_groups(sweep) ? local[0] * local[1] * local[2] : 0;
-    cl_uint size = sweep->tasks->plan.width;
-    while (size > 1 && (size * group_size > profile->largest_group ||
-                        size * sweep->local_memory_size > profile->local_memory_size))
-        size /= 2;
-    return size;
+    uint64_t local_size = size * sweep->local_memory_size;
+    return local_size <= target->room[IN_LOCAL] &&
+           size * group_size <=
+               largest_fitting_group(target, sweep->one_set.analysis->signature, local_size);
 }
 
 bool plan_task_parallel(struct sweep *sweep, const struct request *request, const char **obstacle) {
@@ -114,7 +113,7 @@ bool plan_task_parallel(struct sweep *sweep, const struct request *request, cons
     *obstacle = find_shared_write(sweep);
     if (*obstacle)
         return true;
-    sweep->tasks = derive_kernel(sweep, kernel_binding_for(sweep->kernel, device));
+    sweep->tasks = derive_kernel(sweep, device);
     if (!sweep->tasks)
         return false;
     if (sweep->tasks->parts_at_barrier)
@@ -123,7 +122,9 @@ bool plan_task_parallel(struct sweep *sweep, const struct request *request, cons
         sweep->local_memory_size = round_up(
             kernel_lay_out_local_memory(sweep->kernel, sweep->one_set.analysis->signature, NULL),
             DEVICE_ALIGNMENT);
-    sweep->batch_size = choose_batch_size(sweep, device_profile(device));
+    sweep->batch_size = sweep->tasks->plan.width;
+    while (sweep->batch_size > 1 && !batch_fits(sweep, device_target(device), sweep->batch_size))
+        sweep->batch_size /= 2;
     return true;
 }
 

@@ -16,7 +16,7 @@ struct test_launch {
     atomic_bool used[PE_COUNT];
 };
 
-static const struct array_driver *const driver = &emulated_array;
+static const struct array_driver *driver;
 static struct array *array;
 static atomic_int visits[MOST_GROUPS], gate;
 
@@ -199,7 +199,7 @@ static void a_lack_of_scratch_fails_only_that_launch(void) {
     test.code.scratch_size = SIZE_MAX / 4;
     run(&test, 0, 4);
     await(&test.has_finished, true);
-    CHECK(test.launch.failed);
+    CHECK(test.launch.fault.cause);
     check_visited_once(0);
 }
 
@@ -217,8 +217,10 @@ static void the_topology_lists_the_allowed_cpus(void) {
 }
 
 int main(void) {
-    array = driver->start(PE_COUNT, LOCAL_MEMORY_SIZE);
-    CHECK(array && driver->provide(array, 1));
+    driver = array_driver_of(DRIVER_threads);
+    array = driver->start((struct array_shape){PE_COUNT, LOCAL_MEMORY_SIZE, NULL},
+                          (char[PROBLEM_SIZE]){0});
+    CHECK(array && !driver->provide(array, 1));
     reserved_groups_all_make_progress();
     a_lack_of_scratch_fails_only_that_launch();
     every_group_runs_once_on_few_threads();

@@ -47,7 +47,7 @@ static void check_same_meaning(struct program *loaded, const struct program *ori
 static void test_round_trip(struct program *saved, const struct program *original) {
     size_t size, size_again;
     unsigned char *binary = save(saved, &size);
-    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *), 0));
     CHECK_EQUAL(program_kind(loaded), program_kind(saved));
     unsigned char *again = save(loaded, &size_again);
     CHECK(size_again == size && !memcmp(again, binary, size));
@@ -60,14 +60,14 @@ static void test_round_trip(struct program *saved, const struct program *origina
 static void test_first_version(const struct program *original) {
     size_t size;
     unsigned char *binary = (unsigned char *)contents_of("version-1.bin", &size);
-    check_same_meaning(take_program(program_load(binary, size, sizeof(void *))), original);
+    check_same_meaning(take_program(program_load(binary, size, sizeof(void *), 0)), original);
     for (size_t i = 0; i < size; i++) {
-        check_refused(program_load(binary, i, sizeof(void *)), BUILD_BAD_BINARY, "binary");
+        check_refused(program_load(binary, i, sizeof(void *), 0), BUILD_BAD_BINARY, "binary");
         binary[i] ^= 1 << i % 8;
-        check_refused(program_load(binary, size, sizeof(void *)), BUILD_BAD_BINARY, "binary");
+        check_refused(program_load(binary, size, sizeof(void *), 0), BUILD_BAD_BINARY, "binary");
         binary[i] ^= 1 << i % 8;
     }
-    check_refused(program_load(binary, size + 1, sizeof(void *)), BUILD_BAD_BINARY, "damaged");
+    check_refused(program_load(binary, size + 1, sizeof(void *), 0), BUILD_BAD_BINARY, "damaged");
     free(binary);
 }
 
@@ -87,7 +87,7 @@ static void test_attributes_of_first_version(void) {
     size_t size;
     unsigned char *binary = (unsigned char *)contents_of("version-1-attributes.bin", &size);
     for (int saves = 0; saves < 2; saves++) {
-        struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+        struct program *loaded = take_program(program_load(binary, size, sizeof(void *), 0));
         free(binary);
         binary = save(loaded, &size);
         CHECK_EQUAL(take_first_constant(loaded), 48);
@@ -96,7 +96,7 @@ static void test_attributes_of_first_version(void) {
 }
 
 static void check_layout(unsigned char *binary, size_t size) {
-    struct program *object = take_program(program_load(binary, size, sizeof(void *)));
+    struct program *object = take_program(program_load(binary, size, sizeof(void *), 0));
     CHECK_EQUAL(take_first_constant(take_program(program_link(&object, 1, NULL))), 5685);
     program_release(object);
     free(binary);
@@ -119,7 +119,7 @@ static void test_relaxed_maths(void) {
     struct program *original = take_program(program_build(&request));
     size_t size;
     unsigned char *binary = save(original, &size);
-    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *), 0));
     struct program *built = take_program(program_build_loaded(loaded, NULL, 120));
     char *text = print_kernel(built, 0);
     CHECK(strstr(text, "f32 = multiply") != NULL);

@@ -121,8 +121,8 @@ static void test_sizes_do_not_mix(unsigned size, unsigned other_size) {
     size_t length = program_binary_size(objects[0]);
     CHECK(length <= sizeof binary);
     program_save(objects[0], binary);
-    check_refused(program_load(binary, length, other_size), BUILD_BAD_BINARY, "pointer size");
-    struct program *loaded = take_program(program_load(binary, length, size));
+    check_refused(program_load(binary, length, other_size, 0), BUILD_BAD_BINARY, "pointer size");
+    struct program *loaded = take_program(program_load(binary, length, size, 0));
     CHECK_EQUAL(take_first_constant(take_program(program_link(&loaded, 1, NULL))), size);
     program_release(loaded);
     program_release(objects[0]);

@@ -150,7 +150,7 @@ static unsigned char *save(const struct program *program, size_t *size) {
 static void check_reloads(const struct program *program) {
     size_t size;
     unsigned char *binary = save(program, &size);
-    struct program *loaded = check_result(program_load(binary, size, sizeof(void *)));
+    struct program *loaded = check_result(program_load(binary, size, sizeof(void *), 0));
     CHECK(loaded != NULL && program_kernel_count(loaded) == program_kernel_count(program));
     program_release(loaded);
     free(binary);
@@ -245,7 +245,8 @@ static bool run_binary(const char *input, size_t size) {
     if (size >= FIRST_TOKENS_AT && binary[UNIT_COUNT_AT] == 1)
         put_number(binary + FIRST_SIZE_AT, (uint32_t)(size - FIRST_TOKENS_AT));
     put_number(binary + size, crc32_of(binary, size));
-    struct program *loaded = check_result(program_load(binary, size + NUMBER_SIZE, sizeof(void *)));
+    struct program *loaded =
+        check_result(program_load(binary, size + NUMBER_SIZE, sizeof(void *), 0));
     free(binary);
     if (!loaded)
         return false;

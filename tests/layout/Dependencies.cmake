@@ -21,6 +21,7 @@ set(rows
     "coreemu/host       ${base}"
     "coreemu            ${base}"
     "coreemu/threads    ${base} coreemu coreemu/host"
+    "coreemu/riscv      ${base} coreemu"
     "compiler/ir        ${base}"
     "compiler/builtins  ${base} compiler/ir"
     "compiler/frontend  ${base} compiler/ir compiler/builtins"

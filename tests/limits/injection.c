@@ -49,7 +49,7 @@ static char *generate(const char *names, const char *options, enum dialect diale
     unsigned char *binary = malloc(size);
     CHECK(binary != NULL);
     program_save(built, binary);
-    struct program *loaded = take_program(program_load(binary, size, sizeof(void *)));
+    struct program *loaded = take_program(program_load(binary, size, sizeof(void *), 0));
     struct jit_options jit = {.target = target_find(ISA_AUTO)};
     struct launch_request request = {loaded, .options = &jit, .instrumentation = instrumentation};
     struct generation generation = {.dialect = dialect};

@@ -35,7 +35,7 @@ static void version_1_stays_readable(void) {
     CHECK(profile.shared_memory.bandwidth == 1600000000 && profile.array_memory.size == 2097152);
     CHECK(profile.dma.setup == 1000000 && profile.dma.bandwidth == 800000000);
     CHECK_EQUAL(profile.dma.channels, 2);
-    const struct target_limits unlimited = {64, true, true, true, 1 << 20, 0, 0, 0, 0};
+    const struct target_limits unlimited = {64, true, true, true, 0, 0, 0, 0, 0};
     CHECK(memcmp(&profile.limits, &unlimited, sizeof unlimited) == 0);
 }
 

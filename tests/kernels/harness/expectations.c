@@ -27,16 +27,23 @@ static bool is_met(const struct case_expectation *expected, const char *test, co
     return false;
 }
 
+static struct device_target first_target(const struct tool_calls *calls) {
+    struct profile profiles[MAX_DEVICES];
+    calls->load_device_profiles(profiles);
+    return calls->target_of_profile(profiles);
+}
+
 static char *describe(const struct tool_calls *calls, struct program *program,
                       const struct case_launch *launch, enum description what) {
     size_t local_size[3];
     for (unsigned d = 0; d < 3; d++)
         local_size[d] = d < launch->dimensions ? launch->local_size[d] : 1;
+    struct device_target target = first_target(calls);
     char heading[256];
     size_t length = (size_t)snprintf(heading, sizeof heading, "kernel %s", launch->kernel_name);
     for (size_t i = 0;; i++) {
         CHECK(i < calls->program_kernel_count(program));
-        char *text = calls->describe_kernel(program, i, calls->jit_options(),
+        char *text = calls->describe_kernel(program, i, calls->jit_options(&target),
                                             local_size[0] ? local_size : NULL, what);
         CHECK(text != NULL);
         if (!strncmp(text, heading, length) && strchr(",\n", text[length]))
@@ -46,12 +53,12 @@ static char *describe(const struct tool_calls *calls, struct program *program,
 }
 
 static struct program *build(const struct tool_calls *calls, const struct kernel_case *test) {
-    struct build_result result = calls->program_build(
-        &(struct build_request){.source = test->source,
-                                .length = strlen(test->source),
-                                .options = test->build_options,
-                                .device_version = calls->settings_get()->cl_version,
-                                .pointer_size = sizeof(void *)});
+    struct device_target target = first_target(calls);
+    struct build_request request = calls->target_build_request(&target);
+    request.source = test->source;
+    request.length = strlen(test->source);
+    request.options = test->build_options;
+    struct build_result result = calls->program_build(&request);
     CHECK(result.program != NULL);
     free(result.log);
     return result.program;
