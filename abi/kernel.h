@@ -46,6 +46,17 @@ struct kernel_launch {
     const char *window; /* NULL unless the device has 32-bit pointers */
 };
 
+enum { KERNEL_ALL_DIMENSIONS = 7 };
+
+/* A bit for each dimension whose last work-group is smaller than the local size. */
+static inline unsigned non_uniform_dimensions(const struct kernel_launch *launch) {
+    unsigned dimensions = 0;
+    for (unsigned d = 0; d < 3; d++)
+        if (launch->local_size[d] > 1 && launch->global_size[d] % launch->local_size[d] != 0)
+            dimensions |= 1U << d;
+    return dimensions;
+}
+
 /* What code has this library do for it, such as printf. */
 typedef void kernel_host_function(const struct kernel_launch *launch, void *request);
 

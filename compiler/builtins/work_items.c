@@ -15,7 +15,8 @@ static struct ir_node *emit_dimension_query(const struct primitive *call) {
     struct ir_node *dimension = call->arguments[0];
     if (ir_is_constant(dimension) && dimension->bits < 3)
         return query(call, (unsigned)dimension->bits);
-    bool is_size = kind == IR_GLOBAL_SIZE || kind == IR_LOCAL_SIZE || kind == IR_GROUP_COUNT;
+    bool is_size = kind == IR_GLOBAL_SIZE || kind == IR_LOCAL_SIZE || kind == IR_GROUP_COUNT ||
+                   kind == IR_ENQUEUED_SIZE;
     struct ir_node *result =
         ir_constant(builder, builtin_elements[call->overload->result.element].type, is_size);
     for (unsigned i = 3; i-- > 0;) {
@@ -48,6 +49,11 @@ const struct builtin builtin_work_item_table[] = {
     QUERY("get_group_id", IR_GROUP_ID),
     QUERY("get_global_size", IR_GLOBAL_SIZE),
     QUERY("get_local_size", IR_LOCAL_SIZE),
+    {"get_enqueued_local_size",
+     NOT_GENERIC,
+     SCALAR | SINCE_2_0,
+     {SIZE, UINT_1},
+     EMIT_WITH(emit_dimension_query, IR_ENQUEUED_SIZE)},
     QUERY("get_num_groups", IR_GROUP_COUNT),
     QUERY("get_global_offset", IR_GLOBAL_OFFSET),
     {"get_work_dim", NOT_GENERIC, SCALAR, {UINT_1}, EMIT_WITH(emit_uint_query, IR_DIMENSIONS)},

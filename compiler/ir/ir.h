@@ -90,6 +90,7 @@ enum ir_query_kind {
     IR_GLOBAL_OFFSET,
     IR_DIMENSIONS,
     IR_PE_ID,
+    IR_ENQUEUED_SIZE, /* until fit_groups, after which it is what IR_LOCAL_SIZE means */
     /* What the loops around a kernel ask. */
     IR_FIRST_GROUP,
     IR_END_GROUP,

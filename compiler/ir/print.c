@@ -34,7 +34,7 @@ static void print_detail(struct text *output, const struct ir_node *node) {
     static const char *const queries[IR_QUERY_COUNT] = {
         "counter_place", "global_id",   "local_id",      "group_id",   "global_size",
         "local_size",    "group_count", "global_offset", "dimensions", "pe_id",
-        "first_group",   "end_group",   "chunk"};
+        "enqueued_size", "first_group", "end_group",     "chunk"};
     if (ir_has(node, IR_ACCESSES) || node->opcode == IR_COPY) {
         print_access(output, node);
     } else if (node->opcode == IR_QUERY) {

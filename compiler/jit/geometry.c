@@ -62,6 +62,7 @@ unsigned shape_conditions(const struct launch_request *request,
     bool has_columns = launch->global_size[1] >= SHORTEST_COLUMN &&
                        launch->local_size[1] >= smaller_of(launch->local_size[0], SHORTEST_COLUMN);
     return (launch_is_compact(request, launch) ? IF_COMPACT : 0) |
+           IF_NON_UNIFORM * non_uniform_dimensions(launch) |
            (has_columns && !keeps_order ? IF_TRANSPOSABLE : 0);
 }
 
@@ -222,7 +223,8 @@ static void plan_runs(struct lane_mapping *mapping, const struct launch_request 
     bool has_even_rows = launch->group_count[0] % granule == 0 ||
                          launch->group_count[1] * launch->group_count[2] == 1;
     /* Widths are powers of two, so one leaves a tail if a lower bit is set here. */
-    uint64_t lengths = (request->is_partial || !has_even_rows) | launch->global_size[0] |
+    uint64_t lengths = (request->is_partial || !has_even_rows) |
+                       launch->group_count[0] * launch->local_size[0] |
                        granule * launch->local_size[0];
     for (unsigned i = 0; i < 2; i++)
         geometries[i].has_tail = lengths % geometries[i].width != 0;
@@ -237,7 +239,7 @@ static struct lane_mapping map_launch(const struct prepared_kernel *prepared,
     if (launch->local_size[0] == 0)
         choose_local_size(summary, request, launch);
     for (unsigned d = 0; d < 3; d++)
-        launch->group_count[d] = launch->global_size[d] / launch->local_size[d];
+        launch->group_count[d] = (launch->global_size[d] - 1) / launch->local_size[d] + 1;
     struct geometry common = {
         .dimensions = (uint32_t)launch->dimensions,
         .is_compact = launch_is_compact(request, launch),

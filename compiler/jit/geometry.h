@@ -19,7 +19,7 @@ struct lane_mapping {
 
 enum { MAPPING_CODE_SIZE = offsetof(struct lane_mapping, has_tail_at_widest) + sizeof(uint16_t) };
 
-/* IF_COMPACT and IF_TRANSPOSABLE, where they hold. */
+/* IF_COMPACT, IF_TRANSPOSABLE and IF_NON_UNIFORM, where they hold. */
 unsigned shape_conditions(const struct launch_request *request, const struct kernel_launch *launch);
 
 /* Also gives the launch a local size if it has none, and its group counts. */

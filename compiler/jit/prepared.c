@@ -32,7 +32,8 @@ static bool suits_images(const struct prepared_kernel *prepared, const char *arg
 
 bool prepared_serves(const struct prepared_kernel *prepared, const struct launch_request *request,
                      unsigned shape) {
-    unsigned compared = IF_COMPACT | IF_TRANSPOSABLE | (INSTRUMENTATION_COMBINATIONS - 1);
+    unsigned compared = IF_COMPACT | IF_TRANSPOSABLE | IF_NON_UNIFORM * KERNEL_ALL_DIMENSIONS |
+                        (INSTRUMENTATION_COMBINATIONS - 1);
     return prepared->options == request->options &&
            (prepared->context.conditions & compared) == (request->instrumentation | shape) &&
            (prepared->context.distinct_buffers & ~distinct_buffers(request)) == 0 &&

@@ -17,6 +17,7 @@ static const struct pass {
     {FIRST, IF_IN_WINDOW, "window", move_into_window},
     {FIRST, IF_SWEPT, "sets", interleave_sets},
     {FIRST, INSTRUMENT_CHECKS, "checks", add_checks},
+    {FIRST, 0, "groups", fit_groups},
     {FIRST, 0, "flatten", flatten_blocks},
     {FIRST, 0, "simplify", simplify},
     {FIRST, IF_OPTIMISED, "promote", promote_private_objects},

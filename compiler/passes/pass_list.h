@@ -39,6 +39,7 @@ enum pass_condition {
     IF_IMAGES = IF_OPTIMISED << 5,       /* it has some, and their formats are known */
     IF_TRANSPOSABLE = IF_OPTIMISED << 6, /* the launch lets dimensions 0 and 1 change places */
     IF_TRANSPOSED = IF_OPTIMISED << 7,   /* and they have */
+    IF_NON_UNIFORM = IF_OPTIMISED << 8,  /* times non_uniform_dimensions, so it takes three bits */
     IF_IN_WINDOW = IF_OPTIMISED << 12,   /* the host runs it for a device with 32-bit pointers */
 };
 

@@ -9,6 +9,11 @@ typedef void pass_function(struct ir_kernel *kernel, struct pass_context *contex
 
 /* scalar/ */
 
+/* Lets a launch with non-uniform work-groups run as if each had the enqueued size: the work-items
+ * that are too many do nothing, and the others see their group's true size. It comes after the
+ * checks, which thus see only the true groups. */
+pass_function fit_groups;
+
 /* Turns early exits into IF arms, so that most BLOCKs lose their breaks. */
 pass_function flatten_blocks;
 

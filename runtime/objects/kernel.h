@@ -3,6 +3,7 @@
 #ifndef MANYCL_RUNTIME_OBJECTS_KERNEL_H
 #define MANYCL_RUNTIME_OBJECTS_KERNEL_H
 
+#include "abi/kernel.h"
 #include "runtime/objects/program.h"
 
 /* What the argument block does not say about an argument. */
@@ -19,7 +20,8 @@ struct kernel_binding {
     const struct kernel_signature *signature; /* NULL if the device has no executable */
     struct program *code;                     /* NULL for a C function */
     size_t index;
-    atomic_uint_fast64_t number; /* the observer's */
+    atomic_uint_fast64_t
+        numbers[KERNEL_ALL_DIMENSIONS + 1]; /* the observer's, by non_uniform_dimensions */
 };
 
 struct _cl_kernel {

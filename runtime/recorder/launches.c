@@ -52,12 +52,16 @@ static uint64_t record_kernel(const struct kernel_signature *signature,
     return number;
 }
 
-/* All variants of a kernel have the same plan. Threads that race here describe it twice. */
-static uint64_t kernel_number(struct launch_origin origin, const struct counter_plan *plan) {
+/* Variants have the same plan if the same dimensions are non-uniform. Threads that race here
+ * describe a kernel twice. */
+static uint64_t kernel_number(struct launch_origin origin, const struct pe_command *command) {
     static atomic_uint_fast64_t native_number;
+    const struct counter_plan *plan = command->counters.plan;
+    unsigned shape = non_uniform_dimensions(&command->launch.kernel);
     atomic_uint_fast64_t *number =
-        origin.kernel ? &origin.kernel->bindings[origin.binding - origin.kernel->bindings].number
-                      : &native_number;
+        origin.kernel
+            ? &origin.kernel->bindings[origin.binding - origin.kernel->bindings].numbers[shape]
+            : &native_number;
     if (!journal_knows(*number))
         *number =
             record_kernel(origin.kernel ? origin.binding->signature : &native_signature, plan);
@@ -80,7 +84,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     command->launch.call_entry = record_batch;
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
-    uint64_t kernel = kernel_number(origin, command->counters.plan);
+    uint64_t kernel = kernel_number(origin, command);
     unsigned reserved_count = command->job.reserved ? command->job.pe_count : 0;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;

@@ -153,11 +153,13 @@ static void add_parts(const struct splitter *splitter, struct composite *composi
     record->part_count = split->member_count;
     struct range_part part = {.dimension = split->dimension};
     size_t slice_size = splitter->local_size[split->dimension];
+    size_t size = split->launch.whole.global_size[split->dimension];
     size_t offset = split->launch.whole.global_offset[split->dimension];
     for (unsigned i = 0; i < split->member_count; i++, part.first += part.count) {
         part.count = splitter->counts[i];
-        record->parts[i] = (cl_split_part_manycl){part.dimension, offset + part.first * slice_size,
-                                                  part.count * slice_size};
+        size_t first = smaller_of(part.first * slice_size, size); /* the last group may be short */
+        record->parts[i] = (cl_split_part_manycl){
+            part.dimension, offset + first, smaller_of(part.count * slice_size, size - first)};
         if (part.count > 0 && !add_part(splitter, composite, i, &part))
             return;
         log_explain("kernel %s is split: device %u of %u gets %zu ids from %zu in dimension %u",

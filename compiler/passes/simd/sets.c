@@ -89,6 +89,7 @@ static struct ir_node *answer(struct ir_builder *builder, const struct interleav
     unsigned d = query.dimension, dimensions = interleaver->plan->dimensions;
     switch (query.kind) {
     case IR_GLOBAL_SIZE: return LAYOUT(global_size, d);
+    case IR_ENQUEUED_SIZE:
     case IR_LOCAL_SIZE: return LAYOUT(local_size, d);
     case IR_GROUP_COUNT: return LAYOUT(group_count, d);
     case IR_GLOBAL_OFFSET: return LAYOUT(global_offset, d);
