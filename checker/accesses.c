@@ -49,7 +49,7 @@ static bool report_faults(struct watcher *watcher, const struct check_item *item
     const struct check_site *site = site_of(instance);
     const enum report_level *levels = watcher->launch->levels;
     struct target target = {object, (int64_t)offset, site->size};
-    if (!fits(site, offset, watcher->objects[object].size)) {
+    if (!fits(site, offset, object_of(watcher, object)->size)) {
         report_bad_access(instance, target, FAULT_OUT_OF_BOUNDS);
         return false;
     }
@@ -59,7 +59,7 @@ static bool report_faults(struct watcher *watcher, const struct check_item *item
         if (levels[REPORT_ALIGNMENT] == LEVEL_ERROR || site->action == CHECK_UPDATE)
             return false;
     }
-    if (!is_forbidden(&watcher->objects[object], site))
+    if (!is_forbidden(object_of(watcher, object), site))
         return true;
     report_bad_access(instance, target, FAULT_FORBIDDEN);
     return levels[REPORT_FLAGS] != LEVEL_ERROR;
@@ -123,6 +123,12 @@ static uint32_t find_object(struct watcher *watcher, const struct check_item *it
         if (offset < object->size && holder == CHECK_UNKNOWN_OBJECT)
             holder = number;
     }
+    uint32_t shared = is_shared_space(site->space)
+                          ? shared_object_holding(watcher->launch, (uintptr_t)item->address)
+                          : CHECK_UNKNOWN_OBJECT;
+    if (shared && (!holder || allows(object_of(watcher, shared), site,
+                                     offset_in(object_of(watcher, shared), item->address))))
+        return shared;
     return holder;
 }
 
@@ -131,7 +137,7 @@ static uint32_t find_object(struct watcher *watcher, const struct check_item *it
 static void check_access(struct watcher *watcher, struct check_item *item,
                          const struct check_site *site) {
     uint32_t number = site->object ? site->object : find_object(watcher, item, site);
-    const struct bound_object *object = &watcher->objects[number];
+    const struct bound_object *object = object_of(watcher, number);
     uint64_t offset = offset_in(object, item->address);
     if (!allows(object, site, offset) && refuse(watcher, item, number, offset))
         return;

@@ -9,7 +9,7 @@ void begin_group(struct watcher *watcher, const struct check_item *item) {
     watcher->group = item->group;
     watcher->stamps[SCOPE_LOCAL] = watcher->stamps[SCOPE_GLOBAL] = item->group
                                                                    << launch->group_shift;
-    watcher->running_count = group_size_of(launch);
+    watcher->running_count = group_size_of(launch, item->group);
     watcher->stopped_count = watcher->ended_count = 0;
     watcher->has_diverged = false;
     watcher->copy_count = watcher->earlier_copy_count = watcher->passed_copy_count = 0;
@@ -33,7 +33,8 @@ static void begin_epoch(struct watcher *watcher, enum scope scope) {
 static bool check_stops(struct watcher *watcher) {
     struct checked_launch *launch = watcher->launch;
     const uint32_t *stops = watcher->stops;
-    uint32_t size = group_size_of(launch), waiting = 0, other = 0, waiting_count = 0;
+    uint32_t size = group_size_of(launch, watcher->group), waiting = 0, other = 0,
+             waiting_count = 0;
     while (waiting + 1 < size && launch->map->sites[stops[waiting]].action == CHECK_END)
         waiting++;
     for (uint32_t i = size; i-- > 0;) {

@@ -21,7 +21,10 @@ struct checked_argument {
 struct checked_request {
     struct check_map *map;
     const struct checked_argument *arguments; /* by parameter */
-    unsigned pe_count;                        /* above every PE's id */
+    /* The SVM allocations, by address, which pointers of unknown origin may also reach. */
+    const struct checked_argument *shared;
+    size_t shared_count;
+    unsigned pe_count; /* above every PE's id */
     /* The map must last until the checker calls this, which may be long after the launch. */
     void (*release)(void *owner);
     void *owner;

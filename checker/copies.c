@@ -69,7 +69,7 @@ static bool report_overlap(const struct watcher *watcher, const struct copy *cop
     bool is_local = (site_of(copy->starter)->space == CHECK_LOCAL) == (side == DESTINATION);
     uint32_t object = object_holding(watcher->launch, watcher->objects,
                                      is_local ? CHECK_LOCAL : CHECK_GLOBAL, place);
-    struct target target = {object, (int64_t)(place - (uintptr_t)watcher->objects[object].start),
+    struct target target = {object, (int64_t)(place - (uintptr_t)object_of(watcher, object)->start),
                             (unsigned)copy->spans[side].size};
     report_copy_in_flight(copy->starter, side == DESTINATION ? CHECK_WRITES : CHECK_READS, target,
                           site_of(earlier->starter), earlier_side == SOURCE);
@@ -140,8 +140,8 @@ void await_copies(struct watcher *watcher, const struct check_item *item) {
 /* The first work-item ran up to the copy before it was known. Where another moves the element, that
  * shows as a race. This is for the elements that it moves itself. */
 static void check_own_share(const struct watcher *watcher, const struct access *access) {
-    const struct region *region = watcher->objects[access->object].region;
-    if (access->item->index != 0 || group_size_of(watcher->launch) == 1 || !region)
+    const struct region *region = object_of(watcher, access->object)->region;
+    if (access->item->index != 0 || group_size_of(watcher->launch, watcher->group) == 1 || !region)
         return;
     uint64_t record = find_own_conflict(watcher, region, access);
     if (record)

@@ -20,20 +20,22 @@ static struct bound_object bind_argument(const struct checked_argument *argument
         .local_offset = argument->local_offset,
     };
     if (argument->image) {
-        object.roles = 1U << (argument->is_read_only ? CHECK_READS : CHECK_WRITES);
+        object.roles = (1U << CHECK_READS | 1U << CHECK_WRITES) & ~object.forbidden_roles;
         object.steps =
             argument->image->pixel_size | argument->image->row_pitch | argument->image->slice_pitch;
     }
     return object;
 }
 
-static void bind_objects(struct checked_launch *launch, const struct checked_argument *arguments) {
+static void bind_objects(struct checked_launch *launch, const struct checked_request *request) {
+    for (size_t i = 0; i < launch->shared_count; i++)
+        launch->objects[launch->map->object_count + i] = bind_argument(&request->shared[i]);
     for (size_t i = 1; i < launch->map->object_count; i++) {
         const struct check_object *object = &launch->map->objects[i];
         struct bound_object *bound = &launch->objects[i];
         bound->size = object->size;
         if (object->is_argument)
-            *bound = bind_argument(&arguments[object->offset]);
+            *bound = bind_argument(&request->arguments[object->offset]);
         else if (object->space == CHECK_LOCAL)
             bound->local_offset = object->offset;
         else if (object->space == CHECK_CONSTANT)
@@ -63,6 +65,10 @@ static void survey_sites(struct checked_launch *launch) {
         if (!launch->objects[i].image)
             add_use(&launch->objects[i], any[map->objects[i].space].roles,
                     any[map->objects[i].space].steps);
+    for (size_t i = 0; i < launch->shared_count; i++)
+        add_use(&launch->objects[map->object_count + i],
+                any[CHECK_GLOBAL].roles | any[CHECK_CONSTANT].roles,
+                any[CHECK_GLOBAL].steps | any[CHECK_CONSTANT].steps);
 }
 
 static struct region region_for(const struct bound_object *object) {
@@ -82,20 +88,35 @@ static void widen(struct region *region, struct region other) {
     region->roles |= other.roles;
 }
 
+/* Only the first `candidates` regions may be of the same storage. */
+static void give_region(struct checked_launch *launch, struct bound_object *object,
+                        size_t candidates) {
+    if (!object->storage || !object->roles)
+        return;
+    size_t i = 0;
+    while (i < candidates && launch->regions[i].storage != object->storage)
+        i++;
+    object->region = &launch->regions[i < candidates ? i : launch->region_count++];
+    if (i < candidates)
+        widen(object->region, region_for(object));
+    else
+        *object->region = region_for(object);
+}
+
 static void plan_regions(struct checked_launch *launch) {
-    for (size_t i = 1; i < launch->map->object_count; i++) {
-        struct bound_object *object = &launch->objects[i];
-        if (!object->storage || !object->roles)
-            continue;
-        struct region *region = launch->regions, *end = region + launch->region_count;
-        while (region < end && region->storage != object->storage)
-            region++;
-        if (region == end)
-            launch->regions[launch->region_count++] = region_for(object);
-        else
-            widen(region, region_for(object));
-        object->region = region;
-    }
+    size_t count = launch->map->object_count;
+    for (size_t i = 1; i < count; i++)
+        give_region(launch, &launch->objects[i], launch->region_count);
+    size_t of_arguments = launch->region_count;
+    for (size_t i = 0; i < launch->shared_count; i++)
+        give_region(launch, &launch->objects[count + i], of_arguments);
+}
+
+static bool may_reach_shared(const struct check_map *map) {
+    for (const struct check_site *site = map->sites; site < map->sites + map->site_count; site++)
+        if (site->size > 0 && !site->object && is_shared_space(site->space))
+            return true;
+    return false;
 }
 
 static size_t count_arguments(const struct check_map *map) {
@@ -113,9 +134,11 @@ struct checked_launch *checked_launch_create(const struct checked_request *reque
     if (map->site_count >= RECORD_SITE_LIMIT ||
         group_shift < RECORD_EPOCH_SHIFT + RECORD_FEWEST_EPOCH_BITS)
         return NULL;
+    size_t shared_count = may_reach_shared(map) ? request->shared_count : 0;
+    size_t object_count = map->object_count + shared_count;
     struct checked_launch *launch =
-        calloc(1, sizeof *launch + map->object_count * sizeof(struct bound_object) +
-                      count_arguments(map) * sizeof(struct region));
+        calloc(1, sizeof *launch + object_count * sizeof(struct bound_object) +
+                      (count_arguments(map) + shared_count) * sizeof(struct region));
     if (!launch)
         return NULL;
     kernel->check = check_at_site;
@@ -125,12 +148,13 @@ struct checked_launch *checked_launch_create(const struct checked_request *reque
     launch->group_count = groups;
     launch->group_shift = group_shift;
     launch->objects = (struct bound_object *)(launch + 1);
-    launch->regions = (struct region *)(launch->objects + map->object_count);
+    launch->regions = (struct region *)(launch->objects + object_count);
+    launch->shared_count = shared_count;
     launch->release = request->release;
     launch->owner = request->owner;
     launch->pe_count = request->pe_count;
     launch->levels = report_levels();
-    bind_objects(launch, request->arguments);
+    bind_objects(launch, request);
     survey_sites(launch);
     plan_regions(launch);
     return launch;
@@ -218,5 +242,18 @@ uint32_t object_holding(const struct checked_launch *launch, const struct bound_
         if (launch->map->objects[i].space == space && objects[i].start &&
             address - (uintptr_t)objects[i].start < objects[i].size)
             return i;
-    return CHECK_UNKNOWN_OBJECT;
+    return is_shared_space(space) ? shared_object_holding(launch, address) : CHECK_UNKNOWN_OBJECT;
+}
+
+static int compare_with_object(const void *address, const void *element) {
+    const struct bound_object *object = element;
+    uintptr_t place = *(const uintptr_t *)address, start = (uintptr_t)object->start;
+    return place < start ? -1 : place - start >= object->size;
+}
+
+uint32_t shared_object_holding(const struct checked_launch *launch, uintptr_t address) {
+    const struct bound_object *found =
+        bsearch(&address, launch->objects + launch->map->object_count, launch->shared_count,
+                sizeof *found, compare_with_object);
+    return found ? (uint32_t)(found - launch->objects) : CHECK_UNKNOWN_OBJECT;
 }

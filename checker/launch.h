@@ -25,8 +25,9 @@ struct checked_launch {
     struct check_map *map;
     struct kernel_launch shape; /* only for its sizes: its pointers may dangle */
     uint64_t group_count;
-    unsigned group_shift; /* in records */
-    struct bound_object *objects;
+    unsigned group_shift;         /* in records */
+    struct bound_object *objects; /* those of the map, and then the shared ones by address */
+    size_t shared_count;
     struct region *regions;
     size_t region_count;
     void (*release)(void *owner);
@@ -53,8 +54,8 @@ enum scope { SCOPE_LOCAL, SCOPE_GLOBAL, SCOPE_COUNT };
 /* Follows the work-groups that one PE runs. */
 struct watcher {
     struct checked_launch *launch;
-    struct bound_object *objects;
-    struct region *regions; /* by object, for those in local memory */
+    struct bound_object *objects; /* those of the map */
+    struct region *regions;       /* by object, for those in local memory */
     char *local_memory;
 
     uint64_t group;
@@ -72,9 +73,25 @@ struct watcher {
 /* In a region's origins: no one has written the cell. */
 #define ORIGIN_UNWRITTEN UINT64_MAX
 
-static inline uint32_t group_size_of(const struct checked_launch *launch) {
-    const uint64_t *size = launch->shape.local_size;
-    return (uint32_t)(size[0] * size[1] * size[2]);
+/* The last work-group of a dimension may be smaller than the others. */
+static inline uint64_t group_extent(const struct kernel_launch *shape, unsigned d, uint64_t id) {
+    return smaller_of(shape->local_size[d], shape->global_size[d] - id * shape->local_size[d]);
+}
+
+static inline uint32_t group_size_of(const struct checked_launch *launch, uint64_t group) {
+    uint64_t size = 1;
+    for (unsigned d = 0; d < 3; group /= launch->shape.group_count[d++])
+        size *= group_extent(&launch->shape, d, group % launch->shape.group_count[d]);
+    return (uint32_t)size;
+}
+
+static inline bool is_shared_space(enum check_space space) {
+    return space == CHECK_GLOBAL || space == CHECK_CONSTANT;
+}
+
+static inline const struct bound_object *object_of(const struct watcher *watcher, uint32_t number) {
+    const struct checked_launch *launch = watcher->launch;
+    return (number < launch->map->object_count ? watcher->objects : launch->objects) + number;
 }
 
 static inline const enum report_level *report_levels(void) {
@@ -90,6 +107,8 @@ void free_watchers(struct checked_launch *launch);
 /* The object of this address space that holds the byte, or 0. Private variables have none. */
 uint32_t object_holding(const struct checked_launch *launch, const struct bound_object *objects,
                         enum check_space space, uintptr_t address);
+/* The same among the shared objects alone. */
+uint32_t shared_object_holding(const struct checked_launch *launch, uintptr_t address);
 
 /* accesses.c */
 kernel_check_function check_at_site;

@@ -85,10 +85,11 @@ static struct phrase who(struct instance instance) {
     uint64_t global_id[3], group_id[3], group = instance.group, index = instance.index;
     for (unsigned d = 0; d < 3; d++) {
         group_id[d] = group % shape->group_count[d];
-        global_id[d] = shape->global_offset[d] + group_id[d] * shape->local_size[d] +
-                       index % shape->local_size[d];
+        uint64_t extent = group_extent(shape, d, group_id[d]);
+        global_id[d] =
+            shape->global_offset[d] + group_id[d] * shape->local_size[d] + index % extent;
         group /= shape->group_count[d];
-        index /= shape->local_size[d];
+        index /= extent;
     }
     struct phrase item = coordinates(shape->dimensions, global_id);
     struct phrase in_group = coordinates(shape->dimensions, group_id);
@@ -111,8 +112,12 @@ static struct phrase bytes(uint64_t count) {
 
 static struct phrase name_object(const struct checked_launch *launch, uint32_t number) {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
-    const struct check_object *object = &launch->map->objects[number];
     const struct bound_object *bound = &launch->objects[number];
+    if (number >= launch->map->object_count) {
+        struct phrase size = bytes(bound->size);
+        return phrase("the SVM allocation at %p (%s)", (void *)bound->start, size.text);
+    }
+    const struct check_object *object = &launch->map->objects[number];
     const struct kernel_image *image = bound->image;
     if (!object->name)
         return phrase("the program's constant data");
@@ -195,7 +200,7 @@ void report_divergence(struct instance waiting, unsigned waiting_count, struct i
     struct phrase first = who(waiting), second = who(other), place = where(site_of(other));
     print(waiting, FAULT_DIVERGENCE, "divergent barrier",
           phrase("only %u of %" PRIu32 " work-items reach it, such as %s", waiting_count,
-                 group_size_of(waiting.launch), first.text),
+                 group_size_of(waiting.launch, waiting.group), first.text),
           site_of(other)->action == CHECK_END
               ? phrase("; %s has finished", second.text)
               : phrase("; %s waits at another, at %s", second.text, place.text));

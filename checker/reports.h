@@ -50,8 +50,8 @@ static inline struct check_site *site_of(struct instance instance) {
 
 static inline struct target target_of_access(const struct watcher *watcher,
                                              const struct access *access) {
-    return (struct target){access->object, access->address - watcher->objects[access->object].start,
-                           access->size};
+    return (struct target){
+        access->object, access->address - object_of(watcher, access->object)->start, access->size};
 }
 
 /* Each counts a fault of its launch. It prints nothing if its kind is turned off, or if its line

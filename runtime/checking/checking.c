@@ -4,6 +4,7 @@
 #include "runtime/commands/pe_command.h"
 #include "runtime/commands/transfer.h"
 #include "runtime/objects/kernel.h"
+#include "runtime/objects/svm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,30 @@ static void destroy_checks(void *object) {
 
 static const struct object_type checks_type = {"checks", CL_INVALID_VALUE, destroy_checks};
 
+static struct checked_argument describe_memory(cl_mem memory) {
+    return (struct checked_argument){
+        .storage = owner_of_bytes(memory),
+        .start = memory->data,
+        .size = memory->size,
+        .is_read_only = memory->flags & CL_MEM_READ_ONLY,
+        .is_write_only = memory->flags & CL_MEM_WRITE_ONLY,
+        .image = is_image(memory) ? &memory->image : NULL,
+    };
+}
+
+/* For free, or NULL and a refusal. */
+static struct checked_argument *describe_svm(cl_context context, size_t *count) {
+    cl_mem *allocations = svm_retain_all(context, count);
+    struct checked_argument *described = allocations ? allocate(*count, sizeof *described) : NULL;
+    for (size_t i = 0; allocations && i < *count; i++) {
+        if (described)
+            described[i] = describe_memory(allocations[i]);
+        release(allocations[i]);
+    }
+    free((void *)allocations);
+    return described;
+}
+
 static struct checked_argument describe_argument(const struct kernel_parameter *parameter,
                                                  const struct argument *argument,
                                                  const char *block) {
@@ -33,15 +58,9 @@ static struct checked_argument describe_argument(const struct kernel_parameter *
         described.size = argument->local_size;
         memcpy(&described.local_offset, block + parameter->offset, sizeof described.local_offset);
     } else if (memory) {
-        described = (struct checked_argument){
-            .storage = owner_of_bytes(memory),
-            .start = memory->data,
-            .size = memory->size,
-            .is_read_only =
-                memory->flags & CL_MEM_READ_ONLY || parameter->access == ACCESS_READ_ONLY,
-            .is_write_only = memory->flags & CL_MEM_WRITE_ONLY,
-            .image = parameter->kind == PARAMETER_BUFFER ? NULL : &memory->image,
-        };
+        described = describe_memory(memory);
+        described.is_read_only |= parameter->access == ACCESS_READ_ONLY;
+        described.is_write_only |= parameter->access == ACCESS_WRITE_ONLY;
     }
     return described;
 }
@@ -57,15 +76,21 @@ static struct checked_launch *bind_launch(struct pe_command *command, cl_kernel 
     struct kernel_launch *launch = &command->launch.kernel;
     struct checked_argument *arguments =
         allocate(signature->parameter_count + 1, sizeof *arguments);
-    if (!arguments)
-        return NULL;
-    for (size_t i = 0; i < signature->parameter_count; i++)
-        arguments[i] =
-            describe_argument(&signature->parameters[i], &kernel->arguments[i], launch->arguments);
-    struct checked_request request = {map, arguments, command->event.queue->device->root->pe_count,
-                                      release_code, binding->code};
-    struct checked_launch *checked = checked_launch_create(&request, launch);
+    size_t shared_count = 0;
+    struct checked_argument *shared = describe_svm(command->event.context, &shared_count);
+    struct checked_launch *checked = NULL;
+    if (arguments && shared) {
+        for (size_t i = 0; i < signature->parameter_count; i++)
+            arguments[i] = describe_argument(&signature->parameters[i], &kernel->arguments[i],
+                                             launch->arguments);
+        unsigned pe_count = command->event.queue->device->root->pe_count;
+        checked =
+            checked_launch_create(&(struct checked_request){map, arguments, shared, shared_count,
+                                                            pe_count, release_code, binding->code},
+                                  launch);
+    }
     free(arguments);
+    free(shared);
     if (REQUIRE(checked, CL_OUT_OF_HOST_MEMORY, "there is no room to check this launch of %s",
                 signature->name))
         program_retain(binding->code);

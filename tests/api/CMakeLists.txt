@@ -18,6 +18,7 @@ api_test(programs programs "" MANYCL_LOG=1 MANYCL_PES=16,48)
 api_test(version_1_1 version_1_1 "" MANYCL_LOG=1 MANYCL_CL_VERSION=1.1)
 api_test(version_1_2 version_1_2 "" MANYCL_LOG=1 MANYCL_CL_VERSION=1.2)
 api_test(svm/width_1 svm "" MANYCL_LOG=1 MANYCL_COALESCE=off)
+api_test(svm/checked svm "" MANYCL_LOG=1 MANYCL_CHECK=1)
 api_test(svm/cc svm "" MANYCL_LOG=1 MANYCL_TIER=cc)
 api_test(c_kernels c_kernels "" MANYCL_LOG=1 MANYCL_DUMP=c)
 
