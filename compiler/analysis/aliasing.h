@@ -12,6 +12,8 @@ typedef uint64_t region_set;
 
 enum { REGIONS_IN_SPACE = 21, REGION_COUNT = 3 * REGIONS_IN_SPACE };
 
+static const region_set all_regions = (UINT64_C(1) << REGION_COUNT) - 1;
+
 /* A value for access.region. `distinct` has the buffers that overlap no other argument. */
 static inline uint8_t find_region(const struct provenance *provenance, const struct ir_node *access,
                                   argument_set distinct) {
@@ -26,6 +28,8 @@ static inline uint8_t find_region(const struct provenance *provenance, const str
 /* Nothing writes constant memory, so it has none. */
 static inline region_set regions_of(const struct ir_node *access) {
     enum address_space space = access->access.space;
+    if (space == SPACE_GENERIC)
+        return all_regions;
     region_set regions = access->access.region ? UINT64_C(1) << (access->access.region - 1)
                                                : (UINT64_C(1) << REGIONS_IN_SPACE) - 1;
     return space == SPACE_CONSTANT ? 0 : regions << REGIONS_IN_SPACE * smaller_of(space, 2);
@@ -35,7 +39,7 @@ static inline region_set regions_of(const struct ir_node *access) {
 static inline region_set regions_written_by(const struct ir_node *node) {
     if (node->opcode == IR_STORE)
         return regions_of(node);
-    return ir_has(node, IR_EFFECT) ? (UINT64_C(1) << REGION_COUNT) - 1 : 0;
+    return ir_has(node, IR_EFFECT) ? all_regions : 0;
 }
 
 #endif

@@ -8,6 +8,8 @@
 struct pointees {
     struct ir_object *root; /* the object, if it is the same on every path */
     bool has_no_root;
+    uint8_t
+        spaces; /* a bit for each of private, global and local; constant data counts as global */
     argument_set buffers; /* the buffers and images among them */
 };
 

@@ -41,14 +41,6 @@ int64_t builtin_lowest(const struct element_info *integer) {
     return integer->is_signed ? -(int64_t)builtin_highest(integer) - 1 : 0;
 }
 
-const char *builtin_space_name(enum address_space space) {
-    static const char *const names[] = {[SPACE_PRIVATE] = "private",
-                                        [SPACE_GLOBAL] = "global",
-                                        [SPACE_CONSTANT] = "constant",
-                                        [SPACE_LOCAL] = "local"};
-    return names[space];
-}
-
 const char *builtin_rounding_name(enum rounding rounding) {
     static const char *const names[] = {"rte", "rte", "rtz", "rtp", "rtn"};
     return names[rounding];
@@ -58,7 +50,7 @@ void builtin_add_type(struct text *text, struct builtin_type type) {
     static const char *const widths[] = {[2] = "2", [3] = "3", [4] = "4", [8] = "8", [16] = "16"};
     if (type.is_pointer) {
         text_format(text, "%s%s%s ", type.is_const ? "const " : "",
-                    type.is_volatile ? "volatile " : "", builtin_space_name(type.space));
+                    type.is_volatile ? "volatile " : "", address_space_name(type.space));
     } else if (type.access != ACCESS_NONE) {
         text_add(text, type.access == ACCESS_READ_ONLY ? "read_only " : "write_only ");
     }

@@ -256,8 +256,8 @@ static const char *function_name(struct arena *arena, const struct builtin_overl
     return arena_format(
         arena, "__%s_%s_%s_%ux%u_%s_%s_%s_%d", row->name, row->source ? row->source : "",
         builtin_elements[choice->element].name, overload->by_component ? 1 : choice->width,
-        choice->source_width, builtin_space_name(choice->space),
-        builtin_space_name(overload->parameters[1].space), builtin_rounding_name(choice->rounding),
+        choice->source_width, address_space_name(choice->space),
+        address_space_name(overload->parameters[1].space), builtin_rounding_name(choice->rounding),
         (int)overload->parameters[0].access);
 }
 

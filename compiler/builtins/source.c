@@ -26,10 +26,10 @@ extern const char builtin_library[];
     WORD(intn, add_type(text, ELEMENT_INT, width))                                                 \
     WORD(ushortn, add_type(text, ELEMENT_USHORT, width))                                           \
     WORD(floatn, add_type(text, ELEMENT_FLOAT, width))                                             \
-    WORD(space, text_add(text, builtin_space_name(choice.space)))                                  \
+    WORD(space, text_add(text, address_space_name(choice.space)))                                  \
     WORD(otherspace, text_add(text, choice.space == SPACE_LOCAL ? "global" : "local"))             \
     WORD(IS_LOCAL, add_number(text, choice.space == SPACE_LOCAL))                                  \
-    WORD(secondspace, text_add(text, builtin_space_name(overload->parameters[1].space)))           \
+    WORD(secondspace, text_add(text, address_space_name(overload->parameters[1].space)))           \
     WORD(rounding, text_add(text, builtin_rounding_name(choice.rounding)))                         \
     WORD(WIDTH, add_number(text, width))                                                           \
     WORD(SOURCE_WIDTH, add_number(text, choice.source_width))                                      \

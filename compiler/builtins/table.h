@@ -14,7 +14,6 @@ uint64_t builtin_highest(const struct element_info *integer);
 
 /* The type as OpenCL C spells it. */
 void builtin_add_type(struct text *text, struct builtin_type type);
-const char *builtin_space_name(enum address_space space);
 const char *builtin_rounding_name(enum rounding rounding);
 
 #define ONLY(name) (1U << ELEMENT_##name)

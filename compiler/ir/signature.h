@@ -4,10 +4,11 @@
 
 #include "common/basics.h"
 
-enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
+/* No access is generic once a kernel has been tidied: see passes/scalar/spaces.c. */
+enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
 static inline const char *address_space_name(enum address_space space) {
-    static const char *const names[] = {"private", "global", "constant", "local"};
+    static const char *const names[] = {"private", "global", "constant", "local", "generic"};
     return names[space];
 }
 
@@ -55,6 +56,7 @@ struct kernel_signature {
     size_t local_size;             /* bytes of its own local variables, which start at offset 0 */
     size_t private_size;           /* bytes of arrays and structs that a work-item has at once */
     size_t constant_size;          /* bytes of its program's constant variables and strings */
+    bool has_collectives;          /* it may call work_group_reduce_add or the like */
     bool has_barrier, has_32_bit_pointers;
     bool has_argument_info;         /* built with -cl-kernel-arg-info, or for a 3.0 device */
     bool allows_non_uniform_groups; /* all its program is 2.0 or later, and none of it forbids them
