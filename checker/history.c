@@ -167,9 +167,10 @@ static bool remember(struct past_command command, struct predecessors *predecess
             forget(earlier, &forgotten);
         footprint += earlier->launch ? earlier->launch->footprint : 0;
     }
-    bool has_passed = command.launch
-                          ? sum_up(command.launch)
-                          : race_count == 0 || report_levels()[REPORT_RACE] != LEVEL_ERROR;
+    bool has_passed =
+        command.launch
+            ? sum_up(command.launch)
+            : race_count == 0 || settings_get()->report_levels[REPORT_RACE] != LEVEL_ERROR;
     *place_of(command.serial) = command;
     unlock_and_destroy(forgotten);
     predecessors_add(predecessors, command.serial);

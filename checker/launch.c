@@ -153,7 +153,7 @@ struct checked_launch *checked_launch_create(const struct checked_request *reque
     launch->release = request->release;
     launch->owner = request->owner;
     launch->pe_count = request->pe_count;
-    launch->levels = report_levels();
+    launch->levels = settings_get()->report_levels;
     bind_objects(launch, request);
     survey_sites(launch);
     plan_regions(launch);

@@ -4,7 +4,7 @@
 
 #include "checker/checker.h"
 #include "checker/shadow.h"
-#include "common/report_kinds.h"
+#include "common/settings.h"
 #include "common/thread.h"
 
 /* An object of the map, as it is in this launch. */
@@ -92,11 +92,6 @@ static inline bool is_shared_space(enum check_space space) {
 static inline const struct bound_object *object_of(const struct watcher *watcher, uint32_t number) {
     const struct checked_launch *launch = watcher->launch;
     return (number < launch->map->object_count ? watcher->objects : launch->objects) + number;
-}
-
-static inline const enum report_level *report_levels(void) {
-    static const enum report_level errors[REPORT_KIND_COUNT];
-    return errors;
 }
 
 /* launch.c */

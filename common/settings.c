@@ -111,6 +111,38 @@ static bool read_dumps(struct settings *settings, const char *text) {
     return true;
 }
 
+/* The place of the word in the list, or else `count`. */
+static size_t find_word(struct span word, const char *const *words, size_t count) {
+    size_t index = 0;
+    while (index < count && !span_is(word, words[index]))
+        index++;
+    return index;
+}
+
+static bool read_report_level(enum report_level levels[REPORT_KIND_COUNT], struct span item) {
+    const char *equals = memchr(item.start, '=', (size_t)(item.end - item.start));
+    if (!equals)
+        return false;
+    struct span word = trimmed(item.start, equals);
+    size_t kind = find_word(word, report_kind_words, REPORT_KIND_COUNT);
+    size_t level = find_word(trimmed(equals + 1, item.end), report_level_words, LEVEL_COUNT);
+    for (size_t i = 0; i < REPORT_KIND_COUNT; i++)
+        if (i == kind || span_is(word, "all"))
+            levels[i] = (enum report_level)level;
+    return level < LEVEL_COUNT && (kind < REPORT_KIND_COUNT || span_is(word, "all"));
+}
+
+static bool read_check(struct settings *settings, const char *text) {
+    enum report_level levels[REPORT_KIND_COUNT] = {LEVEL_ERROR};
+    bool is_flag = span_is(whole(text), "0") || span_is(whole(text), "1");
+    for (const char *rest = text; rest && !is_flag;)
+        if (!read_report_level(levels, next_item(&rest)))
+            return false;
+    memcpy(settings->report_levels, levels, sizeof levels);
+    settings->check = !span_is(whole(text), "0");
+    return true;
+}
+
 static bool read_time_limit(struct settings *settings, const char *text) {
     static const uint64_t second = 1000000000;
     struct span value = whole(text);
@@ -147,7 +179,10 @@ static const struct setting {
     {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
     {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
     {"MANYCL_CHECK_LOG", "a file", .text_field = FIELD(check_log)},
-    {"MANYCL_CHECK", "0, 1", .flag_field = FIELD(check)},
+    {"MANYCL_CHECK",
+     "0, 1, or a list such as flags=warn,race=off, with the levels error, warn and off, and the "
+     "kinds " REPORT_KIND_LIST "or all",
+     .read = read_check},
     {"MANYCL_DRIVER", DRIVER_LIST, .enum_field = FIELD(driver)},
     {"MANYCL_POLICY", POLICY_LIST, .enum_field = FIELD(policy)},
     {"MANYCL_DEVICE_TYPE", "auto, accelerator, cpu, gpu, any", .enum_field = FIELD(device_type)},

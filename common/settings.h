@@ -5,6 +5,7 @@
 #include "common/basics.h"
 #include "common/drivers.h"
 #include "common/policies.h"
+#include "common/report_kinds.h"
 
 enum { MAX_PES = 4096, MAX_DEVICES = 16, MAX_COALESCE_WIDTH = 1024 };
 
@@ -26,11 +27,12 @@ struct settings {
     unsigned cl_version;             /* MANYCL_CL_VERSION: 110, 120 or 300 */
     bool dumps_ir, dumps_c;          /* MANYCL_DUMP */
     bool check;                      /* MANYCL_CHECK */
-    const char *check_log;           /* MANYCL_CHECK_LOG, or NULL */
-    uint64_t time_limit;             /* MANYCL_TIMEOUT in nanoseconds, or 0 */
-    const char *cache_folder;        /* MANYCL_CACHE_DIR or the usual one; NULL if there is none */
-    const char *search_path;         /* PATH, or NULL */
-    bool log;                        /* MANYCL_LOG */
+    enum report_level report_levels[REPORT_KIND_COUNT]; /* likewise */
+    const char *check_log;                              /* MANYCL_CHECK_LOG, or NULL */
+    uint64_t time_limit;                                /* MANYCL_TIMEOUT in nanoseconds, or 0 */
+    const char *cache_folder; /* MANYCL_CACHE_DIR or the usual one; NULL if there is none */
+    const char *search_path;  /* PATH, or NULL */
+    bool log;                 /* MANYCL_LOG */
 };
 
 /* A value that cannot be understood gets one line on stderr, and the default. */

@@ -58,7 +58,7 @@ const char *read_guest_options(struct command_line *line, const char *letters, s
         if (option == 's')
             take_setting(line, options[line->long_index].name, optarg);
         else
-            own_value = own.has_arg ? optarg : "";
+            own_value = optarg ? optarg : "";
     }
     return own_value;
 }

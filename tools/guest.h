@@ -17,7 +17,7 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
     "  --timeout SECONDS        stop any kernel that runs for longer\n"
 
 /* Takes the options above into the environment. Returns the value of the subcommand's `own` option:
- * "" if it takes none, or NULL if it was not given. `letters` is for next_option. */
+ * "" if it has none, or NULL if it was not given. `letters` is for next_option. */
 const char *read_guest_options(struct command_line *line, const char *letters, struct option own);
 
 /* The option --device-type stands for the setting MANYCL_DEVICE_TYPE, and so on. */

@@ -31,6 +31,7 @@ function(checking_test name program)
 endfunction()
 
 checking_test(commands commands MANYCL_TIER=tcc)
+checking_test(levels levels MANYCL_TIER=tcc MANYCL_CHECK=all=warn,alignment=off,unwritten=error)
 set(limit MANYCL_TIMEOUT=0.02)
 checking_test(timeouts/scalar timeouts ${limit} MANYCL_TIER=tcc MANYCL_COALESCE=off)
 checking_test(timeouts/lanes timeouts ${limit} MANYCL_TIER=tcc MANYCL_COALESCE=16)

@@ -20,6 +20,17 @@ expect(42 "^$" --check sh -c "exit 42")
 expect(2 "--timeout is '1s'" --timeout 1s true)
 expect(0 "^$" --timeout=1000.5 ${sound})
 
+# A kind of report can be let through.
+set(racy ${RUN_CASE} ${CMAKE_CURRENT_LIST_DIR}/broken/race-local-missing-barrier.cl MANYCL_PES=1)
+expect(123 "\\[race\\]\n.*--check=KIND=warn" --check=bounds=off,flags=warn ${careless} ${racy})
+expect(0 "^(manycl: warning: [^\n]*\n)+$" --check=race=warn ${racy})
+expect(0 "^$" --check=all=warn,race=off ${racy})
+expect(2 "--check is 'races=off', but accepts .* race, " --check=races=off true)
+expect(2 "--check is '0'" --check=0 true)
+set(ENV{MANYCL_CHECK} race=off)
+expect(0 "^$" --check ${racy})
+unset(ENV{MANYCL_CHECK})
+
 # A log of the user's own is added to.
 set(ENV{MANYCL_CHECK_LOG} own.log)
 file(WRITE own.log "earlier\n")
