@@ -82,13 +82,21 @@ static bool read_pe_counts(struct settings *settings, const char *text) {
     return true;
 }
 
-static bool read_reservations(struct settings *settings, const char *text) {
+static bool read_named_counts(const char **list, const char *text) {
     struct named_count item;
     for (const char *rest = text; rest;)
         if (!next_reservation(&rest, &item) || item.count == 0)
             return false;
-    settings->reservations = text;
+    *list = text;
     return true;
+}
+
+static bool read_reservations(struct settings *settings, const char *text) {
+    return read_named_counts(&settings->reservations, text);
+}
+
+static bool read_holds(struct settings *settings, const char *text) {
+    return span_is(whole(text), "none") || read_named_counts(&settings->holds, text);
 }
 
 static bool read_coalesce_width(struct settings *settings, const char *text) {
@@ -175,6 +183,9 @@ static const struct setting {
     {"MANYCL_PROFILE", "profiles", .text_field = FIELD(profiles)},
     {"MANYCL_RESERVE", "kernel names with PE counts from 1 to 4096, such as multiply=48,add=16",
      .read = read_reservations},
+    {"MANYCL_HOLD",
+     "kernel names with PE counts from 1 to 4096, such as control=2,camera=8, or none",
+     .read = read_holds},
     {"MANYCL_COALESCE", "auto, off or a width from 1 to 1024", .read = read_coalesce_width},
     {"MANYCL_DUMP", "ir, c or ir,c", .read = read_dumps},
     {"MANYCL_TIMEOUT", "seconds up to 1000000, such as 10 or 0.5", .read = read_time_limit},
@@ -239,6 +250,8 @@ static void read_environment(void) {
     current.cache_folder = find_cache_folder();
     const char *path = getenv("PATH");
     current.search_path = path ? strdup(path) : NULL;
+    if (current.holds)
+        current.holds = strdup(current.holds);
     if (current.reservations)
         current.reservations = strdup(current.reservations);
     if (current.profiles)

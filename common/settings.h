@@ -17,6 +17,7 @@ struct settings {
     unsigned pe_list_length;         /* 0 if it is unset */
     unsigned pe_counts[MAX_DEVICES]; /* MANYCL_PES */
     const char *profiles;            /* MANYCL_PROFILE, or NULL; the model reads the files */
+    const char *holds;               /* MANYCL_HOLD, or NULL: a list for next_reservation */
     const char *reservations;        /* MANYCL_RESERVE: see settings_reservation */
     enum type_setting device_type;   /* MANYCL_DEVICE_TYPE */
     enum scheduler_policy policy;    /* MANYCL_POLICY */

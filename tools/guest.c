@@ -47,6 +47,7 @@ const char *read_guest_options(struct command_line *line, const char *letters, s
         {"profile", required_argument, NULL, 's'},
         {"driver", required_argument, NULL, 's'},
         {"reserve", required_argument, NULL, 's'},
+        {"hold", required_argument, NULL, 's'},
         {"policy", required_argument, NULL, 's'},
         {"device-type", required_argument, NULL, 's'},
         {"timeout", required_argument, NULL, 's'},

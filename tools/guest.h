@@ -12,6 +12,7 @@ enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT
     "  --profile PROFILE,...    the array profile that shapes each device\n"                       \
     "  --driver DRIVER          threads (the default), or riscv for harts under QEMU\n"            \
     "  --reserve KERNEL=N,...   PEs to reserve for kernels of these names\n"                       \
+    "  --hold KERNEL=N,...      PEs to keep for those kernels between their launches\n"            \
     "  --policy POLICY          reserve (the default) or exclusive\n"                              \
     "  --device-type TYPE       any (the default), accelerator, cpu or gpu\n"                      \
     "  --timeout SECONDS        stop any kernel that runs for longer\n"

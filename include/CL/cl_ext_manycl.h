@@ -34,6 +34,15 @@ extern CL_API_ENTRY cl_int CL_API_CALL clSetKernelPESetMANYCL(cl_kernel kernel, 
 typedef cl_int(CL_API_CALL *clSetKernelPESetMANYCL_fn)(cl_kernel kernel, cl_uint count,
                                                        const cl_uint *pe_ids);
 
+/* Keeps `count` of the device's PEs for kernels of this name, also between their launches; 0 ends
+ * that. No launch of another kernel that is enqueued from now on gets them.
+ * CL_INVALID_VALUE if the device has not that many to spare, or its root would have none left. */
+extern CL_API_ENTRY cl_int CL_API_CALL clSetDevicePEHoldMANYCL(cl_device_id device,
+                                                               const char *kernel_name,
+                                                               cl_uint count);
+typedef cl_int(CL_API_CALL *clSetDevicePEHoldMANYCL_fn)(cl_device_id device,
+                                                        const char *kernel_name, cl_uint count);
+
 /* Stores up to `capacity` of the PEs that a command was given, in rising order, and how many there
  * are. Either pointer may be null. Only kernels are given PEs.
  * CL_INVALID_OPERATION until the command has finished. */

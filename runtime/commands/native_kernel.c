@@ -1,5 +1,5 @@
 /* Native kernels: a function of the host program, run on one PE as a single work-group. */
-#include "runtime/commands/pe_command.h"
+#include "runtime/commands/reservation.h"
 #include "runtime/objects/memory.h"
 
 #include <fenv.h>
@@ -58,10 +58,11 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
         !check_buffers(queue, args, cb_args, num_mem_objects, mem_list, args_mem_loc))
         return call_status();
 
+    struct pe_demand demand;
+    find_plain_demand(NULL, queue->device, &demand);
     void *copy = NULL;
     struct command_size size = {sizeof(struct native_kernel), num_mem_objects, cb_args};
-    struct native_kernel *native =
-        pe_command_create(&request, size, args ? &copy : NULL, (struct pe_demand){0});
+    struct native_kernel *native = pe_command_create(&request, size, args ? &copy : NULL, &demand);
     if (!native)
         return call_status();
     native->function = user_func;

@@ -268,7 +268,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     struct command_size size = {sizeof(struct ndrange), signature->parameter_count + 2,
                                 larger_of(signature->argument_block_size, 1)};
     void *block;
-    struct ndrange *ndrange = pe_command_create(request, size, &block, demand);
+    struct ndrange *ndrange = pe_command_create(request, size, &block, &demand);
     if (!ndrange)
         return NULL;
     struct array_launch *launch = &ndrange->command.launch;
@@ -279,7 +279,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
     command_hold(&ndrange->command.event, kernel);
 
     const struct device_target *target = device_target(device);
-    unsigned pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
+    unsigned pe_count = demanded_pe_count(&demand, device);
     struct launch_request wanted = {
         .program = binding->code,
         .kernel_index = binding->index,
@@ -289,7 +289,7 @@ cl_event ndrange_create(const struct request *request, cl_kernel kernel, struct 
         .largest_buffer = request->queue->context->largest_svm_size,
         .pe_count = range.pe_count ? range.pe_count : pe_count,
         .largest_group = target->largest_group,
-        .separate_groups = demand.reserved_count > 0,
+        .separate_groups = is_exact(&demand),
         .is_partial = part != NULL,
         .instrumentation = observers.instrumentation,
     };

@@ -1,7 +1,9 @@
 #include "runtime/commands/pe_command.h"
 
+#include "common/log.h"
 #include "runtime/graph/graph.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static cl_device_id root_of(const struct pe_command *command) {
@@ -64,14 +66,36 @@ static void tick(struct array_alarm *alarm) {
     graph_unlock();
 }
 
+/* A program that knows nothing of MANYCL_HOLD could not explain the error, so the user is told. */
+static void refuse_beside_holds(const struct pe_command *command) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    const struct job *job = &command->job;
+    unsigned needed = job->reserved || job->is_gang ? job->pe_count : 1;
+    char reason[256];
+    snprintf(reason, sizeof reason,
+             "%.100s needs %u PE%s%s, but holds for other kernels leave it %u",
+             command->kernel_name, needed, needed == 1 ? "" : "s",
+             job->is_gang ? " at once, as its work-groups may wait for each other" : "",
+             pe_set_count_common(job->allowed, &command->holds->usable, needed));
+    if (settings_get()->holds && !atomic_flag_test_and_set(&has_warned))
+        log_warn("a launch is refused under MANYCL_HOLD: %s", reason);
+    refuse(CL_OUT_OF_RESOURCES, "%s", reason);
+}
+
 bool pe_command_provide(struct pe_command *command) {
     struct array_launch *launch = &command->launch;
     struct job *job = &command->job;
     uint64_t batches = divide_rounding_up(launch->group_count, launch->group_granule);
-    launch->is_gang = job->is_gang = command->may_wait && !job->reserved && batches > 1 &&
-                                     launch->group_count <= command->event.queue->device->pe_count;
+    job->is_gang = command->may_wait && !job->reserved && batches > 1 &&
+                   launch->group_count <= command->event.queue->device->pe_count;
     if (!job->reserved)
         job->pe_count = (unsigned)(job->is_gang ? batches : smaller_of(batches, job->pe_count));
+    if (command->holds && !holds_confine(command->holds, job, command->may_wait)) {
+        refuse_beside_holds(command);
+        return false;
+    }
+    launch->reserved = job->reserved;
+    launch->is_gang = job->is_gang;
     unsigned at_once = job->reserved ? (unsigned)smaller_of(batches, job->pe_count) : 1;
     cl_device_id root = root_of(command);
     const char *problem = device_driver(root)->provide(root->array, at_once);
@@ -114,27 +138,42 @@ void pe_command_finished(struct array_launch *launch) {
     graph_unlock();
 }
 
+unsigned demanded_pe_count(const struct pe_demand *demand, cl_device_id device) {
+    if (demand->reserved_count)
+        return demand->reserved_count;
+    if (!demand->has_holds)
+        return device->pe_count;
+    const struct hold_view *holds = &demand->holds;
+    return holds->own_count ? holds->own_count : (unsigned)larger_of(holds->usable_count, 1);
+}
+
 void *pe_command_create(const struct request *request, struct command_size size, void **extra,
-                        struct pe_demand demand) {
+                        const struct pe_demand *demand) {
     cl_device_id device = request->queue->device;
     size_t granted_at = size.struct_size;
     size_t pinned_at = granted_at + device->pes.word_count * sizeof(uint64_t);
-    size.struct_size = pinned_at + (demand.pinned_pes ? sizeof(struct pe_set) : 0);
+    size_t holds_at = pinned_at + (demand->pinned_pes ? sizeof(struct pe_set) : 0);
+    size.struct_size = holds_at + (demand->has_holds ? sizeof demand->holds : 0);
     struct pe_command *command = command_create(request, size, extra);
     if (!command)
         return NULL;
     command->event.submit = submit;
     command->event.granted = (uint64_t *)((char *)command + granted_at);
-    command->launch.reserved = command->job.reserved = demand.reserved_count > 0;
+    command->kernel_name = demand->kernel_name ? demand->kernel_name : "a native kernel";
+    command->reserved_count = demand->reserved_count;
+    command->job.reserved = demand->reserved_count > 0;
     command->job.allowed = &device->pes;
-    command->job.pe_count =
-        demand.reserved_count ? demand.reserved_count
-                              : smaller_of(device_driver(device)->useful_width(), device->pe_count);
-    if (demand.pinned_pes) {
+    command->job.pe_count = demanded_pe_count(demand, device);
+    if (!is_exact(demand))
+        command->job.pe_count =
+            smaller_of(command->job.pe_count, device_driver(device)->useful_width());
+    if (demand->has_holds)
+        command->holds = memcpy((char *)command + holds_at, &demand->holds, sizeof demand->holds);
+    if (demand->pinned_pes) {
         struct pe_set *pinned = (struct pe_set *)((char *)command + pinned_at);
         pe_set_clear(pinned, device->root->pe_count);
-        for (unsigned i = 0; i < demand.reserved_count; i++)
-            pe_set_add(pinned, demand.pinned_pes[i]);
+        for (unsigned i = 0; i < demand->reserved_count; i++)
+            pe_set_add(pinned, demand->pinned_pes[i]);
         command->job.allowed = pinned;
     }
     return command;

@@ -2,6 +2,7 @@
 
 #include "common/fork.h"
 #include "common/log.h"
+#include "runtime/named_holds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,6 +121,8 @@ static bool start_array(cl_device_id root) {
     if (!REQUIRE(options || device_shares_addresses(root), CL_OUT_OF_HOST_MEMORY,
                  "the process has no room for the device's memory"))
         return false;
+    if (!root->holds && !(root->holds = named_holds_create(&root->pes)))
+        return false;
     if (!root->scheduler)
         root->scheduler =
             scheduler_create(root->pe_count, settings_get()->policy,
@@ -140,6 +143,8 @@ static void stop_array(cl_device_id root) {
     if (root->array)
         device_driver(root)->stop(root->array);
     scheduler_destroy(root->scheduler);
+    named_holds_destroy(root->holds);
+    root->holds = NULL;
     root->array = NULL;
     root->scheduler = NULL;
 }

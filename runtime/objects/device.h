@@ -32,6 +32,7 @@ struct _cl_device_id {
 
     /* Of a root that is in use. The graph's lock guards the scheduler and its ticks. */
     struct array *array;
+    struct named_holds *holds;
     struct scheduler *scheduler;
     struct array_alarm alarm;
     bool wants_tick, has_alarm_set;

@@ -85,7 +85,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
     uint64_t kernel = kernel_number(origin, command);
-    unsigned reserved_count = command->job.reserved ? command->job.pe_count : 0;
+    unsigned reserved_count = command->reserved_count;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
     if (!record_begin(&record, JOURNAL_LAUNCH, command->event.notes.number,

@@ -49,16 +49,19 @@ static bool check_shares(const size_t *shares, cl_uint count) {
 
 /* Preparing */
 
-/* A reservation holds for each part, which the scheduler gives the lowest PEs. */
+/* A reservation holds for each part, which the scheduler gives the lowest PEs that it may use. */
 static bool describe_member(cl_kernel kernel, cl_device_id device, struct member *member) {
     struct pe_demand demand;
     if (!find_pe_demand(kernel, device, &demand))
         return false;
     member->device = device;
-    member->pe_count = demand.reserved_count ? demand.reserved_count : device->pe_count;
+    member->pe_count = demanded_pe_count(&demand, device);
+    const struct pe_set *pes = &device->pes;
+    if (demand.has_holds && member->pe_count <= demand.holds.usable_count)
+        pes = member->pe_count <= demand.holds.own_count ? &demand.holds.own : &demand.holds.usable;
     pe_set_clear(&member->pes, device->root->pe_count);
     for (unsigned pe = 0, count = 0; count < member->pe_count; pe++) {
-        if (!pe_set_has(&device->pes, pe))
+        if (!pe_set_has(pes, pe))
             continue;
         pe_set_add(&member->pes, demand.pinned_pes ? demand.pinned_pes[count] : pe);
         count++;
