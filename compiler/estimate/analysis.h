@@ -28,6 +28,7 @@ struct kernel_analysis {
     const struct kernel_signature *signature;
     const struct argument_facts *arguments; /* for each parameter */
     struct inputs control;                  /* of all branches and loop exits */
+    bool writes_without_root; /* through a global pointer that may be into no argument */
 
     /* The estimator's own. */
     const struct ir_kernel *kernel;

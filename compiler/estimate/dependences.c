@@ -70,8 +70,9 @@ bool may_touch(const struct kernel_analysis *analysis, const struct ir_node *nod
     bool is_call = node->opcode == IR_HOST_CALL;
     const struct ir_node *holder = is_call ? node : node->operands[IR_BASE];
     bool is_suitable =
-        is_call ? candidate->access ==
-                      (node->host_function->writes_pixels ? ACCESS_WRITE_ONLY : ACCESS_READ_ONLY)
+        is_call ? candidate->access == ACCESS_READ_WRITE ||
+                      candidate->access == (node->host_function->writes_pixels ? ACCESS_WRITE_ONLY
+                                                                               : ACCESS_READ_ONLY)
                 : candidate->kind == PARAMETER_BUFFER && candidate->space == node->access.space;
     return is_suitable && (pointees_of(&analysis->dependences->provenance, holder).buffers &
                            argument_bit(parameter));
@@ -86,6 +87,9 @@ static struct inputs exchange(struct finder *finder, struct inputs *cell, struct
 static struct inputs access_buffers(struct finder *finder, const struct ir_node *node,
                                     struct inputs position, struct inputs stored) {
     struct inputs loaded = {.memory = true};
+    finder->analysis->writes_without_root |=
+        node->opcode != IR_LOAD &&
+        !root_of(&finder->dependences->provenance, node->operands[IR_BASE]);
     for (size_t i = 0; i < finder->analysis->signature->parameter_count; i++) {
         if (!may_touch(finder->analysis, node, i))
             continue;

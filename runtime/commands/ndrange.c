@@ -147,12 +147,14 @@ static bool read_local_size(struct range range, const struct kernel_signature *s
                  "local_work_size is null, but %s has reqd_work_group_size", signature->name))
         return false;
     const size_t *given = range.local_size ? range.local_size : required;
+    bool may_be_non_uniform = signature->allows_non_uniform_groups && has_version_3_0();
     uint64_t group_size = 1;
     for (unsigned i = 0; i < 3; i++) {
         size_t size = i < range.dimensions ? given[i] : 1;
-        if (!REQUIRE(size > 0 && launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
-                     "local_work_size[%u] is %zu, which does not divide global_work_size", i,
-                     size) ||
+        if (!REQUIRE(size > 0, CL_INVALID_WORK_GROUP_SIZE, "local_work_size[%u] is 0", i) ||
+            !REQUIRE(may_be_non_uniform || launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
+                     "local_work_size[%u] is %zu, which does not divide global_work_size%s", i, size,
+                     has_version_3_0() ? "; that needs -cl-std=CL2.0 or CL3.0, without -cl-uniform-work-group-size" : "") ||
             !REQUIRE(size <= largest_group, CL_INVALID_WORK_ITEM_SIZE,
                      "local_work_size[%u] is %zu, more than %u", i, size, largest_group) ||
             !REQUIRE(!required[0] || size == required[i], CL_INVALID_WORK_GROUP_SIZE,

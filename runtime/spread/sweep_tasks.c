@@ -34,12 +34,15 @@ static const char *find_shared_write(const struct sweep *sweep) {
             if (j != i && memory_of(sweep, j) && memory_overlaps(written, memory_of(sweep, j)))
                 return "a buffer that it writes overlaps another argument";
     }
+    if (sweep->one_set.analysis->writes_without_root &&
+        sweep->kernel->program->context->largest_svm_size > 0)
+        return "it may write to SVM through a stored pointer";
     return NULL;
 }
 
 static const char *find_kernel_obstacle(const struct sweep *sweep) {
     cl_kernel kernel = sweep->kernel;
-    uint64_t largest = 0;
+    uint64_t largest = kernel->program->context->largest_svm_size;
     for (size_t i = 0; i < kernel->signature->parameter_count; i++)
         if (memory_of(sweep, i))
             largest = larger_of(largest, memory_of(sweep, i)->size);
@@ -51,6 +54,8 @@ static const char *find_kernel_obstacle(const struct sweep *sweep) {
         return "it prints";
     if (kernel->reserved_count > 0)
         return "it has a reservation";
+    if (non_uniform_dimensions(&sweep->one_set.whole))
+        return "its work-groups are not uniform";
     if (!sweep_kernel_serves(&sweep->one_set.whole, largest))
         return "its buffers or its range are too large";
     return NULL;

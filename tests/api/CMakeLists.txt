@@ -10,7 +10,7 @@ function(api_test name program argument)
 endfunction()
 
 foreach(program handles buffers images events kernels reservations waiting lifetimes
-        version_3_0 svm)
+        version_3_0 svm non_uniform)
   api_test(${program} ${program} "" MANYCL_LOG=1)
 endforeach()
 api_test(devices devices "" MANYCL_LOG=1 MANYCL_PES=16,48)

@@ -186,6 +186,19 @@ static void a_stored_pointer_may_alias_an_argument(void) {
     clSVMFree(cl.context, stored);
 }
 
+static void sweeps_keep_the_order_of_writes_to_it(void) {
+    cl_int *last = allocate(FINE, sizeof *last);
+    cl_kernel kernel = build_kernel(
+        cl.context, "kernel void note(ulong last, int set) { *(global int *)last = set; }", "");
+    SUCCEEDS(clSetKernelArg(kernel, 0, sizeof last, &last));
+    cl_sweep_arg_manycl swept = {1, sizeof(cl_int), (cl_int[]){1, 2, 3}, NULL};
+    REFUSES(CL_INVALID_OPERATION,
+            clEnqueueSweepKernelMANYCL(cl.queue, kernel, 1, NULL, &(size_t){1}, NULL, 3, 1, &swept,
+                                       CL_SWEEP_TASK_PARALLEL_MANYCL, NULL, 0, NULL, NULL));
+    SUCCEEDS(clReleaseKernel(kernel));
+    clSVMFree(cl.context, last);
+}
+
 static void the_host_and_a_running_kernel_take_turns(void) {
     atomic_int *turn = allocate(FINE | CL_MEM_SVM_ATOMICS, sizeof *turn);
     atomic_init(turn, 0);
@@ -215,6 +228,8 @@ int main(void) {
     an_argument_may_point_into_the_middle();
     kernels_follow_stored_pointers();
     a_stored_pointer_may_alias_an_argument();
+    if (!getenv("MANYCL_CHECK")) /* where no sweep is task-parallel */
+        sweeps_keep_the_order_of_writes_to_it();
     the_host_and_a_running_kernel_take_turns();
     close_fixture(&cl);
     return 0;

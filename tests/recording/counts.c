@@ -54,12 +54,15 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
 
 static void check_group(const struct shape *shape, size_t group, const struct run_stretch *actual) {
     const size_t *global = shape->global_size, *local = shape->local_size;
-    size_t row_groups = global[0] / local[0];
-    size_t first = group / row_groups * local[1] * global[0] + group % row_groups * local[0];
+    size_t row_groups = divide_rounding_up(global[0], local[0]);
+    size_t left = group % row_groups * local[0], top = group / row_groups * local[1];
     struct expectation expected = {0};
-    for (size_t y = 0; y < local[1]; y++)
-        for (size_t x = 0; x < local[0]; x++)
-            add_item(&expected, shape->kernel, first + y * global[0] + x, group, x);
+    for (size_t y = top; y < smaller_of(top + local[1], global[1]); y++)
+        for (size_t x = left; x < smaller_of(left + local[0], global[0]); x++)
+            add_item(&expected, shape->kernel, y * global[0] + x, group, x - left);
+    /* Where groups are not uniform, each work-item first tests whether it exists. */
+    if (expected.operations.of[OPERATION_BRANCH] && (global[0] % local[0] || global[1] % local[1]))
+        expected.operations.of[OPERATION_BRANCH] += local[0] * local[1];
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (expected.operations.of[kind] > 0)
             CHECK_EQUAL(actual->operations->of[kind], expected.operations.of[kind]);
@@ -74,7 +77,8 @@ static void check_launch(const struct shape *shape, const struct run_command *co
     for (size_t i = 0; i < launch->stretch_count; i++)
         for (size_t j = 0; j < launch->stretches[i].group_count; j++)
             check_group(shape, group++, &launch->stretches[i]);
-    CHECK_EQUAL(group * launch->group_size, shape->global_size[0] * shape->global_size[1]);
+    CHECK_EQUAL(group, divide_rounding_up(shape->global_size[0], shape->local_size[0]) *
+                           divide_rounding_up(shape->global_size[1], shape->local_size[1]));
 }
 
 void counts_match_hand_calculation(void) {

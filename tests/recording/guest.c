@@ -16,7 +16,7 @@ static cl_mem buffers[3];
 static void open_guest(size_t item_count) {
     cl = open_fixture(0);
     program = make_program(cl.context, guest_source);
-    SUCCEEDS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    SUCCEEDS(clBuildProgram(program, 0, NULL, "-cl-std=CL3.0", NULL, NULL));
     cl_int *trips = calloc(item_count + 1, sizeof *trips);
     CHECK(trips);
     for (size_t i = 0; i < item_count; i++)
@@ -46,10 +46,14 @@ static cl_kernel open_kernel(const char *name, const cl_mem *arguments, cl_uint 
     return kernel;
 }
 
-static void launch(const struct shape *shape) {
-    cl_kernel kernel = open_kernel(shape->kernel, buffers, COUNT_OF(buffers));
+static void launch_kernel(cl_kernel kernel, const struct shape *shape) {
     SUCCEEDS(clEnqueueNDRangeKernel(cl.queue, kernel, shape->global_size[1] > 1 ? 2 : 1, NULL,
                                     shape->global_size, shape->local_size, 0, NULL, NULL));
+}
+
+static void launch(const struct shape *shape) {
+    cl_kernel kernel = open_kernel(shape->kernel, buffers, COUNT_OF(buffers));
+    launch_kernel(kernel, shape);
     SUCCEEDS(clReleaseKernel(kernel));
 }
 
@@ -70,8 +74,14 @@ static void launch_pixels(void) {
 
 static void counts(void) {
     open_guest(3000);
+    /* One object serves several shapes, whose counters may differ. */
+    cl_kernel ramp = open_kernel("ramp", buffers, COUNT_OF(buffers));
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        launch(&shapes[i]);
+        if (strcmp(shapes[i].kernel, "ramp") == 0)
+            launch_kernel(ramp, &shapes[i]);
+        else
+            launch(&shapes[i]);
+    SUCCEEDS(clReleaseKernel(ramp));
     launch_pixels();
     close_guest();
 }
