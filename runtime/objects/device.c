@@ -78,7 +78,8 @@ static const struct {
     [REPORT_ACCELERATOR] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR},
     [REPORT_CPU] = {CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CPU},
     [REPORT_GPU] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_GPU},
-    [REPORT_ANY] = {ANY_TYPE, ANY_TYPE},
+    /* Programs such as darktable pass over any device that says it is a CPU. */
+    [REPORT_ANY] = {CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU, ANY_TYPE},
 };
 
 cl_device_type device_reported_type(void) {

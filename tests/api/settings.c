@@ -69,10 +69,9 @@ static void unset_type(void) {
 
 static void any_type(void) {
     setenv("MANYCL_DEVICE_TYPE", "any", 1);
-    for (cl_device_type type = CL_DEVICE_TYPE_CPU; type < CL_DEVICE_TYPE_CUSTOM; type *= 2) {
+    for (cl_device_type type = CL_DEVICE_TYPE_CPU; type < CL_DEVICE_TYPE_CUSTOM; type *= 2)
         SUCCEEDS(find_devices(type));
-        CHECK(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE) & type);
-    }
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE), CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU);
     CHECK_EQUAL(find_devices(CL_DEVICE_TYPE_CUSTOM), CL_DEVICE_NOT_FOUND);
 }
 
