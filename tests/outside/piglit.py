@@ -14,6 +14,7 @@ TIMEOUT_SECONDS = 120
 # docs/conformance.md says what is wrong with each.
 FAULTY = re.compile(r"include-directories|use-sub-buffer-in-kernel|create-program-with-binary"
                     r"|/bswap\.cl|clz-optimizations|extension-function-address-for-platform")
+FAULTY_FROM_3_0 = re.compile(r"cl-api-get-(command-queue|device|kernel-arg)-info")
 VERDICT = re.compile(r'PIGLIT: \{"result": "(\w+)"')
 
 
@@ -27,7 +28,9 @@ def find_tests(root: Path) -> list[Path]:
                 for path in root.glob(f"bin/cl-{group}-*") if path != root / TESTER]
     sources = [path for folder in ("tests/cl/program", "generated_tests/cl")
                for path in (root / folder).rglob("*") if path.suffix in SUFFIXES]
-    return sorted(path for path in programs + sources if not FAULTY.search(str(path)))
+    is_3_0 = os.environ.get("MANYCL_CL_VERSION") not in ("1.1", "1.2")
+    return sorted(path for path in programs + sources if not FAULTY.search(str(path))
+                  and not (is_3_0 and FAULTY_FROM_3_0.search(str(path))))
 
 
 def run_test(root: Path, test: Path) -> str:
