@@ -78,12 +78,15 @@ static const struct {
     [REPORT_ACCELERATOR] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR},
     [REPORT_CPU] = {CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CPU},
     [REPORT_GPU] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_GPU},
-    /* Programs such as darktable pass over any device that says it is a CPU. */
     [REPORT_ANY] = {CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU, ANY_TYPE},
 };
 
+/* A program that has asked for a CPU expects to hear that it has one. Others, such as darktable,
+ * pass over any device that says so. */
+static _Atomic cl_device_type granted_types;
+
 cl_device_type device_reported_type(void) {
-    return types[settings_get()->device_type].reported;
+    return types[settings_get()->device_type].reported | granted_types;
 }
 
 cl_uint all_root_devices(cl_device_id *devices) {
@@ -103,7 +106,9 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
         !REQUIRE(type & (ours | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
                  "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    cl_uint count = all_root_devices(devices);
+    if (devices && !(type & device_reported_type()))
+        granted_types |= type & ours;
+    cl_uint count = all_root_devices(devices ? devices : (cl_device_id[MAX_DEVICES]){0});
     return type & ours ? count : 1;
 }
 

@@ -69,7 +69,8 @@ cl_uint all_root_devices(cl_device_id *devices);
 /* What every device says that it is. */
 cl_device_type device_reported_type(void);
 
-/* Stores up to MAX_DEVICES and returns how many. With none, the call has been refused. */
+/* Stores up to MAX_DEVICES and returns how many. With none, the call has been refused. With null
+ * `devices` it only counts, as loaders do for every type. */
 cl_uint find_root_devices(cl_device_type type, cl_device_id *devices);
 
 /* Only sub-devices are counted. */

@@ -104,7 +104,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     if (!check_platform(platform) || !check_list_output(num_entries, devices, num_devices))
         return call_status();
     cl_device_id found[MAX_DEVICES];
-    cl_uint count = find_root_devices(device_type, found);
+    cl_uint count = find_root_devices(device_type, devices ? found : NULL);
     for (cl_uint i = 0; devices && i < count && i < num_entries; i++)
         devices[i] = found[i];
     if (num_devices)

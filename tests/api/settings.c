@@ -65,13 +65,18 @@ static void unset_type(void) {
     CHECK_EQUAL(find_devices(CL_DEVICE_TYPE_GPU), CL_DEVICE_NOT_FOUND);
     CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE),
                 CL_DEVICE_TYPE_ACCELERATOR);
+    cl_device_id device;
+    SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE),
+                CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CPU);
 }
 
 static void any_type(void) {
     setenv("MANYCL_DEVICE_TYPE", "any", 1);
     for (cl_device_type type = CL_DEVICE_TYPE_CPU; type < CL_DEVICE_TYPE_CUSTOM; type *= 2)
         SUCCEEDS(find_devices(type));
-    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE), CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU);
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, first_device(), CL_DEVICE_TYPE),
+                CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU);
     CHECK_EQUAL(find_devices(CL_DEVICE_TYPE_CUSTOM), CL_DEVICE_NOT_FOUND);
 }
 
