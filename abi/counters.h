@@ -23,12 +23,17 @@ enum {
 _Static_assert(KERNEL_MAX_GROUP_SIZE < 1 << COUNTER_FLAG_BITS, "a work-group's sum must fit");
 
 /* The measures of a kernel's work: the kinds of operation, and then these for each parameter.
- * For an image, bytes stand for pixels, whose size the code does not know. */
+ * For an image, bytes stand for pixels, whose size the code does not know. A work-group makes each
+ * copy once, but all its work-items count it. */
 enum traffic_measure {
     MEASURE_READS,
     MEASURE_WRITES,
     MEASURE_BYTES_READ,
     MEASURE_BYTES_WRITTEN,
+    MEASURE_ATOMICS,
+    MEASURE_COPIES,
+    MEASURE_BYTES_COPIED_IN,
+    MEASURE_BYTES_COPIED_OUT,
     TRAFFIC_MEASURE_COUNT
 };
 

@@ -27,10 +27,12 @@ struct operation_counts {
 };
 
 /* Accesses to one buffer or image in global memory. They are not among the operations. Each scalar
- * or pixel is one access, and an atomic is both a read and a write. */
+ * or pixel is one read or write, and atomics and asynchronous copies are neither. */
 struct memory_traffic {
     uint64_t reads, writes;
     uint64_t bytes_read, bytes_written;
+    uint64_t atomics;
+    uint64_t copies, bytes_copied_in, bytes_copied_out; /* to and from local memory */
 };
 
 #endif

@@ -13,7 +13,6 @@ struct bandwidth {
     struct heap users; /* due by service, not by the clock */
     uint64_t stream_count;
     picoseconds service;
-    picoseconds busy;  /* time for which it has had users */
     picoseconds spare; /* time that has passed, but did not divide among the streams */
 };
 
@@ -39,7 +38,6 @@ static inline picoseconds bandwidth_next(const struct bandwidth *bandwidth) {
 
 /* There must be a user. Afterwards, take those that are served from `users`, and let them leave. */
 static inline void bandwidth_pass_time(struct bandwidth *bandwidth, picoseconds time) {
-    bandwidth->busy += time;
     time = time_sum(time, bandwidth->spare);
     bandwidth->service = time_sum(bandwidth->service, time / bandwidth->stream_count);
     bandwidth->spare = time % bandwidth->stream_count;

@@ -13,6 +13,7 @@ enum {
     PROFILE_NAME_SIZE = 48,
     PROFILE_TEXT_SIZE = 8192,
     MILLICYCLES_PER_CYCLE = 1000,
+    HUNDRED_PERCENT = 1000,
 };
 
 /* Modelled time is a whole number of picoseconds, so that it is the same on every machine. */
@@ -24,6 +25,7 @@ struct pe_class {
     uint64_t count; /* may be 0 after profile_resize */
     uint64_t clock; /* Hz */
     uint64_t millicycles[OPERATION_KIND_COUNT];
+    uint64_t access_millicycles; /* of a load or store in global memory, stalls aside */
 };
 
 struct memory_profile {
@@ -31,6 +33,28 @@ struct memory_profile {
     picoseconds latency; /* a PE stalls this long for each burst that it reads */
     uint64_t burst;      /* bytes */
     uint64_t bandwidth;  /* bytes a second, for all users together; 0 for no limit */
+    uint64_t write_cost; /* of a byte, in parts of HUNDRED_PERCENT of a read's */
+    /* The bandwidth when each burst is in another page; 0 if that makes no difference. */
+    uint64_t scattered_bandwidth, page;
+};
+
+/* A PE's own has only the first two. */
+struct cache_profile {
+    uint64_t size, line; /* bytes; the size is 0 if there is no cache */
+    picoseconds latency;
+    uint64_t bandwidth, write_cost;
+};
+
+/* How a PE's loads and stores leave it. */
+struct port_profile {
+    uint64_t outstanding_reads;
+    uint64_t open_bursts;     /* the latest ones, which later accesses may share */
+    uint64_t write_bandwidth; /* 0 for no limit */
+};
+
+struct atomic_profile {
+    uint64_t line;
+    picoseconds turn;
 };
 
 struct dma_profile {
@@ -54,11 +78,16 @@ struct profile {
     struct target_limits limits;
     uint64_t local_memory_size, largest_group;
     picoseconds launch_time;
+    uint64_t queueing; /* the delay at a resource that is just saturated, as for a write's cost */
     unsigned class_count;
     struct pe_class classes[PROFILE_MOST_CLASSES]; /* PEs are numbered class by class */
     struct memory_profile shared_memory;           /* the host's, which every PE can reach */
     struct memory_profile array_memory;            /* its size is 0 if there is none */
     struct dma_profile dma;                        /* between the two */
+    struct port_profile port;
+    struct dma_profile pe_dma; /* each PE's engine for asynchronous copies */
+    struct cache_profile pe_cache, shared_cache;
+    struct atomic_profile atomics;
 };
 
 /* One line for a person, such as "small.profile:7: ...". */

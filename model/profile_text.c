@@ -10,17 +10,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define ONE_SECOND UINT64_C(1000000000000)
 #define FASTEST_RATE UINT64_C(1000000000000000)
 
-enum { LONGEST_LINE = 200, USUAL_BURST = 64, USUAL_LOCAL_MEMORY = 64 << 10 };
+enum {
+    LONGEST_LINE = 200,
+    USUAL_BURST = 64,
+    USUAL_PAGE = 1 << 10,
+    USUAL_OPEN_BURSTS = 8,
+    LONGEST_CACHE_LINE = 4 << 10,
+    USUAL_LOCAL_MEMORY = 64 << 10
+};
 
 struct setting {
     const char *name;
     size_t offset; /* of its uint64_t, in the struct of its section */
     enum quantity quantity;
-    enum { OPTIONAL, REQUIRED } need;
+    enum { OPTIONAL, REQUIRED, POWER_OF_TWO } need; /* the last is optional too */
     uint64_t least, most;
 };
 
@@ -43,6 +51,8 @@ static const struct setting array_settings[] = {
     {"work_group_size", offsetof(struct profile, largest_group), QUANTITY_COUNT, OPTIONAL, 1,
      KERNEL_MAX_GROUP_SIZE},
     {"launch", offsetof(struct profile, launch_time), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"queueing", offsetof(struct profile, queueing), QUANTITY_PERCENT, OPTIONAL, 0,
+     HUNDRED_PERCENT},
 };
 
 #define ADDRESS_BITS (&array_settings[0])
@@ -60,6 +70,8 @@ static const struct setting class_settings[] = {
      1000000 * MILLICYCLES_PER_CYCLE},
 #include "abi/operation_kinds.def"
 #undef OPERATION
+    {"global_access", offsetof(struct pe_class, access_millicycles), QUANTITY_CYCLES, OPTIONAL, 0,
+     1000000 * MILLICYCLES_PER_CYCLE},
 };
 
 /* Shared memory has all but the last. */
@@ -68,9 +80,42 @@ static const struct setting memory_settings[] = {
     {"burst", offsetof(struct memory_profile, burst), QUANTITY_SIZE, OPTIONAL, 1, 1 << 20},
     {"bandwidth", offsetof(struct memory_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
      FASTEST_RATE},
+    {"write_cost", offsetof(struct memory_profile, write_cost), QUANTITY_PERCENT, OPTIONAL, 0,
+     100 * HUNDRED_PERCENT},
+    {"scattered_bandwidth", offsetof(struct memory_profile, scattered_bandwidth),
+     QUANTITY_BANDWIDTH, OPTIONAL, 1000, FASTEST_RATE},
+    {"page", offsetof(struct memory_profile, page), QUANTITY_SIZE, POWER_OF_TWO, 4,
+     LONGEST_CACHE_LINE},
     {"size", offsetof(struct memory_profile, size), QUANTITY_SIZE, REQUIRED, 1, UINT64_C(1) << 40},
 };
 
+/* A PE's cache has the first two. */
+static const struct setting cache_settings[] = {
+    {"size", offsetof(struct cache_profile, size), QUANTITY_SIZE, REQUIRED, 0, UINT64_C(1) << 40},
+    {"line", offsetof(struct cache_profile, line), QUANTITY_SIZE, POWER_OF_TWO, 4,
+     LONGEST_CACHE_LINE},
+    {"latency", offsetof(struct cache_profile, latency), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"bandwidth", offsetof(struct cache_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
+     FASTEST_RATE},
+    {"write_cost", offsetof(struct cache_profile, write_cost), QUANTITY_PERCENT, OPTIONAL, 0,
+     100 * HUNDRED_PERCENT},
+};
+
+static const struct setting port_settings[] = {
+    {"outstanding_reads", offsetof(struct port_profile, outstanding_reads), QUANTITY_COUNT,
+     OPTIONAL, 1, 1 << 16},
+    {"open_bursts", offsetof(struct port_profile, open_bursts), QUANTITY_COUNT, OPTIONAL, 0, 1024},
+    {"write_bandwidth", offsetof(struct port_profile, write_bandwidth), QUANTITY_BANDWIDTH,
+     OPTIONAL, 1000, FASTEST_RATE},
+};
+
+static const struct setting atomic_settings[] = {
+    {"turn", offsetof(struct atomic_profile, turn), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"line", offsetof(struct atomic_profile, line), QUANTITY_SIZE, POWER_OF_TWO, 4,
+     LONGEST_CACHE_LINE},
+};
+
+/* A PE's engine has all but the last. */
 static const struct setting dma_settings[] = {
     {"setup", offsetof(struct dma_profile, setup), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
     {"bandwidth", offsetof(struct dma_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
@@ -78,7 +123,19 @@ static const struct setting dma_settings[] = {
     {"channels", offsetof(struct dma_profile, channels), QUANTITY_COUNT, OPTIONAL, 1, 2},
 };
 
-enum section_index { TOP, PE_CLASS, SHARED_MEMORY, ARRAY_MEMORY, DMA, SECTION_COUNT };
+enum section_index {
+    TOP,
+    PE_CLASS,
+    PE_PORT,
+    PE_DMA,
+    PE_CACHE,
+    SHARED_CACHE,
+    ATOMICS,
+    SHARED_MEMORY,
+    ARRAY_MEMORY,
+    DMA,
+    SECTION_COUNT
+};
 
 static const struct section {
     const char *name;
@@ -89,6 +146,14 @@ static const struct section {
     [TOP] = {"", 0, array_settings, COUNT_OF(array_settings)},
     [PE_CLASS] = {"pe", offsetof(struct profile, classes), class_settings,
                   COUNT_OF(class_settings)},
+    [PE_PORT] = {"pe_port", offsetof(struct profile, port), port_settings, COUNT_OF(port_settings)},
+    [PE_DMA] = {"pe_dma", offsetof(struct profile, pe_dma), dma_settings,
+                COUNT_OF(dma_settings) - 1},
+    [PE_CACHE] = {"pe_cache", offsetof(struct profile, pe_cache), cache_settings, 2},
+    [SHARED_CACHE] = {"shared_cache", offsetof(struct profile, shared_cache), cache_settings,
+                      COUNT_OF(cache_settings)},
+    [ATOMICS] = {"atomics", offsetof(struct profile, atomics), atomic_settings,
+                 COUNT_OF(atomic_settings)},
     [SHARED_MEMORY] = {"shared_memory", offsetof(struct profile, shared_memory), memory_settings,
                        COUNT_OF(memory_settings) - 1},
     [ARRAY_MEMORY] = {"array_memory", offsetof(struct profile, array_memory), memory_settings,
@@ -232,6 +297,9 @@ static bool read_value(struct parser *parser, const struct setting *setting, con
                     setting->name, text, quantity_description(setting->quantity),
                     quantity_format(setting->quantity, setting->least).text,
                     quantity_format(setting->quantity, setting->most).text);
+    if (setting->need == POWER_OF_TWO && !is_power_of_two(value))
+        return fail(parser, parser->line_number, "%s is '%s', but must be a power of two",
+                    setting->name, text);
     size_t place = place_of(parser->section, parser->profile.class_count - 1, setting);
     memcpy((char *)&parser->profile + place, &value, sizeof value);
     unsigned pe_count = profile_pe_count(&parser->profile);
@@ -279,7 +347,16 @@ static bool begin_class(struct parser *parser, const char *name) {
         class->millicycles[kind] = class == profile->classes
                                        ? MILLICYCLES_PER_CYCLE
                                        : profile->classes[0].millicycles[kind];
+    class->access_millicycles = profile->classes[0].access_millicycles;
     return read_name(parser, name, class->name);
+}
+
+static bool refuse_section(struct parser *parser, const char *title) {
+    fail(parser, parser->line_number, "unknown section [%s]; there are [pe NAME]", title);
+    for (unsigned i = PE_CLASS + 1; i < SECTION_COUNT; i++)
+        append(parser->error->message, sizeof parser->error->message, "%s[%s]",
+               i + 1 < SECTION_COUNT ? ", " : " and ", sections[i].name);
+    return false;
 }
 
 /* `title` is what stands between the brackets. */
@@ -287,7 +364,9 @@ static bool begin_section(struct parser *parser, char *title) {
     if (!end_section(parser))
         return false;
     enum section_index found = TOP;
-    for (unsigned i = PE_CLASS; i < SECTION_COUNT; i++)
+    /* Spacing does not matter elsewhere, but [pe cache] is a class of PEs. */
+    bool is_class = strncasecmp(title, "pe ", strlen("pe ")) == 0;
+    for (unsigned i = PE_CLASS; i < SECTION_COUNT && !is_class; i++)
         found = is_same_word(title, sections[i].name) ? i : found;
     char *space = found == TOP ? strchr(title, ' ') : NULL;
     if (space) {
@@ -296,10 +375,7 @@ static bool begin_section(struct parser *parser, char *title) {
         *space = ' ';
     }
     if (found == TOP)
-        return fail(parser, parser->line_number,
-                    "unknown section [%s]; there are [pe NAME], [shared_memory], [array_memory] "
-                    "and [dma]",
-                    title);
+        return refuse_section(parser, title);
     if (found != PE_CLASS && parser->section_lines[found])
         return fail(parser, parser->line_number, "[%s] may come once, and did on line %u",
                     sections[found].name, parser->section_lines[found]);
@@ -377,6 +453,9 @@ static bool read_utf16(struct parser *parser) {
 
 bool profile_parse(const char *text, size_t length, const char *origin, struct profile *profile,
                    struct profile_error *error) {
+    const struct memory_profile memory = {
+        .burst = USUAL_BURST, .write_cost = HUNDRED_PERCENT, .page = USUAL_PAGE};
+    const struct cache_profile cache = {.line = USUAL_BURST, .write_cost = HUNDRED_PERCENT};
     struct parser parser = {
         .next = text,
         .end = text + length,
@@ -386,8 +465,12 @@ bool profile_parse(const char *text, size_t length, const char *origin, struct p
                     .limits = {64, true, true, .has_images = true},
                     .local_memory_size = USUAL_LOCAL_MEMORY,
                     .largest_group = KERNEL_MAX_GROUP_SIZE,
-                    .shared_memory.burst = USUAL_BURST,
-                    .array_memory.burst = USUAL_BURST,
+                    .shared_memory = memory,
+                    .array_memory = memory,
+                    .pe_cache = cache,
+                    .shared_cache = cache,
+                    .port = {.outstanding_reads = 1, .open_bursts = USUAL_OPEN_BURSTS},
+                    .atomics.line = USUAL_BURST,
                     .dma.channels = 1},
     };
     bool is_utf16 = length >= 2 && (!memcmp(text, "\xFE\xFF", 2) || !memcmp(text, "\xFF\xFE", 2));
@@ -420,7 +503,7 @@ void profile_format(const struct profile *profile, char text[PROFILE_TEXT_SIZE])
         format_settings(profile, PE_CLASS, i, text);
     }
     unsigned last = profile_has_array_memory(profile) ? DMA : SHARED_MEMORY;
-    for (unsigned i = SHARED_MEMORY; i <= last; i++) {
+    for (unsigned i = PE_CLASS + 1; i <= last; i++) {
         append(text, PROFILE_TEXT_SIZE, "\n[%s]\n", sections[i].name);
         format_settings(profile, i, 0, text);
     }

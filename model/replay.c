@@ -4,8 +4,10 @@
  * ready together are decided together. Then the clock jumps to the next thing that is due. */
 #include "model/replay_state.h"
 
+#include <stdlib.h>
+
 /* What the handling of one activity adds to `steps`, in which touching a PE counts 1. */
-enum { ACTIVITY_STEPS = 12 };
+enum { ACTIVITY_STEPS = 12, FIRST_CAPACITY = 256 };
 
 const char *replay_problem(enum replay_status status) {
     static const char *const problems[] = {
@@ -17,12 +19,22 @@ const char *replay_problem(enum replay_status status) {
     return problems[status];
 }
 
+void *make_room(struct replay *replay, void *items, size_t count, size_t *capacity, size_t size) {
+    if (count < *capacity)
+        return items;
+    size_t larger = larger_of(2 * *capacity, FIRST_CAPACITY);
+    items = reallocarray(items, larger, size);
+    replay->lacks_memory |= !items;
+    *capacity = items ? larger : *capacity;
+    return items;
+}
+
 /* Activities */
 
 void begin_activity(struct replay *replay, size_t number, struct array_state *array,
                     const struct cost *cost, unsigned streams) {
     struct activity *activity = &replay->activities[number];
-    *activity = (struct activity){time_sum(replay->now, cost->own), streams, 0};
+    *activity = (struct activity){time_sum(replay->now, cost->own), streams, 0, BOUND_COMPUTING};
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
         if (cost->memory[kind] > 0) {
             bandwidth_join(&array->memories[kind], number, streams, cost->memory[kind]);
@@ -41,6 +53,8 @@ static void serve_users(struct replay *replay, struct bandwidth *memory, picosec
     for (size_t number; heap_take(&memory->users, memory->service, &number);) {
         struct activity *activity = &replay->activities[number];
         bandwidth_leave(memory, activity->streams);
+        if (replay->now > activity->own_end)
+            activity->held_by = BOUND_BANDWIDTH;
         if (--activity->memories_left == 0)
             heap_add(&replay->heap, larger_of(activity->own_end, replay->now), number);
     }
@@ -73,6 +87,8 @@ static bool advance_clock(struct replay *replay) {
 static void begin_transfer(struct replay *replay, size_t command) {
     struct command_state *state = &replay->states[command];
     state->transfer_start = replay->now;
+    for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        add_to(&array_of(replay, command)->demands[kind], state->transfer_cost.memory[kind]);
     begin_activity(replay, replay->slot_count + command, array_of(replay, command),
                    &state->transfer_cost, 1);
 }
@@ -82,6 +98,7 @@ static void request_transfer(struct replay *replay, size_t command, struct run_t
     const struct profile *profile = &array->profile;
     struct command_state *state = &replay->states[command];
     state->transfer_cost = cost_of_transfer(profile, transfer.route, transfer.bytes);
+    state->transfer = transfer;
     state->channel = NULL;
     if (profile_has_array_memory(profile) && transfer.route != ROUTE_IN_SHARED) {
         struct dma_channel *channel =
@@ -153,6 +170,8 @@ static void copy_next_buffer(struct replay *replay, size_t command) {
 }
 
 void launch_has_run(struct replay *replay, size_t command) {
+    if (replay->options->wants_usage)
+        account_launch(replay, command);
     replay->states[command].phase = PHASE_COPYING_BACK;
     replay->states[command].next_buffer = 0;
     copy_next_buffer(replay, command);
@@ -179,6 +198,8 @@ static void command_is_due(struct replay *replay, size_t command) {
         begin_command(replay, command);
         return;
     }
+    if (replay->options->wants_usage)
+        account_transfer(replay, command);
     pass_channel_on(replay, command);
     if (state->phase == PHASE_RUNNING) {
         replay->timings[command].start = state->transfer_start;
@@ -202,6 +223,7 @@ static void play_moment(struct replay *replay) {
     for (unsigned device = 0; device < replay->run->device_count; device++)
         if (replay->arrays[device].has_news)
             carry_out_decisions(replay, &replay->arrays[device]);
+    begin_starters(replay);
 }
 
 static void reset_array(struct replay *replay, struct array_state *array) {
@@ -210,6 +232,9 @@ static void reset_array(struct replay *replay, struct array_state *array) {
     replay->lacks_memory |= !array->scheduler;
     array->has_news = false;
     array->job_count = 0;
+    array->pressure = 0;
+    memset(array->crowds, 0, sizeof array->crowds);
+    memset(array->demands, 0, sizeof array->demands);
     array->last_releaser = array->channels[0].first = array->channels[1].first = NO_COMMAND;
     for (struct bandwidth *memory = array->memories; memory < array->memories + MEMORY_KIND_COUNT;
          memory++)
@@ -221,7 +246,13 @@ static void reset(struct replay *replay, const struct replay_options *options) {
     replay->options = options;
     replay->now = replay->ended_count = replay->heap.count = replay->span_count = 0;
     replay->steps = replay->slot_count + ACTIVITY_STEPS * (run->command_count + 1);
-    replay->lacks_memory = false;
+    replay->starter_count = replay->flow_count = 0;
+    free(replay->usages);
+    replay->usages =
+        options->wants_usage ? calloc(run->command_count + 1, sizeof(struct usage)) : NULL;
+    replay->lacks_memory = options->wants_usage && !replay->usages;
+    for (size_t i = 0; options->wants_usage && i < replay->slot_count; i++)
+        replay->slots[i].last_flow = 0;
     for (unsigned device = 0; device < run->device_count; device++)
         reset_array(replay, &replay->arrays[device]);
     for (size_t i = 0; i < run->command_count; i++) {
@@ -237,12 +268,18 @@ enum replay_status replay_play(struct replay *replay, const struct replay_option
     reset(replay, options);
     while (!replay->lacks_memory && advance_clock(replay))
         play_moment(replay);
-    *result = (struct replay_result){replay->now, replay->timings, replay->span_count,
-                                     replay->spans, .steps = replay->steps};
+    *result = (struct replay_result){replay->now,
+                                     replay->timings,
+                                     replay->span_count,
+                                     replay->spans,
+                                     .steps = replay->steps,
+                                     .usages = replay->usages,
+                                     .flow_count = replay->flow_count,
+                                     .flows = replay->flows};
     for (unsigned device = 0; device < replay->run->device_count; device++) {
         scheduler_destroy(replay->arrays[device].scheduler);
         for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-            result->memory_busy[device][kind] = replay->arrays[device].memories[kind].busy;
+            result->memory_busy[device][kind] = replay->arrays[device].demands[kind];
     }
     if (replay->lacks_memory)
         return REPLAY_OUT_OF_MEMORY;

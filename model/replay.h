@@ -20,7 +20,7 @@ struct replay_options {
      * keeps those, and AS_RECORDED keeps one kernel's. A count is cut down to what the launch's
      * device has. */
     const unsigned *reservations;
-    bool wants_spans;
+    bool wants_spans, wants_usage;
 };
 
 enum wait_reason { WAITED_FOR_DEPENDENCY, WAITED_FOR_PES, WAITED_FOR_DMA };
@@ -44,6 +44,41 @@ struct pe_span {
     picoseconds start, end;
 };
 
+/* What holds a launch back. */
+enum bound {
+    BOUND_COMPUTING,
+    BOUND_LATENCY,
+    BOUND_BANDWIDTH,
+    BOUND_ATOMICS,
+    BOUND_WORK_GROUPS, /* too few for its PEs */
+    BOUND_COUNT
+};
+
+/* Lines that reads asked a cache for, as ratios. */
+struct cache_usage {
+    wide lookups, misses;
+};
+
+/* What a launch or a transfer did, or several of them. */
+struct usage {
+    struct operation_counts operations;
+    uint64_t accesses;           /* loads and stores in global memory */
+    struct bytes_moved accessed; /* by those, atomics and asynchronous copies */
+    struct bytes_moved moved[MEMORY_KIND_COUNT];
+    struct cache_usage pe_cache, shared_cache;
+    uint64_t touched_bytes;                 /* of distinct lines; of several launches, the most */
+    picoseconds time_by_bound[BOUND_COUNT]; /* summed over PEs */
+};
+
+/* Traffic that is spread evenly over a time: of a transfer, or of work-groups on `pe_count` PEs. */
+struct flow {
+    size_t command;
+    unsigned pe_count;
+    picoseconds start, end;
+    picoseconds demand[MEMORY_KIND_COUNT];
+    uint64_t bytes[MEMORY_KIND_COUNT];
+};
+
 struct replay_result {
     picoseconds makespan;
     const struct command_timing *timings; /* for each command */
@@ -51,6 +86,11 @@ struct replay_result {
     const struct pe_span *spans; /* in order of their ends */
     uint64_t steps;              /* a measure of the replay's own work, for bounding searches */
     picoseconds memory_busy[MAX_DEVICES][MEMORY_KIND_COUNT]; /* at its whole bandwidth */
+
+    /* Under `wants_usage`. */
+    const struct usage *usages; /* for each command */
+    size_t flow_count;
+    const struct flow *flows;
 };
 
 enum replay_status { REPLAY_DONE, REPLAY_OUT_OF_MEMORY, REPLAY_CIRCULAR, REPLAY_TOO_LONG };

@@ -2,14 +2,8 @@
  * out the scheduler's grants and recalls, and a PE that is free takes the next work-group. */
 #include "model/replay_state.h"
 
-#include <stdlib.h>
-
 /* What a decision adds to `steps`, apart from the jobs that the scheduler has to look at. */
-enum { DECISION_STEPS = 16, FIRST_SPAN_CAPACITY = 256 };
-
-static const struct run_launch *launch_of(const struct replay *replay, size_t command) {
-    return &replay->run->commands[command].launch;
-}
+enum { DECISION_STEPS = 16 };
 
 /* Work-groups */
 
@@ -29,17 +23,14 @@ static void start_cohort(struct replay *replay, struct slot *leader) {
     if (leader->awaits_launch)
         heap_add(&replay->heap, launched, number);
     else
-        begin_activity(replay, number, &replay->arrays[leader->device], leader->cost,
-                       leader->cohort_size);
+        begin_cohort(replay, leader);
 }
 
 /* The present stretch must have a work-group for each of the cohort's PEs. */
 static void give_work(struct replay *replay, struct slot *leader) {
     size_t command = leader->command;
     struct command_state *state = &replay->states[command];
-    size_t class_count = replay->arrays[leader->device].profile.class_count;
-    leader->cost =
-        &replay->prepared[command].costs[state->stretch * class_count + leader->class_index];
+    leader->stretch = state->stretch;
     take_groups(replay, command, leader->cohort_size);
     state->working_pes += leader->cohort_size;
     start_cohort(replay, leader);
@@ -47,30 +38,22 @@ static void give_work(struct replay *replay, struct slot *leader) {
 
 /* Spans */
 
-static bool make_room_for_span(struct replay *replay) {
-    if (replay->span_count < replay->span_capacity)
-        return true;
-    size_t capacity = larger_of(2 * replay->span_capacity, FIRST_SPAN_CAPACITY);
-    struct pe_span *spans = realloc(replay->spans, capacity * sizeof *spans);
-    if (!spans) {
-        replay->lacks_memory = true;
-        return false;
-    }
-    replay->spans = spans;
-    replay->span_capacity = capacity;
-    return true;
-}
-
 static void end_span(struct replay *replay, size_t command, const struct slot *slot) {
     if (slot->span_start >= replay->now)
         return;
     struct pe_span *last = replay->span_count ? &replay->spans[replay->span_count - 1] : NULL;
     if (last && last->command == command && last->start == slot->span_start &&
-        last->end == replay->now && last->first_pe + last->pe_count == slot->pe)
+        last->end == replay->now && last->first_pe + last->pe_count == slot->pe) {
         last->pe_count++;
-    else if (make_room_for_span(replay))
-        replay->spans[replay->span_count++] =
-            (struct pe_span){command, slot->pe, 1, slot->span_start, replay->now};
+        return;
+    }
+    struct pe_span *spans =
+        make_room(replay, replay->spans, replay->span_count, &replay->span_capacity, sizeof *spans);
+    if (!spans)
+        return;
+    replay->spans = spans;
+    spans[replay->span_count++] =
+        (struct pe_span){command, slot->pe, 1, slot->span_start, replay->now};
 }
 
 /* PEs */
@@ -151,6 +134,9 @@ void cohort_is_due(struct replay *replay, struct slot *leader) {
     picoseconds *busy = &replay->timings[command].busy;
     *busy = time_sum(*busy, time_product(replay->now - leader->began, leader->cohort_size));
     state->working_pes -= leader->cohort_size;
+    leave_crowds(replay, leader);
+    if (replay->options->wants_usage)
+        account_time(replay, leader);
     if (state->recalled_pes == 0 && state->left_in_stretch >= leader->cohort_size) {
         give_work(replay, leader);
         return;

@@ -27,6 +27,7 @@ static void prepare_arrays(struct replay *replay, const struct profile *profiles
         struct array_state *array = &replay->arrays[device];
         array->profile = profiles ? profiles[device] : run->devices[device].profile;
         array->pe_count = profile_pe_count(&array->profile);
+        array->is_crowded = array->profile.queueing > 0 || array->profile.shared_cache.size > 0;
         pe_set_fill(&array->all_pes, array->pe_count);
         replay->slot_count += array->pe_count;
     }
@@ -64,26 +65,6 @@ static const struct pe_set *scale_set(struct replay *replay, unsigned device,
         pe_set_add(scaled, (unsigned)smaller_of(lowest * new_count / old_count, new_count - 1));
     *last = (struct scaled_set){recorded, scaled, device};
     return scaled;
-}
-
-static void price_launch(struct replay *replay, size_t command) {
-    const struct run_launch *launch = &replay->run->commands[command].launch;
-    const struct profile *profile = &array_of(replay, command)->profile;
-    enum placement *placements =
-        arena_array(&replay->arena, launch->buffer_count, sizeof *placements);
-    for (size_t buffer = 0; buffer < launch->buffer_count; buffer++)
-        placements[buffer] = replay_placement(profile, launch, buffer);
-    struct cost *cost =
-        arena_array(&replay->arena, launch->stretch_count, profile->class_count * sizeof *cost);
-    replay->prepared[command].costs = cost;
-    for (size_t i = 0; i < launch->stretch_count; i++) {
-        const struct run_stretch *stretch = &launch->stretches[i];
-        struct work work = {.operations = *stretch->operations};
-        for (size_t buffer = 0; buffer < launch->buffer_count; buffer++)
-            work_add_traffic(&work, profile, placements[buffer], &stretch->traffic[buffer]);
-        for (unsigned class_index = 0; class_index < profile->class_count; class_index++)
-            *cost++ = cost_of_group(profile, class_index, &work);
-    }
 }
 
 static void prepare_launches(struct replay *replay) {
@@ -127,7 +108,7 @@ static void link_successors(struct replay *replay) {
     }
 }
 
-/* After this, a play allocates only its schedulers and its spans. */
+/* After this, a play allocates only its schedulers and what its options ask for. */
 static void make_room_to_play(struct replay *replay) {
     struct arena *arena = &replay->arena;
     size_t command_count = replay->run->command_count;
@@ -137,6 +118,7 @@ static void make_room_to_play(struct replay *replay) {
     replay->activities = arena_array(arena, activity_count, sizeof *replay->activities);
     replay->heap.entries = arena_array(arena, activity_count, sizeof(struct heap_entry));
     replay->cohort_pes = arena_array(arena, replay->slot_count, sizeof *replay->cohort_pes);
+    replay->starters = arena_array(arena, replay->slot_count, sizeof(struct slot *));
     size_t own_commands[MAX_DEVICES] = {0};
     for (size_t i = 0; i < command_count; i++)
         own_commands[replay->run->commands[i].device]++;
@@ -181,5 +163,7 @@ void replay_destroy(struct replay *replay) {
         return;
     arena_release(&replay->arena);
     free(replay->spans);
+    free(replay->usages);
+    free(replay->flows);
     free(replay);
 }

@@ -42,6 +42,8 @@ struct run_launch {
     size_t buffer_count, stretch_count;
     const struct run_buffer *buffers;
     const struct run_stretch *stretches; /* none if the launch failed */
+    const struct footprint *footprint;   /* or NULL, if its addresses are not known */
+    bool is_assumed;                     /* that is another launch's, which may differ */
 };
 
 struct run_transfer {

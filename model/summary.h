@@ -2,7 +2,7 @@
 #ifndef MANYCL_MODEL_SUMMARY_H
 #define MANYCL_MODEL_SUMMARY_H
 
-#include "model/replay.h"
+#include "model/trace.h"
 
 /* Over all launches of one kernel name. */
 struct kernel_totals {
@@ -13,6 +13,8 @@ struct kernel_totals {
     /* Launches with fewer work-groups than the PEs that they asked for, and the worst of them. */
     uint64_t starved_count, starved_groups;
     unsigned starved_pes;
+    uint64_t buffer_bytes, local_memory_bytes; /* the most that one launch needs */
+    struct usage usage;                        /* zeros unless the replay kept that */
 };
 
 struct summary {
@@ -21,6 +23,7 @@ struct summary {
     double utilisation, device_utilisation[MAX_DEVICES];
     /* The share of each memory's bandwidth that was used. */
     double memory_utilisation[MAX_DEVICES][MEMORY_KIND_COUNT];
+    struct trace traces[MAX_DEVICES]; /* empty unless the replay kept its usage */
     /* The launches and transfers that held each other up, from the first to the last to end. */
     size_t path_length;
     size_t *path;
@@ -30,5 +33,12 @@ struct summary {
 bool summary_make(struct summary *summary, const struct run *run, const struct profile *profiles,
                   const struct replay_result *result);
 void summary_free(struct summary *summary);
+
+/* What most of the time went to. */
+enum bound main_bound(const struct usage *usage);
+double share_of_bound(const struct usage *usage, enum bound bound);
+
+/* From 0 to 1. The cache must have had lookups. */
+double hit_rate(const struct cache_usage *usage);
 
 #endif

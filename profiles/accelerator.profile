@@ -44,3 +44,6 @@ bandwidth = 25.6 GB/s     # 64 bits of LPDDR4-3200
 setup = 5 us              # of each transfer
 bandwidth = 3.2 GB/s
 channels = 1              # uploads and downloads take turns; 2 gives each direction its own
+
+[atomics]
+turn = 15 ns

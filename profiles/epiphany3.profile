@@ -35,7 +35,18 @@ atomic = 540
 barrier = 4
 call = 60
 
+[pe_port]
+open_bursts = 0           # each load and store crosses the link alone
+write_bandwidth = 150 MB/s    # published: direct stores by one PE
+
+[pe_dma]                  # from two published reads by one PE: 88 MB/s for 2 KB, 162 MB/s for 8 KB
+setup = 13.3 us
+bandwidth = 225 MB/s
+
+[atomics]
+turn = 900 ns
+
 [shared_memory]
 latency = 900 ns          # published: 535 to 546 cycles for each direct load
-burst = 4 B
+burst = 8 B               # published: the same for 4 bytes and for 8
 bandwidth = 175 MB/s      # published: the one link, for all PEs together

@@ -48,3 +48,6 @@ atomic = 25
 latency = 120 ns
 burst = 64 B
 bandwidth = 12.8 GB/s     # 32 bits of LPDDR4-3200
+
+[atomics]
+turn = 20 ns

@@ -38,3 +38,6 @@ call = 60
 latency = 100 ns
 burst = 32 B
 bandwidth = 6.4 GB/s
+
+[atomics]
+turn = 25 ns

@@ -31,3 +31,6 @@ call = 60
 latency = 100 ns          # a PE stalls this long for each burst that it reads
 burst = 64 B
 bandwidth = 12.8 GB/s     # one 64-bit channel of DDR3-1600, for all PEs together
+
+[atomics]
+turn = 20 ns              # the memory controller reads, changes and writes a line

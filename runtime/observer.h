@@ -19,6 +19,12 @@ struct event_notes {
     uint64_t number;
     struct predecessors predecessors;
     struct launch_checks *checks;
+    struct sample_notes {
+        struct address_slice *slice; /* NULL if the launch has no addresses to sample */
+        uint64_t key; /* all that its addresses depend on, but for buffers' contents */
+        uint32_t local_memory_size;
+        atomic_int state;
+    } sample;
 };
 
 struct queue_notes {

@@ -124,6 +124,11 @@ const char *builtin_source(struct arena *arena, const char *name,
 
 bool builtin_is_barrier(const struct builtin *builtin);
 
+/* Whether it counts as a price of its own, and not as the operations that it is lowered to. */
+bool builtin_has_price(const struct builtin *builtin);
+/* The bits of a PRICE node for so many of its components. The first has what is done only once. */
+uint64_t builtin_price(const struct builtin_overload *overload, unsigned components, bool is_first);
+
 /* Builds a primitive from scalar arguments. Returns NULL if it has no result. */
 struct ir_node *builtin_emit(struct ir_builder *builder, const struct builtin_overload *overload,
                              struct ir_node *const *arguments);

@@ -1,4 +1,4 @@
-/* Analyses a kernel in the form that its counters would measure, and keeps the result. */
+/* Analyses a kernel once it is tidied, and keeps the result. */
 #include "compiler/estimate/dependences.h"
 #include "compiler/frontend/lower/lower.h"
 #include "compiler/passes/pass_list.h"

@@ -20,7 +20,9 @@
 
 struct source_position {
     const char *file; /* lives as long as the program */
-    uint32_t line, column;
+    uint32_t line;
+    unsigned column : 31;
+    bool is_priced : 1; /* in the body of a built-in that counts as a PRICE instead */
 };
 
 enum ir_type { IR_VOID, IR_BOOL, IR_I32, IR_I64, IR_F32, IR_F64, IR_POINTER, IR_TYPE_COUNT };

@@ -12,6 +12,7 @@ static const char *check_arithmetic(const struct ir_node *node) {
     struct ir_node *const *operands = node->operands;
     enum ir_type first = operands[0]->type;
     switch (node->opcode) {
+    case IR_PRICE: return first == node->type ? NULL : "changes type";
     case IR_ANY:
     case IR_ALL: return first == IR_BOOL ? NULL : "needs a bool";
     case IR_OFFSET:

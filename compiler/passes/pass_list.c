@@ -5,7 +5,7 @@
 /* Each round unrolls one more level of a loop nest. */
 enum { MOST_ROUNDS = 4 };
 
-enum stage { FIRST, EACH_ROUND, PREPARING, SPECIALISING };
+enum stage { FIRST, COUNTING, EACH_ROUND, PREPARING, SPECIALISING };
 
 static const struct pass {
     enum stage stage;
@@ -21,14 +21,16 @@ static const struct pass {
     {FIRST, 0, "flatten", flatten_blocks},
     {FIRST, 0, "simplify", simplify},
     {FIRST, IF_OPTIMISED, "promote", promote_private_objects},
+    {FIRST, IF_UNCOUNTED, "simplify", simplify},
+
+    {COUNTING, IF_UNCOUNTED, "counters", add_counters},
+    {COUNTING, 0, "no copy marks", drop_copy_marks},
 
     /* Unrolling makes indices constant, which lets arrays be promoted, which may show a bound. */
     {EACH_ROUND, IF_OPTIMISED, "flatten", flatten_blocks},
     {EACH_ROUND, IF_OPTIMISED, "unroll", simplify_and_unroll},
     {EACH_ROUND, IF_OPTIMISED, "promote", promote_private_objects},
 
-    {PREPARING, INSTRUMENT_COUNTS, "counters", add_counters},
-    {PREPARING, 0, "no copy marks", drop_copy_marks},
     {PREPARING, IF_IMAGES, "images", expand_images},
     {PREPARING, IF_IMAGES, "promote", promote_private_objects},
     {PREPARING, 0, "functions", expand_functions},
@@ -83,9 +85,14 @@ static void run_stage(struct ir_kernel *kernel, struct pass_context *context, en
     }
 }
 
-void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+void settle_source(struct ir_kernel *kernel, struct pass_context *context) {
     end_pass(kernel, context, "lowering");
     run_stage(kernel, context, FIRST);
+}
+
+void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+    settle_source(kernel, context);
+    run_stage(kernel, context, COUNTING);
     context->unrolling = UNROLL_INNERMOST;
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         run_stage(kernel, context, EACH_ROUND);
@@ -98,6 +105,7 @@ void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context) {
 }
 
 void prepare_kernel(struct ir_kernel *kernel, struct pass_context *context) {
+    context->conditions |= context->conditions & INSTRUMENT_COUNTS ? IF_UNCOUNTED : 0;
     tidy_kernel(kernel, context);
     run_stage(kernel, context, PREPARING);
 }

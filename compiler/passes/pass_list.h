@@ -40,6 +40,7 @@ enum pass_condition {
     IF_TRANSPOSABLE = IF_OPTIMISED << 6, /* the launch lets dimensions 0 and 1 change places */
     IF_TRANSPOSED = IF_OPTIMISED << 7,   /* and they have */
     IF_NON_UNIFORM = IF_OPTIMISED << 8,  /* times non_uniform_dimensions, so it takes three bits */
+    IF_UNCOUNTED = IF_OPTIMISED << 11,   /* counters are yet to come, so keep to the source */
     IF_IN_WINDOW = IF_OPTIMISED << 12,   /* the host runs it for a device with 32-bit pointers */
 };
 
@@ -77,7 +78,11 @@ struct pass_context {
 /* What code is specialised on: an image's format, a sampler's value, and 0 for other arguments. */
 uint32_t image_key(const struct kernel_parameter *parameter, const char *arguments);
 
-/* What any compiler would do, for any machine. Counters measure its result, and so do estimates. */
+/* Inlined, folded and rid of dead code. Under IF_UNCOUNTED it keeps the source's loops, branches
+ * and built-ins, and is what counters measure. */
+void settle_source(struct ir_kernel *kernel, struct pass_context *context);
+
+/* That, and what any compiler would do for any machine. Estimates measure its result. */
 void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context);
 
 /* That, and the other passes that hold for any geometry. */

@@ -32,7 +32,7 @@ pass_function promote_private_objects;
 bool has_private_objects(const struct ir_kernel *kernel);
 
 /* Replaces exp, log, sin and a few other functions with arithmetic. Code cannot be made without
- * it. It comes after the counters, so that each still counts as one function. */
+ * it. */
 pass_function expand_functions;
 
 /* Gives each access a root pointer and a 32-bit offset. Valid in compact launches only. */

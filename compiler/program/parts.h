@@ -5,7 +5,7 @@
 #include "compiler/frontend/link/link.h"
 #include "compiler/program/program.h"
 
-enum derived_kind { DERIVED_PREPARED, DERIVED_ANALYSIS, DERIVED_SWEEP };
+enum derived_kind { DERIVED_PREPARED, DERIVED_ANALYSIS, DERIVED_SLICE, DERIVED_SWEEP };
 
 /* The first member of something that is made from a kernel on demand, and kept with its program. */
 struct derived {

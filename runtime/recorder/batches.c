@@ -4,6 +4,7 @@
 
 #include "abi/counters.h"
 #include "runtime/recorder/journal.h"
+#include "runtime/recorder/sampling.h"
 
 #include <string.h>
 
@@ -150,7 +151,8 @@ static void run_counted(const struct pe_command *command, const struct kernel_co
 
 void record_batch(struct array_launch *launch, const struct kernel_code *code,
                   struct pe_context *pe, uint64_t first_group, uint64_t end_group) {
-    const struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
+    struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
+    ensure_sample(command);
     uint64_t start = time_now();
     if (command->counters.plan && command->counters.plan->counter_count > 0)
         run_counted(command, code, pe, first_group, end_group);

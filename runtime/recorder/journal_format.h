@@ -60,6 +60,10 @@ enum journal_kind {
     /* a work-group's number; how many follow from there; for each column a width in bits, and then
      * N raw uint64_t words. The sum of work-group i is field i / N of word i % N. */
     JOURNAL_TABLE,
+    /* of a launch: its count of streams, and then all the words of its struct footprint */
+    JOURNAL_FOOTPRINT,
+    /* the launch whose footprint it takes; whether their addresses are known to be the same */
+    JOURNAL_LIKENESS,
 };
 
 enum journal_order { JOURNAL_FOLLOWS_ALL = 1, JOURNAL_IS_BARRIER = 2 };

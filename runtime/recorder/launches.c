@@ -7,14 +7,11 @@
 #include "runtime/objects/memory.h"
 #include "runtime/recorder/batches.h"
 #include "runtime/recorder/journal.h"
+#include "runtime/recorder/sampling.h"
 
 #include <string.h>
 
 static const struct kernel_signature native_signature = {.name = "native kernel"};
-
-static bool is_memory(const struct kernel_parameter *parameter) {
-    return parameter->kind == PARAMETER_BUFFER || parameter->kind >= PARAMETER_IMAGE_1D;
-}
 
 static void add_weights(struct record *record, const struct kernel_signature *signature,
                         const uint64_t *weights) {
@@ -85,6 +82,9 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     const struct kernel_signature *signature =
         origin.kernel ? origin.binding->signature : &native_signature;
     uint64_t kernel = kernel_number(origin, command);
+    uint64_t local_memory_size =
+        origin.kernel ? kernel_lay_out_local_memory(origin.kernel, signature, NULL) : 0;
+    prepare_sample(command, origin, local_memory_size);
     unsigned reserved_count = command->reserved_count;
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
@@ -95,8 +95,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     record_number(&record, command->launch.group_count);
     const uint64_t *size = command->launch.kernel.local_size;
     record_number(&record, larger_of(size[0] * size[1] * size[2], 1));
-    record_number(&record,
-                  origin.kernel ? kernel_lay_out_local_memory(origin.kernel, signature, NULL) : 0);
+    record_number(&record, local_memory_size);
     record_number(&record, command->may_wait);
     record_number(&record, reserved_count);
     record_number(&record, pinned_count);

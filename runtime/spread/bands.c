@@ -35,9 +35,11 @@ static bool estimate_band(const struct surveyor *surveyor, struct band *band) {
         band->operations.of[kind] = rounded_count(estimate->operations[kind] * items);
     for (size_t i = 0; i < surveyor->parameter_count; i++) {
         const struct argument_estimate *use = &estimate->arguments[i];
-        band->traffic[i] = (struct memory_traffic){
-            rounded_count(use->reads * items), rounded_count(use->writes * items),
-            rounded_count(use->bytes_read * items), rounded_count(use->bytes_written * items)};
+        band->traffic[i] =
+            (struct memory_traffic){.reads = rounded_count(use->reads * items),
+                                    .writes = rounded_count(use->writes * items),
+                                    .bytes_read = rounded_count(use->bytes_read * items),
+                                    .bytes_written = rounded_count(use->bytes_written * items)};
     }
     free(estimate);
     return true;
@@ -57,9 +59,10 @@ static void interpolate(const struct surveyor *surveyor, struct band *low,
         for (size_t i = 0; i < surveyor->parameter_count; i++) {
             const struct memory_traffic *a = &low->traffic[i], *b = &high->traffic[i];
             band->traffic[i] = (struct memory_traffic){
-                between(a->reads, b->reads, at), between(a->writes, b->writes, at),
-                between(a->bytes_read, b->bytes_read, at),
-                between(a->bytes_written, b->bytes_written, at)};
+                .reads = between(a->reads, b->reads, at),
+                .writes = between(a->writes, b->writes, at),
+                .bytes_read = between(a->bytes_read, b->bytes_read, at),
+                .bytes_written = between(a->bytes_written, b->bytes_written, at)};
         }
     }
 }

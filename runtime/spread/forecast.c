@@ -185,9 +185,13 @@ static void add_share(struct work *work, const struct profile *profile,
         work->operations.of[kind] += rounded_count((double)stretch->operations->of[kind] * share);
     for (size_t i = 0; i < launch->buffer_count; i++) {
         struct memory_traffic traffic = {
+            .reads = rounded_count((double)stretch->traffic[i].reads * share),
+            .writes = rounded_count((double)stretch->traffic[i].writes * share),
             .bytes_read = rounded_count((double)stretch->traffic[i].bytes_read * share),
             .bytes_written = rounded_count((double)stretch->traffic[i].bytes_written * share)};
-        work_add_traffic(work, profile, replay_placement(profile, launch, i), &traffic);
+        struct buffer_use buffer = {.memory =
+                                        home_of(profile, replay_placement(profile, launch, i))};
+        work_add_traffic(work, profile, &buffer, &traffic);
     }
 }
 

@@ -109,7 +109,7 @@ static void mistakes_name_the_line_and_what_is_allowed(void) {
         {SMALLEST "float 1", "line 5: found 'float 1', but a line is 'setting = value'"},
         {SMALLEST "count = 3", "line 5: count may be set once, and was on line 3"},
         {SMALLEST "[pe]\ncount = 4095", "line 6: this makes 4097 PEs, but an array has from 1 to"},
-        {SMALLEST "[cache]", "line 5: unknown section [cache]; there are [pe NAME], [shared_mem"},
+        {SMALLEST "[cache]", "line 5: unknown section [cache]; there are [pe NAME], [pe_port]"},
         {SMALLEST "[dma]\n[dma]", "line 6: [dma] may come once, and did on line 5"},
         {SMALLEST "[dma]", "line 5: a profile has both [array_memory] and [dma], or neither"},
         {SMALLEST "[shared_memory]\nbandwidth = 4 GB", "line 6: bandwidth is '4 GB', but accepts"},

@@ -24,10 +24,11 @@ static uint64_t time_alone(const char *profile, struct groups groups) {
     struct sketch *sketch = sketch_create(profile);
     sketch_launch(sketch, 'a', 0, groups);
     uint64_t time = play(sketch);
-    struct work work = {.operations.of[OPERATION_INTEGER] = groups.operations,
-                        .traffic[MEMORY_SHARED].bytes_read = groups.bytes_read};
-    CHECK_EQUAL(cost_of_launch(&sketch->devices[0].profile, NULL, &work, groups.count),
-                time * NANOSECOND);
+    struct work work = {.operations.of[OPERATION_INTEGER] = groups.operations};
+    const struct profile *array = &sketch->devices[0].profile;
+    work_add_traffic(&work, array, &(struct buffer_use){.memory = &array->shared_memory},
+                     sketch->commands[0].launch.stretches->traffic);
+    CHECK_EQUAL(cost_of_launch(array, NULL, &work, groups.count), time * NANOSECOND);
     sketch_destroy(sketch);
     return time;
 }

@@ -43,7 +43,8 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
         operations[OPERATION_INTEGER_DIVIDE]++;
         operations[OPERATION_ATOMIC]++;
         add_traffic(a, 1, 1);
-        add_traffic(b, 1, 2);
+        add_traffic(b, 0, 1);
+        b->atomics++;
     } else {
         for (uint64_t turn = 1; turn <= 36; turn++) {
             add_traffic(a, 0, trips > turn % 13 ? turn % 16 : 0);
@@ -54,6 +55,7 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
 
 static void check_group(const struct shape *shape, size_t group, const struct run_stretch *actual) {
     const size_t *global = shape->global_size, *local = shape->local_size;
+    CHECK(local[0] > 0 && local[1] > 0);
     size_t row_groups = divide_rounding_up(global[0], local[0]);
     size_t left = group % row_groups * local[0], top = group / row_groups * local[1];
     struct expectation expected = {0};
@@ -90,7 +92,8 @@ void counts_match_hand_calculation(void) {
     const struct run_launch *pixels = &find_command(run, RUN_LAUNCH, COUNT_OF(shapes))->launch;
     CHECK(pixels->stretch_count == 1 && pixels->stretches->group_count == IMAGE_WIDTH);
     CHECK_EQUAL(pixels->stretches->operations->of[OPERATION_CALL], 2);
-    const struct memory_traffic expected[] = {{1, 0, 16, 0}, {0, 1, 0, 4}};
+    const struct memory_traffic expected[] = {{.reads = 1, .bytes_read = 16},
+                                              {.writes = 1, .bytes_written = 4}};
     CHECK(memcmp(pixels->stretches->traffic, expected, sizeof expected) == 0);
 }
 

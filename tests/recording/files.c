@@ -40,7 +40,7 @@ static const struct damage {
     const char *from, *to, *message;
 } damages[] = {
     {"\"manycl\":", "\"other\":", "not a ManyCL recording"},
-    {"\"version\":1", "\"version\":2", "of version 2, and this ManyCL reads up to version 1"},
+    {"\"version\":1", "\"version\":3", "of version 3, and this ManyCL reads up to version 2"},
     {"\"version\":1", "\"version\":\"1\"", "not a ManyCL recording"},
     {"\"policy\":\"", "\"policy\":\"no ", "in \"policy\": \"no reserve\" is unknown"},
     {"\"devices\":", "\"devices\":[],\"x\":", "in \"devices\""},

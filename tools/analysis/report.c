@@ -15,6 +15,18 @@ const char *const wait_reason_words[] = {
     [WAITED_FOR_DMA] = "DMA",
 };
 
+const char *const bound_words[BOUND_COUNT] = {
+    [BOUND_COMPUTING] = "computing",
+    [BOUND_LATENCY] = "latency",
+    [BOUND_BANDWIDTH] = "bandwidth",
+    [BOUND_ATOMICS] = "atomics",
+    [BOUND_WORK_GROUPS] = "too few work-groups",
+};
+
+double rate_of(struct bytes_moved bytes, picoseconds time) {
+    return time ? ((double)bytes.read + (double)bytes.written) * 1e12 / (double)time : 0;
+}
+
 struct request {
     const char *reservations, *policy, *page;
 };
@@ -183,6 +195,7 @@ static int make_report(struct command_line *line) {
         request.reservations ? read_reservations(scenario, line, request.reservations) : NULL;
     report.options.reservations = reservations;
     report.options.wants_spans = request.page != NULL;
+    report.options.wants_usage = true;
 
     struct replay *replay = must_have(replay_create(scenario->run, scenario->profiles));
     must_replay(scenario, replay_play(replay, &report.options, &report.result));

@@ -27,7 +27,10 @@ struct report {
     struct placed_buffers *placements; /* for each kernel name */
 };
 
-extern const char *const wait_reason_words[];
+extern const char *const wait_reason_words[], *const bound_words[BOUND_COUNT];
+
+/* Bytes a second, over a time. */
+double rate_of(struct bytes_moved bytes, picoseconds time);
 
 void print_report_as_text(const struct report *report);
 void print_report_as_json(const struct report *report);

@@ -13,6 +13,47 @@ static json_t *buffers_as_json(const struct placed_buffers *buffers) {
     return list;
 }
 
+static const char *const memory_names[MEMORY_KIND_COUNT] = {
+    [MEMORY_SHARED] = "shared_memory",
+    [MEMORY_ON_ARRAY] = "array_memory",
+    [MEMORY_CACHE] = "shared_cache",
+};
+
+static json_t *count_as_json(uint64_t count) {
+    return json_integer((json_int_t)smaller_of(count, INT64_MAX));
+}
+
+static json_t *bytes_as_json(struct bytes_moved bytes, picoseconds time) {
+    return json_pack("{so so sf}", "bytes_read", count_as_json(bytes.read), "bytes_written",
+                     count_as_json(bytes.written), "bytes_per_second", rate_of(bytes, time));
+}
+
+static json_t *hit_rate_as_json(const struct cache_usage *cache) {
+    return cache->lookups ? json_real(hit_rate(cache)) : json_null();
+}
+
+static void add_usage(json_t *kernel, const struct kernel_totals *totals) {
+    const struct usage *usage = &totals->usage;
+    json_t *shares = json_object(), *operations = json_object(), *traffic = json_object();
+    for (unsigned bound = 0; bound < BOUND_COUNT; bound++)
+        must_set(shares, bound_words[bound], json_real(share_of_bound(usage, bound)));
+    for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        must_set(operations, operation_kind_name(kind), count_as_json(usage->operations.of[kind]));
+    must_set(operations, "global_access", count_as_json(usage->accesses));
+    must_set(traffic, "accessed", bytes_as_json(usage->accessed, totals->run));
+    for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        must_set(traffic, memory_names[kind], bytes_as_json(usage->moved[kind], totals->run));
+    must_set(kernel, "bound", json_string(bound_words[main_bound(usage)]));
+    must_set(kernel, "bound_shares", shares);
+    must_set(kernel, "operations", operations);
+    must_set(kernel, "traffic", traffic);
+    must_set(kernel, "pe_cache_hit_rate", hit_rate_as_json(&usage->pe_cache));
+    must_set(kernel, "shared_cache_hit_rate", hit_rate_as_json(&usage->shared_cache));
+    must_set(kernel, "buffer_bytes", count_as_json(totals->buffer_bytes));
+    must_set(kernel, "touched_bytes", count_as_json(usage->touched_bytes));
+    must_set(kernel, "local_memory_bytes", count_as_json(totals->local_memory_bytes));
+}
+
 static json_t *kernel_as_json(const struct report *report, size_t index) {
     const struct scenario *scenario = &report->scenario;
     const struct kernel_totals *totals = &report->summary.kernels[index];
@@ -25,6 +66,7 @@ static json_t *kernel_as_json(const struct report *report, size_t index) {
     must_set(kernel, "wait_cycles", cycles_as_json(scenario, totals->wait));
     must_set(kernel, "run_cycles", cycles_as_json(scenario, totals->run));
     must_set(kernel, "end_cycles", cycles_as_json(scenario, totals->last_end));
+    add_usage(kernel, totals);
     must_set(kernel, "buffers", buffers_as_json(&report->placements[index]));
     return kernel;
 }
@@ -43,11 +85,20 @@ static json_t *step_as_json(const struct report *report, size_t index) {
     return step;
 }
 
+static void add_figure(json_t *object, enum memory_kind kind, const char *figure, double value) {
+    char key[64];
+    snprintf(key, sizeof key, "%s_%s", memory_names[kind], figure);
+    must_set(object, key, json_real(value));
+}
+
 static void add_utilisation(json_t *object, const struct summary *summary, unsigned device) {
-    const double *memories = summary->memory_utilisation[device];
+    const struct trace_step *peak = &summary->traces[device].peak;
     must_set(object, "utilisation", json_real(summary->device_utilisation[device]));
-    must_set(object, "shared_memory_utilisation", json_real(memories[MEMORY_SHARED]));
-    must_set(object, "array_memory_utilisation", json_real(memories[MEMORY_ON_ARRAY]));
+    for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+        add_figure(object, kind, "utilisation", summary->memory_utilisation[device][kind]);
+        add_figure(object, kind, "peak_utilisation", peak->utilisation[kind]);
+        add_figure(object, kind, "peak_bytes_per_second", peak->bytes_per_second[kind]);
+    }
 }
 
 void print_report_as_json(const struct report *report) {

@@ -27,17 +27,55 @@ static void print_totals(const struct report *report) {
     putchar('\n');
 }
 
-static void print_bandwidth(const struct report *report) {
+/* To three figures, in steps of `step`. */
+static struct phrase describe_amount(double amount, double step, const char *const units[4]) {
+    unsigned unit = 0;
+    for (; unit < 3 && amount >= 999.5; unit++)
+        amount /= step;
+    struct phrase phrase;
+    int decimals = unit == 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", decimals, amount, units[unit]);
+    return phrase;
+}
+
+static struct phrase describe_size(uint64_t bytes) {
+    return describe_amount((double)bytes, 1024, (const char *const[]){"B", "KB", "MB", "GB"});
+}
+
+static struct phrase describe_rate(double bytes_per_second) {
+    return describe_amount(bytes_per_second, 1000,
+                           (const char *const[]){"B/s", "kB/s", "MB/s", "GB/s"});
+}
+
+static struct phrase describe_hits(const struct cache_usage *cache) {
+    struct phrase phrase = {"-"};
+    if (cache->lookups > 0)
+        snprintf(phrase.text, sizeof phrase.text, "%.1f%%", 100 * hit_rate(cache));
+    return phrase;
+}
+
+static bool has_memory(const struct profile *profile, enum memory_kind kind) {
+    return kind == MEMORY_CACHE ? profile->shared_cache.size > 0
+                                : kind == MEMORY_SHARED || profile_has_array_memory(profile);
+}
+
+static void print_bandwidth(const struct report *report, unsigned device) {
+    static const char *const owners[MEMORY_KIND_COUNT] = {
+        [MEMORY_SHARED] = "shared memory's",
+        [MEMORY_ON_ARRAY] = "on-array memory's",
+        [MEMORY_CACHE] = "the shared cache's",
+    };
     const struct scenario *scenario = &report->scenario;
-    for (unsigned device = 0; device < scenario->run->device_count; device++) {
-        const double *used = report->summary.memory_utilisation[device];
+    const struct trace_step *peak = &report->summary.traces[device].peak;
+    for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+        if (!has_memory(&scenario->profiles[device], kind))
+            continue;
         printf("Bandwidth used");
         if (scenario->run->device_count > 1)
             printf(" by device %u", device);
-        printf(": %.1f%% of shared memory's", 100 * used[MEMORY_SHARED]);
-        if (profile_has_array_memory(&scenario->profiles[device]))
-            printf(", %.1f%% of on-array memory's", 100 * used[MEMORY_ON_ARRAY]);
-        putchar('\n');
+        printf(": %.1f%% of %s on average, and %.1f%% (%s) at its peak\n",
+               100 * report->summary.memory_utilisation[device][kind], owners[kind],
+               100 * peak->utilisation[kind], describe_rate(peak->bytes_per_second[kind]).text);
     }
 }
 
@@ -51,6 +89,39 @@ static void print_kernels(const struct report *report, int width) {
                scenario->run->kernel_names[kernel], totals->launch_count, totals->group_count,
                totals->most_pes, scenario_cycles(scenario, totals->wait),
                scenario_cycles(scenario, totals->run));
+    }
+}
+
+static void print_bounds(const struct report *report, int width) {
+    printf("\n%-*s %-25s %9s %9s %10s %8s %12s\n", width, "kernel", "bound by", "accessed",
+           "traffic", "bandwidth", "PE hits", "shared hits");
+    for (size_t kernel = 0; kernel < report->scenario.run->kernel_count; kernel++) {
+        const struct kernel_totals *totals = &report->summary.kernels[kernel];
+        const struct usage *usage = &totals->usage;
+        struct bytes_moved moved = usage->moved[MEMORY_SHARED];
+        add_bytes(&moved, usage->moved[MEMORY_ON_ARRAY], 1);
+        struct phrase bound = {"-"};
+        double share = share_of_bound(usage, main_bound(usage));
+        if (share > 0)
+            snprintf(bound.text, sizeof bound.text, "%s, %.0f%%", bound_words[main_bound(usage)],
+                     100 * share);
+        printf("%-*s %-25s %9s %9s %10s %8s %12s\n", width,
+               report->scenario.run->kernel_names[kernel], bound.text,
+               describe_size(time_sum(usage->accessed.read, usage->accessed.written)).text,
+               describe_size(time_sum(moved.read, moved.written)).text,
+               describe_rate(rate_of(moved, totals->run)).text,
+               describe_hits(&usage->pe_cache).text, describe_hits(&usage->shared_cache).text);
+    }
+}
+
+static void print_needs(const struct report *report, int width) {
+    printf("\n%-*s %9s %9s %13s\n", width, "memory needed", "buffers", "touched", "local memory");
+    for (size_t kernel = 0; kernel < report->scenario.run->kernel_count; kernel++) {
+        const struct kernel_totals *totals = &report->summary.kernels[kernel];
+        printf("%-*s %9s %9s %13s\n", width, report->scenario.run->kernel_names[kernel],
+               describe_size(totals->buffer_bytes).text,
+               describe_size(totals->usage.touched_bytes).text,
+               describe_size(totals->local_memory_bytes).text);
     }
 }
 
@@ -100,9 +171,13 @@ void print_report_as_text(const struct report *report) {
     int width = name_width(report->scenario.run);
     print_heading(&report->scenario);
     print_totals(report);
-    print_bandwidth(report);
-    if (report->scenario.run->kernel_count > 0)
+    for (unsigned device = 0; device < report->scenario.run->device_count; device++)
+        print_bandwidth(report, device);
+    if (report->scenario.run->kernel_count > 0) {
         print_kernels(report, width);
+        print_bounds(report, width);
+        print_needs(report, width);
+    }
     print_placements(report);
     if (report->summary.path_length > 0)
         print_path(report, width);

@@ -84,6 +84,58 @@ static void note_kernels_that_do_not_fit(struct scenario *scenario) {
     free(is_noted);
 }
 
+static bool launch_has_traffic(const struct run_launch *launch) {
+    for (size_t i = 0; i < launch->stretch_count * launch->buffer_count; i++) {
+        const struct run_stretch *stretch = &launch->stretches[i / launch->buffer_count];
+        for (unsigned kind = 0; kind < STREAM_KIND_COUNT; kind++)
+            if (stream_bytes(&stretch->traffic[i % launch->buffer_count], kind) > 0)
+                return true;
+    }
+    return false;
+}
+
+/* Launches with traffic, by what is known of their addresses. */
+struct sample_counts {
+    uint64_t all, assumed, unknown;
+};
+
+static void note_missing_addresses(struct scenario *scenario) {
+    const struct run *run = scenario->run;
+    if (scenario->recording.version == 1) {
+        scenario_add_note(
+            scenario,
+            format_text(
+                "This recording is of version 1, which lacks addresses. So its accesses are "
+                "taken to be contiguous and to miss every cache, its atomics take no turns, "
+                "and its asynchronous copies are loads and stores. Its counts also include "
+                "the bodies of built-ins, and omit the tests of unrolled loops. Record again "
+                "for all of these."));
+        return;
+    }
+    struct sample_counts *counts = must_have(calloc(run->kernel_count + 1, sizeof *counts));
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind != RUN_LAUNCH || !launch_has_traffic(launch))
+            continue;
+        counts[launch->kernel].all++;
+        counts[launch->kernel].assumed += launch->is_assumed;
+        counts[launch->kernel].unknown +=
+            !launch->footprint || launch->footprint->stream_count == 0;
+    }
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
+        struct sample_counts count = counts[kernel];
+        if (count.unknown || count.assumed)
+            scenario_add_note(
+                scenario,
+                format_text("The addresses of %s were not sampled in %" PRIu64 " of %" PRIu64
+                            " launches, and are taken to be %s.",
+                            run->kernel_names[kernel],
+                            count.unknown ? count.unknown : count.assumed, count.all,
+                            count.unknown ? "contiguous" : "like those of an earlier launch"));
+    }
+    free(counts);
+}
+
 void scenario_open(struct scenario *scenario, const struct command_line *line) {
     if (!scenario->path)
         usage_error(line, "a recording is needed");
@@ -95,6 +147,7 @@ void scenario_open(struct scenario *scenario, const struct command_line *line) {
     choose_profiles(scenario, line);
     for (size_t i = 0; i < scenario->recording.note_count; i++)
         scenario_add_note(scenario, format_text("%s", scenario->recording.notes[i]));
+    note_missing_addresses(scenario);
     note_kernels_that_do_not_fit(scenario);
 }
 

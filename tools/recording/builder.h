@@ -36,6 +36,8 @@ struct recorded_command {
     uint64_t kernel, pes, reserved_count, is_pinned, pinned, group_size, local_memory_size;
     uint64_t may_wait;
     uint64_t buffers, groups; /* an array of buffers, and a text */
+    uint64_t footprint;       /* its number plus 1, or 0 */
+    uint64_t is_assumed;      /* the footprint is another launch's, whose addresses may differ */
 };
 
 struct builder {
@@ -43,7 +45,8 @@ struct builder {
     const char *program;
     enum scheduler_policy policy;
     struct recorded_device devices[MAX_DEVICES]; /* by root */
-    struct dictionary texts, notes, kernel_names, rows, pe_sets, buffer_arrays, commands;
+    struct dictionary texts, notes, kernel_names, rows, pe_sets, buffer_arrays, footprints,
+        commands;
 
     /* For each command of the run. */
     size_t command_count, dependency_count;

@@ -22,3 +22,9 @@ const char *const route_words[ROUTE_COUNT + 1] = {
     [ROUTE_ON_ARRAY] = "on_array",
     [ROUTE_IN_SHARED] = "in_shared",
 };
+
+const char *const stream_words[STREAM_KIND_COUNT + 1] = {
+    [STREAM_READS] = "reads",           [STREAM_WRITES] = "writes",
+    [STREAM_ATOMICS] = "atomics",       [STREAM_COPIES_IN] = "copies_in",
+    [STREAM_COPIES_OUT] = "copies_out",
+};

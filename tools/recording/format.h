@@ -8,7 +8,7 @@
 #define RECORDING_KEY "manycl"
 
 enum {
-    RECORDING_VERSION = 1,
+    RECORDING_VERSION = 2,
     /* A few bytes of a file can stand for any number of these, so reading needs a limit. */
     RECORDING_MOST_COMMANDS = 1 << 23,
     RECORDING_MOST_DEPENDENCIES = 1 << 25,
@@ -16,6 +16,7 @@ enum {
 };
 
 /* The words for an enum's values. Each list ends with a null pointer. */
-extern const char *const command_kind_words[], *const placement_words[], *const route_words[];
+extern const char *const command_kind_words[], *const placement_words[], *const route_words[],
+                                                                             *const stream_words[];
 
 #endif

@@ -76,6 +76,11 @@ static void sort_record(struct journal_record *record, void *state) {
         process->end_time = larger_of(process->end_time, slice.end);
         break;
     }
+    case JOURNAL_FOOTPRINT:
+    case JOURNAL_LIKENESS:
+        subject->sample = record->fields;
+        subject->sample_kind = (uint8_t)record->kind;
+        break;
     case JOURNAL_RUN:
     case JOURNAL_TABLE: add_piece(process, subject, record); break;
     default: journal_refuse(process->journal);

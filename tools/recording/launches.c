@@ -103,7 +103,10 @@ static uint64_t measure_of(const struct counted_kernel *kernel, size_t measure) 
     if (measure < OPERATION_KIND_COUNT)
         return sum;
     size_t place = measure - OPERATION_KIND_COUNT;
-    bool is_bytes = place % TRAFFIC_MEASURE_COUNT >= MEASURE_BYTES_READ;
+    enum traffic_measure which = place % TRAFFIC_MEASURE_COUNT;
+    if (which >= MEASURE_COPIES)
+        return divide_rounding_up(sum, larger_of(kernel->key[KEY_GROUP_SIZE], 1));
+    bool is_bytes = which == MEASURE_BYTES_READ || which == MEASURE_BYTES_WRITTEN;
     return is_bytes ? sum * kernel->buffers[place / TRAFFIC_MEASURE_COUNT].unit : sum;
 }
 
@@ -231,6 +234,38 @@ static size_t read_buffers(const struct process *process, struct fields *fields,
                           kernel->buffers, kernel->buffer_count * sizeof *kernel->buffers);
 }
 
+/* Returns its number plus 1, or 0 if its record was lost. */
+static size_t read_footprint(const struct process *process, struct subject *launch) {
+    if (launch->footprint || launch->sample_kind != JOURNAL_FOOTPRINT)
+        return launch->footprint;
+    struct builder *builder = process->builder;
+    struct fields fields = launch->sample;
+    size_t stream_count = take_count(process->journal, &fields),
+           size = footprint_size(stream_count);
+    struct footprint *footprint = arena_allocate(builder->arena, size);
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)footprint)[i] = take_number(process->journal, &fields);
+    bool is_sound = footprint->stream_count == stream_count;
+    for (size_t i = 0; i < stream_count; i++)
+        is_sound &= footprint->streams[i].kind < STREAM_KIND_COUNT;
+    if (!is_sound)
+        journal_refuse(process->journal);
+    launch->footprint =
+        1 + (uint32_t)dictionary_add(&builder->footprints, builder->arena, footprint, size);
+    return launch->footprint;
+}
+
+static void read_sample(const struct process *process, const struct subject *launch,
+                        struct recorded_command *command) {
+    struct subject *sampled = &process->subjects[launch - process->subjects];
+    if (launch->sample_kind == JOURNAL_LIKENESS) {
+        struct fields fields = launch->sample;
+        sampled = take_subject(process, &fields);
+        command->is_assumed = !take_number(process->journal, &fields);
+    }
+    command->footprint = read_footprint(process, sampled);
+}
+
 void read_launch(struct process *process, const struct subject *launch,
                  struct recorded_command *command) {
     const struct journal *journal = process->journal;
@@ -252,6 +287,7 @@ void read_launch(struct process *process, const struct subject *launch,
     if (command->is_pinned)
         command->pinned = read_pe_set(process, &fields, pinned_count, (unsigned)command->root);
     command->buffers = read_buffers(process, &fields, kernel);
+    read_sample(process, launch, command);
 
     kernel->key[KEY_KERNEL] = (uint64_t)(subject - process->subjects);
     kernel->key[KEY_BUFFERS] = command->buffers;

@@ -15,8 +15,9 @@ struct piece {
 
 /* What the journal has under one number. */
 struct subject {
-    struct fields work;  /* the record of a launch or a transfer */
-    struct fields order; /* the record that makes it a command of the run, if there is one */
+    struct fields work;   /* the record of a launch or a transfer */
+    struct fields sample; /* a launch's footprint, or which one it takes */
+    struct fields order;  /* the record that makes it a command of the run, if there is one */
     union {
         struct piece *pieces;
         struct queue *queue;
@@ -25,7 +26,8 @@ struct subject {
     uint64_t done;             /* work-groups of a launch; 1 for a transfer that was made */
     uint32_t place, last_user; /* in the run: its own, and that of its latest dependent plus 1 */
     uint32_t name;             /* a text */
-    uint8_t root, work_kind, order_kind;
+    uint32_t footprint;        /* its number among the builder's plus 1, once it is read */
+    uint8_t root, work_kind, order_kind, sample_kind;
     bool is_queue, is_kernel;
 };
 

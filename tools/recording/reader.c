@@ -1,143 +1,12 @@
 /* Checks each part of a recording as it builds the run. Any fault unwinds to read_guarded. */
-#include "tools/recording/reader.h"
+#include "tools/recording/reading.h"
 
-#include "abi/counters.h"
+#include "abi/kernel.h"
 #include "common/settings.h"
-#include "tools/recording/number_list.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { REFUSED = ARENA_EXHAUSTED + 1, MOST_BUFFERS = 512 };
-
-/* Far more than can run, and little enough that sums over all commands do not wrap. */
-static const uint64_t most_groups = UINT64_C(1) << 40;
-
-/* What one work-group did. */
-struct work_row {
-    struct operation_counts operations;
-    size_t buffer_count;
-    struct memory_traffic *traffic;
-};
-
-struct device_pes {
-    size_t device;
-    struct pe_set set;
-};
-
-struct reader {
-    struct recording *recording;
-    struct arena *arena;
-    const char *origin;
-    const char *table; /* the member being read, for messages */
-    json_error_t error;
-
-    enum operation_kind columns[OPERATION_KIND_COUNT];
-    size_t column_count, pe_set_count, row_count, model_count;
-    const struct device_pes *pe_sets;
-    const struct work_row *rows;
-    const struct run_command *models; /* the distinct commands, without dependencies */
-};
-
-/* Messages */
-
-static void drop_control_characters(char *text) {
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* U+0080 to U+009F */
-            c[0] = c[1] = '?';
-        else if (*c < ' ' || *c == 0x7f)
-            *c = '?';
-    }
-}
-
-PRINTF_LIKE(2, 3)
-static bool set_problem(struct recording *recording, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(recording->problem, sizeof recording->problem, format, arguments);
-    va_end(arguments);
-    drop_control_characters(recording->problem);
-    return false;
-}
-
-static _Noreturn void refuse(const struct reader *reader, const char *fault) {
-    set_problem(reader->recording, "%s is damaged: in \"%s\": %s", reader->origin, reader->table,
-                fault);
-    longjmp(*reader->arena->escape, REFUSED);
-}
-
-static void require(const struct reader *reader, bool holds, const char *fault) {
-    if (!holds)
-        refuse(reader, fault);
-}
-
-/* Values */
-
-static void unpack(struct reader *reader, json_t *value, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int status = json_vunpack_ex(value, &reader->error, 0, format, arguments);
-    va_end(arguments);
-    require(reader, status == 0, reader->error.text);
-}
-
-static const char *text_of(const struct reader *reader, const json_t *value) {
-    require(reader, json_is_string(value), "a string is expected");
-    return json_string_value(value);
-}
-
-static const char *keep_text(const struct reader *reader, const char *text) {
-    char *copy = arena_copy_string(reader->arena, text, strlen(text));
-    drop_control_characters(copy);
-    return copy;
-}
-
-static uint64_t below(const struct reader *reader, int64_t value, uint64_t limit,
-                      const char *what) {
-    if (value < 0 || (uint64_t)value >= limit)
-        refuse(reader,
-               arena_format(reader->arena, "%s %lld is out of range", what, (long long)value));
-    return (uint64_t)value;
-}
-
-static unsigned word_among(const struct reader *reader, const char *word,
-                           const char *const *words) {
-    for (unsigned i = 0; words[i]; i++)
-        if (strcmp(word, words[i]) == 0)
-            return i;
-    refuse(reader, arena_format(reader->arena, "\"%.60s\" is unknown", word));
-}
-
-static bool next_item(const struct reader *reader, const char **list,
-                      struct repeated_number *item) {
-    bool has_item = numbers_next(list, item);
-    require(reader, has_item || **list == '\0', "a list of numbers is malformed");
-    return has_item;
-}
-
-/* A list of numbers, taken one at a time. */
-struct cursor {
-    const char *rest;
-    struct repeated_number item;
-};
-
-static int64_t next_number(const struct reader *reader, struct cursor *cursor) {
-    if (cursor->item.times == 0)
-        require(reader, next_item(reader, &cursor->rest, &cursor->item), "a list is too short");
-    cursor->item.times--;
-    return cursor->item.value;
-}
-
-static size_t list_length(const struct reader *reader, const char *list, size_t most) {
-    size_t length = 0;
-    for (struct repeated_number item; next_item(reader, &list, &item); length += item.times)
-        if (item.times > most - length)
-            refuse(reader, arena_format(reader->arena, "a list has over %zu numbers", most));
-    return length;
-}
 
 /* Tables */
 
@@ -201,51 +70,6 @@ static void read_pe_sets(struct reader *reader, const json_t *table) {
     reader->pe_sets = sets;
 }
 
-static void read_columns(struct reader *reader, const json_t *table) {
-    const char *names[OPERATION_KIND_COUNT + 1] = {0};
-    for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
-        names[kind] = operation_kind_name(kind);
-    bool is_listed[OPERATION_KIND_COUNT] = {0};
-    for (size_t i = 0; i < json_array_size(table); i++) {
-        unsigned kind = word_among(reader, text_of(reader, json_array_get(table, i)), names);
-        require(reader, !is_listed[kind], "a kind is listed twice");
-        is_listed[kind] = true;
-        reader->columns[reader->column_count++] = kind;
-    }
-}
-
-static uint64_t next_count(const struct reader *reader, struct cursor *cursor) {
-    return below(reader, next_number(reader, cursor), UINT64_MAX, "count");
-}
-
-static struct work_row read_row(const struct reader *reader, const char *list) {
-    size_t length = list_length(reader, list, measures_before(MOST_BUFFERS));
-    require(reader,
-            length >= reader->column_count &&
-                (length - reader->column_count) % TRAFFIC_MEASURE_COUNT == 0,
-            "a row has the wrong length");
-    struct work_row row = {.buffer_count = (length - reader->column_count) / TRAFFIC_MEASURE_COUNT};
-    struct cursor counts = {.rest = list};
-    for (size_t i = 0; i < reader->column_count; i++)
-        row.operations.of[reader->columns[i]] = next_count(reader, &counts);
-    row.traffic = arena_array(reader->arena, row.buffer_count, sizeof *row.traffic);
-    for (size_t i = 0; i < row.buffer_count; i++) {
-        row.traffic[i].reads = next_count(reader, &counts);
-        row.traffic[i].writes = next_count(reader, &counts);
-        row.traffic[i].bytes_read = next_count(reader, &counts);
-        row.traffic[i].bytes_written = next_count(reader, &counts);
-    }
-    return row;
-}
-
-static void read_rows(struct reader *reader, const json_t *table) {
-    reader->row_count = json_array_size(table);
-    struct work_row *rows = arena_array(reader->arena, reader->row_count, sizeof *rows);
-    for (size_t i = 0; i < reader->row_count; i++)
-        rows[i] = read_row(reader, text_of(reader, json_array_get(table, i)));
-    reader->rows = rows;
-}
-
 /* Commands */
 
 static void read_buffers(struct reader *reader, const json_t *table, struct run_launch *launch) {
@@ -267,7 +91,7 @@ static void read_buffers(struct reader *reader, const json_t *table, struct run_
 }
 
 static void read_groups(const struct reader *reader, const char *list, struct run_launch *launch) {
-    list_length(reader, list, most_groups);
+    list_length(reader, list, MOST_GROUPS);
     struct repeated_number item;
     for (const char *rest = list; next_item(reader, &rest, &item);)
         launch->stretch_count++;
@@ -292,6 +116,20 @@ static const struct pe_set *pe_set_at(const struct reader *reader, const json_t 
         &reader->pe_sets[below(reader, json_integer_value(index), reader->pe_set_count, "set")];
     require(reader, pes->device == device, "a set of PEs belongs to another device");
     return &pes->set;
+}
+
+static void read_sample(struct reader *reader, json_t *entry, struct run_launch *launch) {
+    json_int_t index = -1;
+    int is_assumed = false;
+    unpack(reader, entry, "{s?I, s?b}", "footprint", &index, "assumed", &is_assumed);
+    if (!json_object_get(entry, "footprint"))
+        return;
+    launch->footprint =
+        reader->footprints[below(reader, index, reader->footprint_count, "footprint")];
+    launch->is_assumed = is_assumed;
+    for (size_t i = 0; i < launch->footprint->stream_count; i++)
+        require(reader, launch->footprint->streams[i].buffer < launch->buffer_count,
+                "a footprint does not match its launch's buffers");
 }
 
 static void read_launch(struct reader *reader, json_t *entry, struct run_command *command) {
@@ -324,6 +162,8 @@ static void read_launch(struct reader *reader, json_t *entry, struct run_command
     require(reader, !pinned || reserved > 0, "a launch is pinned but has no reservation");
     read_buffers(reader, buffers, launch);
     read_groups(reader, groups, launch);
+    if (reader->recording->version > 1)
+        read_sample(reader, entry, launch);
 }
 
 static struct run_command read_command(struct reader *reader, json_t *entry) {
@@ -412,6 +252,8 @@ static void read_data(struct reader *reader, const json_t *data) {
     read_kernels(reader, open_table(reader, data, "kernels"));
     read_columns(reader, open_table(reader, data, "operations"));
     read_rows(reader, open_table(reader, data, "work"));
+    if (recording->version > 1)
+        read_footprints(reader, open_table(reader, data, "footprints"));
     read_commands(reader, open_table(reader, data, "commands"));
     read_graph(reader, data);
 }
@@ -442,6 +284,7 @@ static bool check_version(const json_t *data, const char *origin, struct recordi
     if (version < 1)
         return set_problem(recording, "%s is not a ManyCL recording; 'manycl record' makes one",
                            origin);
+    recording->version = (unsigned)version;
     return version <= RECORDING_VERSION ||
            set_problem(recording,
                        "%s is a recording of version %lld, and this ManyCL reads up to version %d",

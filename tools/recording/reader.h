@@ -8,6 +8,7 @@
 /* Its names and notes are UTF-8 with no control characters. */
 struct recording {
     struct run run;
+    unsigned version;
     const char *program; /* the command line that was recorded */
     /* Sentences on what the recording lacks, for whoever reads a report on it. */
     size_t note_count;

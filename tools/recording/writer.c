@@ -100,6 +100,40 @@ static json_t *buffers(const struct builder *builder, const struct dictionary_en
     return array;
 }
 
+static json_t *list_of(struct number_writer *list, const uint64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        numbers_add(list, (int64_t)numbers[i], 1);
+    return json_string_nocheck(numbers_finish(list));
+}
+
+static json_t *stream_entry(struct number_writer *list, const struct stream *stream) {
+    json_t *lines = json_array();
+    for (unsigned size = 0; size < LINE_SIZE_COUNT; size++)
+        lines = append(lines, list_of(list, (const uint64_t *)&stream->by_line_size[size],
+                                      sizeof(struct line_use) / sizeof(uint64_t)));
+    json_t *entry = with_number(json_object(), "buffer", stream->buffer);
+    entry = with(entry, "kind", json_string(stream_words[stream->kind]));
+    entry = with_number(with_number(entry, "bytes", stream->bytes), "extent", stream->extent);
+    return with(entry, "lines", lines);
+}
+
+static json_t *footprints(const struct builder *builder) {
+    struct number_writer list = {.text.arena = builder->arena};
+    json_t *array = json_array();
+    for (size_t i = 0; i < builder->footprints.count; i++) {
+        const struct footprint *footprint = builder->footprints.entries[i].key;
+        json_t *streams = json_array();
+        for (size_t j = 0; j < footprint->stream_count; j++)
+            streams = append(streams, stream_entry(&list, &footprint->streams[j]));
+        json_t *entry =
+            with(json_object(), "distances", list_of(&list, footprint->distances, NEIGHBOUR_COUNT));
+        entry = with_number(entry, "overlapped", footprint->overlapped);
+        entry = with_number(entry, "blocking", footprint->blocking);
+        array = append(array, with(entry, "streams", streams));
+    }
+    return array;
+}
+
 static json_t *with_launch(json_t *entry, const struct builder *builder,
                            const struct recorded_command *launch) {
     const struct recorded_pe_set *pes = builder->pe_sets.entries[launch->pes].key;
@@ -110,6 +144,10 @@ static json_t *with_launch(json_t *entry, const struct builder *builder,
         entry = with_number(entry, "reserved", launch->reserved_count);
     if (launch->is_pinned)
         entry = with_number(entry, "pinned", launch->pinned);
+    if (launch->footprint)
+        entry = with_number(entry, "footprint", launch->footprint - 1);
+    if (launch->is_assumed)
+        entry = with(entry, "assumed", json_true());
     entry = with(entry, "may_wait", json_boolean(launch->may_wait));
     entry = with_number(entry, "group_size", launch->group_size);
     entry = with_number(entry, "local_memory", launch->local_memory_size);
@@ -144,6 +182,7 @@ static json_t *graph(struct builder *builder) {
     data = with(data, "kernels", texts(builder, &builder->kernel_names));
     data = with(data, "operations", operations());
     data = with(data, "work", texts(builder, &builder->rows));
+    data = with(data, "footprints", footprints(builder));
     data = with(data, "commands", commands);
     data = with(data, "sequence", json_string_nocheck(numbers_finish(&builder->sequence)));
     data = with(data, "dependency_counts",

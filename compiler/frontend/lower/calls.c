@@ -131,11 +131,9 @@ static struct ir_node **apply_builtin(struct lowering *lowering, const struct ex
     return scalar_value(lowering, builtin_emit(&lowering->builder, call->overload, scalars)).parts;
 }
 
-struct value lower_builtin(struct lowering *lowering, const struct expression *call) {
-    struct value *arguments = arena_array(lowering->arena, 2ULL * call->count, sizeof *arguments);
-    for (size_t i = 0; i < call->count; i++)
-        arguments[i] = lower_value(lowering, call->list[i]);
-    set_position(lowering, call->at);
+/* `arguments` has room for as many again. */
+static struct value apply_to_components(struct lowering *lowering, const struct expression *call,
+                                        struct value *arguments) {
     unsigned width = is_void(call->type) ? 0 : call->type->width;
     if (!call->overload->by_component || !width)
         return (struct value){apply_builtin(lowering, call, arguments), width};
@@ -147,4 +145,35 @@ struct value lower_builtin(struct lowering *lowering, const struct expression *c
         result.parts[component] = apply_builtin(lowering, call, components)[0];
     }
     return result;
+}
+
+/* The price rides on the value's parts, so it is dropped or shared whenever they are. */
+static struct value attach_price(struct lowering *lowering, const struct builtin_overload *overload,
+                                 struct value value) {
+    struct value priced = new_value(lowering, value.width);
+    for (unsigned i = 0; i < value.width; i++) {
+        struct ir_node *part = value.parts[i];
+        uint64_t price =
+            builtin_price(overload, value.width > 1 ? 1 : overload->choice.width, i == 0);
+        struct ir_node pattern = {
+            .opcode = IR_PRICE, .type = part->type, .operands = {part}, .bits = price};
+        priced.parts[i] =
+            price && !ir_is_constant(part) ? ir_build(&lowering->builder, &pattern) : part;
+    }
+    return priced;
+}
+
+struct value lower_builtin(struct lowering *lowering, const struct expression *call) {
+    struct value *arguments = arena_array(lowering->arena, 2ULL * call->count, sizeof *arguments);
+    for (size_t i = 0; i < call->count; i++)
+        arguments[i] = lower_value(lowering, call->list[i]);
+    set_position(lowering, call->at);
+    if (lowering->builder.position.is_priced || !builtin_has_price(call->overload->builtin))
+        return apply_to_components(lowering, call, arguments);
+    if (is_void(call->type))
+        arguments[0] = attach_price(lowering, call->overload, arguments[0]);
+    lowering->builder.position.is_priced = true;
+    struct value result = apply_to_components(lowering, call, arguments);
+    lowering->builder.position.is_priced = false;
+    return attach_price(lowering, call->overload, result);
 }

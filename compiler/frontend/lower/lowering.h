@@ -48,6 +48,7 @@ struct undefined_calls {
 struct callee {
     struct definition definition;
     unsigned number;
+    bool is_priced;                   /* it is part of a built-in that has a price */
     struct place *parameters, result; /* made at its first call */
 };
 
@@ -101,7 +102,8 @@ static inline struct ir_list *enter_if(struct lowering *lowering, struct ir_node
 /* Code from a built-in keeps the position of the call. */
 static inline void set_position(struct lowering *lowering, struct location at) {
     if (lowering->frame && !lowering->frame->definition.function->is_library)
-        lowering->builder.position = (struct source_position){at.source->name, at.line, at.column};
+        lowering->builder.position =
+            (struct source_position){at.source->name, at.line, at.column, false};
 }
 
 /* scalars.c */

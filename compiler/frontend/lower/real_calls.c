@@ -57,6 +57,7 @@ struct place call_for_real(struct lowering *lowering, struct callee *callee,
         make_places(lowering, callee);
     for (size_t i = 0; i < function->type->count; i++)
         copy_place(lowering, &callee->parameters[i], &frame->variables[i]);
+    callee->is_priced |= lowering->builder.position.is_priced;
     ir_function(&lowering->builder, IR_CALL, callee->number);
     if (!is_aggregate(type))
         return (struct place){
@@ -73,6 +74,7 @@ void lower_callee(struct lowering *lowering, const struct callee *callee) {
         return; /* all its calls were in code that cannot run */
     struct frame *frame = lowering->frame = new_frame(lowering, callee->definition);
     set_position(lowering, function->at);
+    lowering->builder.position.is_priced = callee->is_priced;
     build_in(lowering, &lowering->builder.kernel->body);
     build_in(lowering, &ir_function(&lowering->builder, IR_FUNCTION, callee->number)->body);
     for (size_t i = 0; i < function->type->count; i++)

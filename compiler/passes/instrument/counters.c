@@ -62,7 +62,10 @@ static void add_traffic(uint64_t *row, size_t parameter, bool reads, bool writes
 }
 
 static void add_access(uint64_t *row, size_t parameter, const struct ir_node *node) {
-    add_traffic(row, parameter, node->opcode != IR_STORE, node->opcode != IR_LOAD,
+    uint64_t *traffic = row + measures_before(parameter);
+    traffic[MEASURE_ATOMICS] += node->opcode == IR_ATOMIC;
+    traffic[MEASURE_COPIES] += node->opcode == IR_COPY;
+    add_traffic(row, parameter, node->opcode == IR_LOAD, node->opcode == IR_STORE,
                 node->access.size);
 }
 
@@ -171,15 +174,34 @@ static bool is_image(const struct accountant *accountant, size_t parameter) {
 
 static bool may_reach(const struct accountant *accountant, const struct ir_node *access,
                       size_t parameter) {
+    enum address_space space = access->opcode == IR_COPY ? SPACE_GLOBAL : access->access.space;
     return accountant->buffers[parameter] && !is_image(accountant, parameter) &&
-           accountant->signature->parameters[parameter].space == access->access.space;
+           accountant->signature->parameters[parameter].space == space;
+}
+
+/* Of a copy, the one into global memory. */
+static struct ir_node *pointer_of(const struct ir_node *access) {
+    bool copies_in = access->opcode == IR_COPY && access->access.space == SPACE_LOCAL;
+    return access->operands[copies_in ? IR_COPY_SOURCE : IR_BASE];
+}
+
+/* `times` is 0 or 1. */
+static void count_copied_bytes(struct accountant *accountant, size_t parameter,
+                               const struct ir_node *copy, struct ir_node *times) {
+    uint64_t *weights = new_row(accountant);
+    bool is_inward = copy->access.space == SPACE_LOCAL;
+    weights[measures_before(parameter) +
+            (is_inward ? MEASURE_BYTES_COPIED_IN : MEASURE_BYTES_COPIED_OUT)] = copy->access.size;
+    step_counter(
+        accountant, weights,
+        ir_binary(&accountant->builder, IR_MULTIPLY, copy->operands[IR_COPY_COUNT], times));
 }
 
 /* Builds the number of the parameter whose buffer starts nearest below the pointer. NULL if no
  * buffer is in the access's address space. */
 static struct ir_node *find_owner(struct accountant *accountant, const struct ir_node *access) {
     struct ir_builder *builder = &accountant->builder;
-    struct ir_node *pointer = access->operands[IR_BASE], *owner = NULL, *nearest = NULL;
+    struct ir_node *pointer = pointer_of(access), *owner = NULL, *nearest = NULL;
     while (pointer->opcode == IR_OFFSET) /* what is left is often the same in all lanes */
         pointer = pointer->operands[0];
     for (size_t i = 0; i < accountant->signature->parameter_count; i++) {
@@ -210,20 +232,27 @@ static bool count_by_address(struct accountant *accountant, const struct ir_node
             continue;
         uint64_t *weights = new_row(accountant);
         add_access(weights, i, access);
-        count(accountant, weights,
-              ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, owner, i),
-                         ir_constant(builder, IR_I64, 1), ir_constant(builder, IR_I64, 0)));
+        struct ir_node *times =
+            ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, owner, i),
+                       ir_constant(builder, IR_I64, 1), ir_constant(builder, IR_I64, 0));
+        count(accountant, weights, times);
+        if (access->opcode == IR_COPY)
+            count_copied_bytes(accountant, i, access, times);
     }
     return owner != NULL;
 }
 
-/* An access in global or constant space. Value arguments and an image's sizes cost nothing. */
+/* A copy, or an access in global or constant space. Value arguments and an image's sizes cost
+ * nothing. */
 static void measure_traffic(struct accountant *accountant, const struct ir_node *access) {
-    const struct ir_object *root = root_of(&accountant->provenance, access->operands[IR_BASE]);
+    const struct ir_object *root = root_of(&accountant->provenance, pointer_of(access));
     size_t parameter = parameter_of(accountant, root);
     if (parameter < accountant->signature->parameter_count) {
         if (!is_image(accountant, parameter))
             add_access(accountant->pending, parameter, access);
+        if (access->opcode == IR_COPY)
+            count_copied_bytes(accountant, parameter, access,
+                               ir_constant(&accountant->builder, IR_I64, 1));
     } else if (root ? root->kind == IR_CONSTANT_VARIABLE : !count_by_address(accountant, access)) {
         accountant->pending[OPERATION_LOCAL_ACCESS]++;
     }
@@ -237,12 +266,12 @@ static void measure_image(struct accountant *accountant, const struct ir_node *c
 }
 
 static void measure(struct accountant *accountant, const struct ir_node *node) {
-    enum operation_kind kind;
-    if (ir_operation_kind(node, &kind))
-        accountant->pending[kind]++;
+    ir_count_operations(node, accountant->pending);
     if (node->opcode == IR_HOST_CALL)
         measure_image(accountant, node);
-    if (!ir_has(node, IR_ACCESSES))
+    if (node->opcode == IR_COPY)
+        measure_traffic(accountant, node);
+    if (!ir_has(node, IR_ACCESSES) || node->access.is_async)
         return;
     if (node->access.space == SPACE_GLOBAL || node->access.space == SPACE_CONSTANT)
         measure_traffic(accountant, node);
@@ -447,6 +476,7 @@ void add_counters(struct ir_kernel *kernel, struct pass_context *context) {
     struct ir_list body = entry->body;
     bool ends = walk_list(&accountant, &body);
     context->counters = make_plan(&accountant, context->lasting);
+    context->conditions &= ~(unsigned)IF_UNCOUNTED;
 
     entry->body = (struct ir_list){0};
     accountant.builder.list = &entry->body;

@@ -400,6 +400,9 @@ static struct ir_node *rebuild_operation(struct simplifier *simplifier, const st
     note_writes(simplifier, regions_written_by(old));
     if (old->opcode == IR_LOAD)
         return rebuild_load(simplifier, &node);
+    if (old->opcode == IR_PRICE &&
+        (ir_is_constant(operands[0]) || !(simplifier->context->conditions & IF_UNCOUNTED)))
+        return operands[0];
     if (old->opcode == IR_SELECT)
         return build_select(simplifier, operands[0], operands[1], operands[2]);
     bool settles = old->opcode == IR_MULTIPLY_ADD && settles_contraction(simplifier, &node);
@@ -458,7 +461,8 @@ static void rebuild(struct ir_kernel *kernel, struct pass_context *context,
         .builder = {kernel, &kernel->body, {0}, value_table_create(kernel->scratch, loops.size)},
         .context = context,
         .unrolling = unrolling,
-        .keeps_branches = keeps_branches || !(context->conditions & IF_OPTIMISED),
+        .keeps_branches = keeps_branches || !(context->conditions & IF_OPTIMISED) ||
+                          context->conditions & IF_UNCOUNTED,
         .scratch = kernel->scratch,
         .values = TABLE(kernel, node_count, struct ir_node *),
         .bindings = TABLE(kernel, variable_count, struct ir_node *),
