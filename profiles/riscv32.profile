@@ -12,7 +12,7 @@ largest_allocation = 128 MB
 constant_memory = 64 KB
 local_memory = 64 KB
 private_memory = 256 KB
-work_group_size = 256
+work_group_size = 1024
 launch = 5 us
 
 [pe hart]

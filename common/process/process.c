@@ -126,12 +126,15 @@ static bool spawn_and_wait(struct command *command, _Atomic(pid_t) *id) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     char *top = command->stack + STACK_SIZE;
-    pid_t child =
-        __clone(go_between, top, CLONE_VM | CLONE_VFORK | CLONE_PARENT_SETTID, command, id);
+    /* A process cannot be stopped, as by Ctrl-Z, while one of its threads is in a vfork. */
+    int flags = CLONE_VM | CLONE_PARENT_SETTID | (command->run->is_tied ? 0 : CLONE_VFORK);
+    pid_t child = __clone(go_between, top, flags, command, id);
     /* Emulators allow only a plain vfork, with the usual exit signal. */
     if (child < 0 && errno == EINVAL && !command->run->is_tied)
         child = __clone(go_between, top, CLONE_VM | CLONE_VFORK | SIGCHLD, command);
-    *id = 0;
+    if (child > 0 && command->run->is_tied)
+        waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOWAIT | __WALL);
+    *id = 0; /* before the number can be used again */
     int status = 1;
     bool has_ended = child > 0 && waitpid(child, &status, __WALL) == child;
     pthread_sigmask(SIG_SETMASK, &before, NULL);

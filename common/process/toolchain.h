@@ -17,7 +17,7 @@ struct toolchain {
     const char *flags; /* all else that decides the image, for the disk cache */
     bool has_fma;
     /* C that goes before a kernel's. It gives the functions of math.def under their C names,
-     * fence(), and call_host(number, request). */
+     * fence(), call_host(number, request), and flushed() and flushedf() for denormals. */
     const char *support;
 
     /* Gives an image for the caller to free, or no data. */

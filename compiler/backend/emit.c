@@ -285,6 +285,7 @@ struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect
         .target = target,
         .lanes = lanes,
         .marks_lines = kernel->signature->is_debugged && dialect == DIALECT_CC,
+        .flushes_in_software = kernel->flushes_denormals && target->toolchain,
         .storage = plan_storage(kernel, lanes, dialect == DIALECT_TCC),
         .reaches = find_reaches(kernel),
         .definitions = {.arena = arena},
@@ -293,7 +294,8 @@ struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect
     emitter.barrier_count = emitter.storage.barriers_before[kernel->node_count];
     enforce_limit(arena, LIMIT_STACK_SIZE, emitter.storage.variable_size);
     for (const struct ir_node *function = ir_entry(kernel); function; function = function->next)
-        emit_function(&emitter, function, kernel->flushes_denormals && function->function == 0);
+        emit_function(&emitter, function,
+                      kernel->flushes_denormals && !target->toolchain && function->function == 0);
 
     uint64_t shared = layout->counter_size + layout->chunk_count * layout->private_size;
     uint64_t frames = shared + emitter.storage.shared_size + emitter.spare_size;

@@ -74,6 +74,16 @@ const char *scalar_as_lane(struct emitter *emitter, const struct ir_node *node) 
     return node->type == IR_POINTER ? arena_format(emitter->arena, "(u64)%s", value) : value;
 }
 
+/* An operand or the result of `node`. What only moves bits leaves a denormal alone. */
+static const char *flushed(struct emitter *emitter, const struct ir_node *node, enum ir_type type,
+                           const char *value) {
+    bool moves_bits = node->opcode == IR_SELECT || node->opcode == IR_REINTERPRET ||
+                      node->opcode == IR_NEGATE || node->opcode == IR_ABSOLUTE;
+    if (!emitter->flushes_in_software || !ir_is_float(type) || moves_bits)
+        return value;
+    return arena_format(emitter->arena, "flushed%s(%s)", type == IR_F32 ? "f" : "", value);
+}
+
 /* The form's expression, with the operands in place of a, b and c. */
 static const char *fill_in(struct emitter *emitter, const char *pattern,
                            const struct ir_node *node) {
@@ -83,7 +93,8 @@ static const char *fill_in(struct emitter *emitter, const char *pattern,
         text_append(&text, copied, (size_t)(at - copied));
         if (!*at)
             return text.data;
-        text_add(&text, scalar(emitter, node->operands[*at - 'a']));
+        const struct ir_node *operand = node->operands[*at - 'a'];
+        text_add(&text, flushed(emitter, node, operand->type, scalar(emitter, operand)));
         copied = at + 1;
     }
 }
@@ -170,7 +181,7 @@ static const char *expression(struct emitter *emitter, const struct ir_node *nod
     case IR_GET: return variable(emitter, node);
     case IR_LOAD: return memory(emitter, node, node->type);
     case IR_ATOMIC: return atomic(emitter, node);
-    default: return arithmetic(emitter, node);
+    default: return flushed(emitter, node, node->type, arithmetic(emitter, node));
     }
 }
 

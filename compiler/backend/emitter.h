@@ -33,6 +33,7 @@ struct emitter {
     size_t line_count, branch_count;
     unsigned indent;
     bool marks_lines;
+    bool flushes_in_software;        /* for PEs that have no mode in which denormals are zero */
     const char *marked_file;         /* that the last #line named */
     struct source_position position; /* of the node being printed */
     uint32_t barrier_count;          /* of those that suspend a chunk */

@@ -77,8 +77,6 @@ static void lower_and_prepare(struct arena *arena, void *state) {
     struct prepared_kernel *prepared = preparation->prepared;
     struct ir_kernel *kernel =
         lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
-    /* The option is only a hint, and few instruction sets can take it. */
-    kernel->flushes_denormals &= !prepared->options->target->toolchain;
     adopt_float_mode(prepared->options->target, kernel);
     if (preparation->arguments)
         note_images(&prepared->context, kernel->signature, preparation->arguments);

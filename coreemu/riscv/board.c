@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -42,9 +43,11 @@ static size_t block_size(const struct board *board) {
     return stacks_size(board) + (size_t)board->hart_count * MAILBOX_SIZE;
 }
 
-/* If the pipe is full, the bell is ringing already. */
+/* One unread byte is enough, and QEMU is slow to take each. */
 static void ring(const int pipe[2]) {
-    write_all(pipe[WRITE_END], "", 1);
+    int unread = 0;
+    if (ioctl(pipe[READ_END], FIONREAD, &unread) != 0 || unread == 0)
+        write_all(pipe[WRITE_END], "", 1);
 }
 
 void board_ring(const struct board *board) {

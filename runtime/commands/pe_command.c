@@ -121,8 +121,10 @@ void pe_command_yielded(struct array_launch *launch, unsigned pe) {
 void pe_command_finished(struct array_launch *launch) {
     struct pe_command *command = CONTAINER_OF(launch, struct pe_command, launch);
     cl_device_id root = root_of(command);
-    if (launch->fault.cause) {
+    if (launch->fault.cause)
         command->event.outcome = CL_OUT_OF_RESOURCES;
+    /* A trap is the kernel's own fault, and has been reported as one. */
+    if (launch->fault.cause && !launch->fault.is_trap) {
         command->event.queue->has_lost_work = true;
         if (command->event.parent)
             command->event.parent->queue->has_lost_work = true;

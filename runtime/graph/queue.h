@@ -12,7 +12,7 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties properties;
     struct property_list given_properties;
-    atomic_bool has_lost_work; /* a launch ran out of memory, and no call has said so yet */
+    atomic_bool has_lost_work; /* a launch lacked memory or PEs, and no call has said so yet */
     struct queue_notes notes;
 
     _Atomic(cl_event)

@@ -9,6 +9,7 @@ static const char usage[] =
     "  --no-cc         leave out the optimising tier, which takes most of the time\n"
     "  --integers      use no floating point\n"
     "  --peer VENDORS  also run with this OCL_ICD_VENDORS; implies --integers\n"
+    "  --in SETTINGS   run in these configurations alone, of which the first is the reference\n"
     "  --print         print the kernels and run nothing\n";
 
 struct options {
@@ -16,6 +17,8 @@ struct options {
     char peer_settings[1024];
     uint64_t seeds[2];
     unsigned seed_count;
+    struct configuration given[STANDARD_CONFIGURATION_COUNT];
+    size_t given_count;
 };
 
 static bool parse_options(char **arguments, struct options *options) {
@@ -27,6 +30,11 @@ static bool parse_options(char **arguments, struct options *options) {
             options->integers_only = true;
         } else if (strcmp(argument, "--print") == 0) {
             options->only_prints = true;
+        } else if (strcmp(argument, "--in") == 0 && arguments[1] &&
+                   options->given_count < STANDARD_CONFIGURATION_COUNT) {
+            options->given[options->given_count] =
+                (struct configuration){*++arguments, options->given_count == 0};
+            options->given_count++;
         } else if (strcmp(argument, "--peer") == 0 && arguments[1]) {
             options->integers_only = true;
             snprintf(options->peer_settings, sizeof options->peer_settings, "OCL_ICD_VENDORS=%s",
@@ -43,8 +51,9 @@ static bool parse_options(char **arguments, struct options *options) {
 }
 
 static size_t choose_configurations(const struct options *options, struct configuration *chosen) {
-    size_t count = 0;
-    for (size_t i = 0; i < STANDARD_CONFIGURATION_COUNT; i++)
+    size_t count = options->given_count;
+    memcpy(chosen, options->given, sizeof options->given);
+    for (size_t i = 0; options->given_count == 0 && i < STANDARD_CONFIGURATION_COUNT; i++)
         if (!options->without_cc || !strstr(standard_configurations[i].settings, "TIER=cc"))
             chosen[count++] = standard_configurations[i];
     if (options->peer_settings[0])

@@ -67,6 +67,17 @@ static const struct {
     {"echo '#warning odd' | manycl build - -Werror", 1, "error"},
     {"manycl build --report -- copy.cl", 0, "global store, contiguous"},
     {"manycl build --report copy.cl | grep gathered", 0, "copy.cl:3:"},
+    {"echo 'kernel void k(global int *p) { local int l[999]; int a[64]; a[*p] = l[*p]; barrier(0); "
+     "*p = a[1]; }' >big.cl; manycl build big.cl --profile epiphany3 --local 8,4 --report",
+     0, "  local and private memory: 12188 bytes of 32768\n"},
+    {"manycl build big.cl --profile epiphany3 --report", 0, "keep 112 work-items at once"},
+    {"manycl build big.cl --profile epiphany3 --local 120 --report", 1,
+     "k needs 34716 bytes of local and private memory, and a PE has 32768"},
+    {"manycl build copy.cl --profile epiphany3 --local 32,32", 1, "and the device allows 256"},
+    {"manycl build copy.cl --local 8,0", 2, "--local is '8,0'"},
+    {"echo 'double x;' | manycl build - --profile epiphany3", 1, "has no doubles"},
+    {"manycl build copy.cl --driver riscv --emit c", 0, "call_host"},
+    {"manycl run --driver arm true", 2, "accepts threads, riscv"},
     {"manycl build --emit=ir copy.cl", 0, "copy"},
     {"manycl build --emit c copy.cl", 0, "void "},
 };

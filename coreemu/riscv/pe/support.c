@@ -1,5 +1,5 @@
-/* Goes in front of each kernel for the harts: see common/process/toolchain.h. Mathematics is picolibc's,
- * but for the functions that it lacks or that miss OpenCL's bounds. */
+/* Goes in front of each kernel for the harts: see common/process/toolchain.h. Mathematics is
+ * picolibc's, but for the functions that it lacks or that miss OpenCL's bounds. */
 #include <math.h>
 #include <stdint.h>
 
@@ -13,6 +13,14 @@ SUPPORT inline void call_host(uint32_t number, void *request) {
     register uint32_t a0 __asm__("a0") = number;
     register void *a1 __asm__("a1") = request;
     __asm__ volatile("ecall" : : "r"(a0), "r"(a1) : "memory");
+}
+
+SUPPORT inline float flushedf(float x) {
+    return fabsf(x) < 0x1p-126F ? copysignf(0, x) : x;
+}
+
+SUPPORT inline double flushed(double x) {
+    return fabs(x) < 0x1p-1022 ? copysign(0, x) : x;
 }
 
 /* The compiler calls this by name, and picolibc's rounds twice. The product is exact in 113 bits.
@@ -33,6 +41,25 @@ double fma(double a, double b, double c) {
     }
     return (double)sum.value;
 }
+
+/* The compiler and picolibc call these by name, and picolibc 1.8 gets some of them wrong. Adding
+ * `whole`, where the last place is 1, rounds to the nearest integer. */
+#define ROUNDINGS(real, f, whole)                                                                  \
+    real rint##f(real x) {                                                                         \
+        return fabs##f(x) < (whole) ? copysign##f(fabs##f(x) + (whole) - (whole), x) : x;          \
+    }                                                                                              \
+    real floor##f(real x) {                                                                        \
+        real nearest = rint##f(x);                                                                 \
+        return nearest > x ? nearest - 1 : nearest;                                                \
+    }                                                                                              \
+    real ceil##f(real x) {                                                                         \
+        return -floor##f(-x);                                                                      \
+    }                                                                                              \
+    real trunc##f(real x) {                                                                        \
+        return copysign##f(floor##f(fabs##f(x)), x);                                               \
+    }
+ROUNDINGS(float, f, 0x1p23F)
+ROUNDINGS(double, , 0x1p52)
 
 /* The argument is brought within a quarter of a half turn before it is rounded by a product. */
 #define HALF_TURNS(real, f)                                                                        \
@@ -63,7 +90,8 @@ SUPPORT double stirling(double x, double *root) {
     return 2.50662827463100050242 * exp(series / x) * (*root * exp(-x));
 }
 
-/* Small arguments are moved up by Gamma(x + 1) = x Gamma(x), and the sum's rounding is made good. */
+/* Small arguments are moved up by Gamma(x + 1) = x Gamma(x), and the sum's rounding is made good.
+ */
 SUPPORT double positive_gamma(double x, double *root) {
     double product = 1;
     int steps = 0;
@@ -85,5 +113,6 @@ SUPPORT double accurate_gamma(double x) {
     return x < -190 ? reflection * 0 : reflection / positive_gamma(-x, &root) / root;
 }
 
+#define cbrtf(x) ((float)cbrt(x))
 #define tgamma accurate_gamma
 #define tgammaf(x) ((float)accurate_gamma(x))
