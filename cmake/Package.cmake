@@ -16,7 +16,8 @@ if(MANYCL_PACKS_RELOCATIONS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36)") # which dpkg-shlibdeps does not notice
 endif()
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc, opencl-c-headers")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "gcc, opencl-c-headers, qemu-system-misc, gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf")
 set(control ${PROJECT_BINARY_DIR}/debian)
 file(WRITE ${control}/conffiles "/etc/OpenCL/vendors/manycl.icd\n")
 file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
