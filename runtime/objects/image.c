@@ -78,7 +78,7 @@ static bool read_host_layout(cl_context context, const cl_image_desc *descriptio
         image_has_slices(description->image_type) ? description->image_slice_pitch : 0;
     host->row_pitch = row_pitch ? row_pitch : extent.width;
     host->slice_pitch = slice_pitch ? slice_pitch : host->row_pitch * extent.rows;
-    return REQUIRE(host->start || (!row_pitch && !slice_pitch), invalid_code,
+    return REQUIRE(host->start || description->buffer || (!row_pitch && !slice_pitch), invalid_code,
                    "a pitch is given without host_ptr") &&
            REQUIRE(host->row_pitch >= extent.width && host->row_pitch <= limit &&
                        host->row_pitch % image->pixel_size == 0,

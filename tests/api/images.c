@@ -26,6 +26,7 @@ static void pixels_go_where_they_should(cl_mem_object_type type, size_t rows, si
     cl_mem backing = make_buffer(cl.context, sizeof pixels, NULL);
     cl_image_desc description = describe(type);
     description.buffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? backing : NULL;
+    description.image_row_pitch = description.buffer ? sizeof pixels : 0;
     cl_mem image = create(0, description, NULL);
 
     SUCCEEDS(
