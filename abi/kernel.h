@@ -39,6 +39,7 @@ struct kernel_launch {
     uint64_t dimensions;
     /* Unused dimensions have offset 0 and size 1. */
     uint64_t global_offset[3], global_size[3], local_size[3], group_count[3];
+    uint64_t local_memory_size; /* of a PE, for telling local addresses from others */
     kernel_print_function *print;
     void *print_state;
     kernel_check_function *check;

@@ -41,11 +41,20 @@ void open_device(struct probe *probe) {
     require_success(status, "clCreateCommandQueue");
 }
 
+char *find_field(const char *source, const char *heading) {
+    const char *line = strstr(source, heading);
+    line = line ? line + strlen(heading) : "";
+    return format_text("%.*s", (int)strcspn(line, "\r\n"), line);
+}
+
 cl_kernel build_kernel(const struct probe *probe, const char *source) {
     cl_int status;
     cl_program program = clCreateProgramWithSource(probe->context, 1, &source, NULL, &status);
     require_success(status, "clCreateProgramWithSource");
-    if (clBuildProgram(program, 1, &probe->device, "", NULL, NULL) != CL_SUCCESS) {
+    char *options = find_field(source, "// options:");
+    status = clBuildProgram(program, 1, &probe->device, options, NULL, NULL);
+    free(options);
+    if (status != CL_SUCCESS) {
         static char log[1 << 16];
         clGetProgramBuildInfo(program, probe->device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
         fail("%s does not build:\n%s", probe->job, log);

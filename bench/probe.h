@@ -28,7 +28,10 @@ void require_success(cl_int status, const char *call);
 /* Makes the process's first OpenCL calls. */
 void open_device(struct probe *probe);
 
-/* The source's kernel named `run`. */
+/* The rest of the line after a heading, for the caller to free. It is empty if there is none. */
+char *find_field(const char *source, const char *heading);
+
+/* The source's kernel named `run`, built with what follows its `// options:`. */
 cl_kernel build_kernel(const struct probe *probe, const char *source);
 cl_mem make_buffer(const struct probe *probe, size_t size);
 void write_buffer(const struct probe *probe, cl_mem buffer, size_t size, const void *contents);

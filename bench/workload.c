@@ -1,6 +1,8 @@
 /* Reads a workload's description, makes its inputs and compares its outputs. */
 #include "bench/workload.h"
 
+#include "bench/probe.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +68,6 @@ static bool parse_argument(char *word, struct argument *argument) {
 }
 
 /* The rest of the line that starts with `heading`, for the caller to free; empty if none does. */
-static char *find_field(const char *source, const char *heading) {
-    const char *line = strstr(source, heading);
-    line = line ? line + strlen(heading) : "";
-    return format_text("%.*s", (int)strcspn(line, "\r\n"), line);
-}
-
 static unsigned parse_sizes(const char *source, const char *heading, size_t sizes[3]) {
     char *field = find_field(source, heading), *rest = field;
     unsigned count = 0;

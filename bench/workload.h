@@ -2,6 +2,7 @@
  *
  *     // global: 512 512
  *     // local: 16 16           without this line, the platform chooses
+ *     // options: -cl-std=CL3.0
  *     // outliers: 0.01         the share of a buffer that may differ, where rounding picks a
  * branch
  *     // args: f32[1024] i32[64]<100 u8[64]=0 local[256] i32:7 f32:0.5

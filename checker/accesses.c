@@ -87,9 +87,14 @@ static void answer_refusal(struct watcher *watcher, struct check_item *item,
 static bool can_be_reached(const struct watcher *watcher, const struct check_site *site,
                            uint32_t number) {
     const struct check_map *map = watcher->launch->map;
-    return number != CHECK_UNKNOWN_OBJECT && number < map->object_count &&
-           map->objects[number].space == site->space && map->objects[number].offset != SIZE_MAX &&
-           !watcher->objects[number].image;
+    if (number == CHECK_UNKNOWN_OBJECT || number >= map->object_count)
+        return false;
+    /* A const global variable is kept with the constant ones. */
+    const struct check_object *object = &map->objects[number];
+    bool may_be_global =
+        object->space == CHECK_CONSTANT && !object->is_argument && site->action == CHECK_LOAD;
+    return (object->space == site->space || (site->space == CHECK_GLOBAL && may_be_global)) &&
+           object->offset != SIZE_MAX && !watcher->objects[number].image;
 }
 
 /* Gives a private variable the address that it has for this work-item. */

@@ -73,6 +73,15 @@ static const struct ir_node *bits_of(const struct ir_node *value) {
     return value->opcode == IR_REINTERPRET ? value->operands[0] : value;
 }
 
+/* C11's compare-and-exchange keeps what it found only if that was not what it expected. */
+static bool is_what_failed(const struct ir_node *value, const struct ir_node *atomic) {
+    if (value->opcode != IR_SELECT)
+        return value == atomic;
+    const struct ir_node *a = bits_of(value->operands[1]), *b = bits_of(value->operands[2]);
+    const struct ir_node *expected = bits_of(atomic->operands[IR_EXPECTED]);
+    return (a == atomic && b == expected) || (a == expected && b == atomic);
+}
+
 /* Whether what the atomic expects is what was last seen at its address. A lock expects more. */
 static bool expects_last_seen(const struct ir_node *loop, const struct ir_node *atomic) {
     const struct ir_node *expected = bits_of(atomic->operands[IR_EXPECTED]);
@@ -82,7 +91,7 @@ static bool expects_last_seen(const struct ir_node *loop, const struct ir_node *
                distance == 0;
     for (const struct ir_node *node = atomic; node && expected->opcode == IR_GET; node = node->next)
         if (node->opcode == IR_SET && node->variable == expected->variable)
-            return bits_of(node->operands[0]) == atomic;
+            return is_what_failed(bits_of(node->operands[0]), atomic);
     return false;
 }
 
@@ -114,7 +123,7 @@ static bool ends_by_itself(const struct finder *finder, const struct ir_node *lo
 /* A fence makes a loop load again, so with one a plain load serves for waiting too. */
 static bool has_own_fence(const struct ir_list *list) {
     for (const struct ir_node *node = list->first; node; node = node->next)
-        if (node->opcode == IR_FENCE ||
+        if (ir_is_explicit_fence(node) ||
             (ir_has(node, IR_NESTS) && node->opcode != IR_LOOP &&
              (has_own_fence(&node->body) || has_own_fence(&node->otherwise))))
             return true;
@@ -272,7 +281,7 @@ static bool polls_global_memory(const struct ir_node *node) {
 /* An atomic whose result is dropped, as in a histogram, learns nothing from other work-groups. */
 static bool watches_memory(const struct ir_list *list, bool in_loop) {
     for (const struct ir_node *node = list->first; node; node = node->next) {
-        bool watches = node->opcode == IR_FENCE;
+        bool watches = ir_is_explicit_fence(node);
         for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++)
             watches |= polls_global_memory(node->operands[i]);
         if ((in_loop && watches) ||

@@ -297,7 +297,7 @@ struct generated_code emit_kernel(struct ir_kernel *kernel, enum dialect dialect
         emit_function(&emitter, function,
                       kernel->flushes_denormals && !target->toolchain && function->function == 0);
 
-    uint64_t shared = layout->counter_size + layout->chunk_count * layout->private_size;
+    uint64_t shared = layout->common_size + layout->chunk_count * layout->private_size;
     uint64_t frames = shared + emitter.storage.shared_size + emitter.spare_size;
     if (rest.body.first) {
         struct generation generation = {&rest, target, lanes, &emitter.storage, shared, frames};

@@ -185,6 +185,16 @@ static const char *expression(struct emitter *emitter, const struct ir_node *nod
     }
 }
 
+/* libtcc moves no access, and has no fence of its own. */
+static void emit_fence(struct emitter *emitter, enum ir_fence_kind kind) {
+    if (emitter->dialect == DIALECT_CC && kind != IR_FENCE_FULL)
+        emit_line(emitter, "__atomic_%s_fence(__ATOMIC_ACQ_REL);",
+                  kind == IR_FENCE_WITHIN_PE ? "signal" : "thread");
+    else if (kind != IR_FENCE_WITHIN_PE)
+        emit_line(emitter, "%s();",
+                  emitter->target->toolchain ? "fence" : import_helper(emitter, HELPER_fence));
+}
+
 void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
     const struct ir_node *value = node->operands[IR_VALUE];
     const struct slot *slot = emitter->storage.of_node[node->id];
@@ -205,10 +215,7 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
                   scalar(emitter, node->operands[IR_BASE]));
         break;
     case IR_CALL: emit_line(emitter, "function_%u(launch, pe);", (unsigned)node->function); break;
-    case IR_FENCE:
-        emit_line(emitter, "%s();",
-                  emitter->target->toolchain ? "fence" : import_helper(emitter, HELPER_fence));
-        break;
+    case IR_FENCE: emit_fence(emitter, node->fence.kind); break;
     default:
         emit_line(emitter, "%s %s = %s;", scalar_type(node->type), scalar(emitter, node),
                   expression(emitter, node));

@@ -1,59 +1,59 @@
 /* Atomic functions (section 6.12.11), and the atom_ ones of the 32- and 64-bit extensions. */
 #include "compiler/builtins/table.h"
 
-static struct ir_node *atomic(const struct primitive *call, enum ir_atomic_kind kind,
-                              struct ir_node *value, struct ir_node *expected) {
+struct ir_node *builtin_atomic(const struct primitive *call, enum ir_atomic_kind kind,
+                               struct ir_node *value, struct ir_node *expected) {
+    struct ir_builder *builder = call->builder;
     struct ir_access access = {.space = call->overload->choice.space,
                                .size = (uint8_t)(call->element->bits / 8),
                                .is_volatile = true,
                                .atomic = (uint8_t)kind};
-    return ir_atomic(call->builder, access, call->arguments[0], value, expected);
+    enum ir_type bits = builtin_elements[call->element->signed_element].type;
+    struct ir_node *old = ir_atomic(builder, access, call->arguments[0],
+                                    ir_convert(builder, IR_REINTERPRET, bits, value), expected);
+    return ir_convert(builder, IR_REINTERPRET, value->type, old);
 }
 
-static struct ir_node *emit_update(const struct primitive *call) {
+struct ir_node *builtin_emit_atomic_update(const struct primitive *call) {
     enum ir_atomic_kind kind = (enum ir_atomic_kind)call->operation;
     if (kind == IR_ATOMIC_MINIMUM && !call->element->is_signed)
         kind = IR_ATOMIC_MINIMUM_UNSIGNED;
     if (kind == IR_ATOMIC_MAXIMUM && !call->element->is_signed)
         kind = IR_ATOMIC_MAXIMUM_UNSIGNED;
-    return atomic(call, kind, call->arguments[1], NULL);
+    return builtin_atomic(call, kind, call->arguments[1], NULL);
 }
 
-static struct ir_node *emit_subtract(const struct primitive *call) {
-    return atomic(call, IR_ATOMIC_ADD, ir_unary(call->builder, IR_NEGATE, call->arguments[1]),
-                  NULL);
+struct ir_node *builtin_emit_atomic_subtraction(const struct primitive *call) {
+    return builtin_atomic(call, IR_ATOMIC_ADD,
+                          ir_unary(call->builder, IR_NEGATE, call->arguments[1]), NULL);
 }
 
 static struct ir_node *emit_step(const struct primitive *call) {
     uint64_t step = (uint64_t)(int64_t)call->operation;
-    return atomic(call, IR_ATOMIC_ADD, ir_constant(call->builder, call->element->type, step), NULL);
+    return builtin_atomic(call, IR_ATOMIC_ADD,
+                          ir_constant(call->builder, call->element->type, step), NULL);
 }
 
 static struct ir_node *emit_compare_exchange(const struct primitive *call) {
-    return atomic(call, IR_ATOMIC_COMPARE_EXCHANGE, call->arguments[2], call->arguments[1]);
+    return builtin_atomic(call, IR_ATOMIC_COMPARE_EXCHANGE, call->arguments[2], call->arguments[1]);
 }
 
-static struct ir_node *emit_float_exchange(const struct primitive *call) {
-    struct ir_node *bits = ir_convert(call->builder, IR_REINTERPRET, IR_I32, call->arguments[1]);
-    struct ir_node *old = atomic(call, IR_ATOMIC_EXCHANGE, bits, NULL);
-    return ir_convert(call->builder, IR_REINTERPRET, IR_F32, old);
-}
+#define UPDATE(kind) EMIT_WITH(builtin_emit_atomic_update, IR_ATOMIC_##kind)
 
 // clang-format off
 #define ATOMICS(prefix, elements)                                                                  \
-    {prefix "add", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_ADD)},     \
-    {prefix "sub", elements, SCALAR, {GEN, ATOM, GEN}, EMIT(emit_subtract)},                       \
+    {prefix "add", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(ADD)},                               \
+    {prefix "sub", elements, SCALAR, {GEN, ATOM, GEN}, EMIT(builtin_emit_atomic_subtraction)},     \
     {prefix "inc", elements, SCALAR, {GEN, ATOM}, EMIT_WITH(emit_step, 1)},                        \
     {prefix "dec", elements, SCALAR, {GEN, ATOM}, EMIT_WITH(emit_step, -1)},                       \
-    {prefix "min", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_MINIMUM)}, \
-    {prefix "max", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_MAXIMUM)}, \
-    {prefix "and", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_AND)},     \
-    {prefix "or", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_OR)},       \
-    {prefix "xor", elements, SCALAR, {GEN, ATOM, GEN}, EMIT_WITH(emit_update, IR_ATOMIC_XOR)},     \
+    {prefix "min", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(MINIMUM)},                           \
+    {prefix "max", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(MAXIMUM)},                           \
+    {prefix "and", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(AND)},                               \
+    {prefix "or", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(OR)},                                 \
+    {prefix "xor", elements, SCALAR, {GEN, ATOM, GEN}, UPDATE(XOR)},                               \
     {prefix "cmpxchg", elements, SCALAR, {GEN, ATOM, GEN, GEN}, EMIT(emit_compare_exchange)},      \
-    {prefix "xchg", elements, SCALAR, {GEN, ATOM, GEN},                                            \
-     EMIT_WITH(emit_update, IR_ATOMIC_EXCHANGE)},                                                  \
-    {prefix "xchg", ONLY(FLOAT), SCALAR, {GEN, ATOM, GEN}, EMIT(emit_float_exchange)}
+    {prefix "xchg", (elements) | ONLY(FLOAT), SCALAR, {GEN, ATOM, GEN},                            \
+     UPDATE(EXCHANGE)}
 // clang-format on
 
 const struct builtin builtin_atomic_table[] = {

@@ -16,6 +16,16 @@ static const char *const untyped_maths[] = {"isfinite", "isgreater",   "isgreate
                                             "isless",   "islessequal", "islessgreater",  "isnan",
                                             "isnormal", "isunordered"};
 
+/* For scalars and vectors, after "elementwise_". */
+static const char *const elementwise[] = {"ceil", "floor", "fma", "max", "min", "sqrt", "trunc"};
+
+static const char *find_name(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(name, names[i]))
+            return names[i];
+    return NULL;
+}
+
 const char *builtin_for_c_maths(const char *name, enum element_kind *element) {
     if (!skip_prefix(&name, CLANG_PREFIX))
         return NULL;
@@ -27,10 +37,9 @@ const char *builtin_for_c_maths(const char *name, enum element_kind *element) {
         }
     }
     *element = ELEMENT_VOID;
-    for (size_t i = 0; i < COUNT_OF(untyped_maths); i++)
-        if (!strcmp(name, untyped_maths[i]))
-            return untyped_maths[i];
-    return NULL;
+    if (skip_prefix(&name, "elementwise_"))
+        return find_name(name, elementwise, COUNT_OF(elementwise));
+    return find_name(name, untyped_maths, COUNT_OF(untyped_maths));
 }
 
 bool builtin_is_clangs(const char *name) {
@@ -44,7 +53,16 @@ enum { WORDS = ONLY(UCHAR) | ONLY(USHORT) | ONLY(UINT) | ONLY(ULONG) };
 #define CHECKED(name)                                                                              \
     { name, INTEGERS, SCALAR, {BOOL_1, ULONG_1, ULONG_1, ULONG_1, ULONG_1, GEN_OUT}, SOURCE }
 
+#define CARRYING(name, element, function)                                                          \
+    { CLANG_PREFIX name, ONLY(element), SCALAR, {GEN, GEN, GEN, GEN, GEN_OUT}, SOURCE_OF(function) }
+
 const struct builtin builtin_clang_table[] = {
+    CARRYING("addc", UINT, "add_with_carry"),
+    CARRYING("addcl", ULONG, "add_with_carry"),
+    CARRYING("addcll", ULONG, "add_with_carry"),
+    CARRYING("subc", UINT, "subtract_with_borrow"),
+    CARRYING("subcl", ULONG, "subtract_with_borrow"),
+    CARRYING("subcll", ULONG, "subtract_with_borrow"),
     {"__memcpy", WORDS, SCALAR, {SCALARS_OUT, SCALARS_OUT, SCALARS_IN, SIZE}, SOURCE},
     {"__memmove", WORDS, SCALAR, {SCALARS_OUT, SCALARS_OUT, SCALARS_IN, SIZE}, SOURCE},
     {"__memset", WORDS, SCALAR, {SCALARS_OUT, SCALARS_OUT, INT_1, SIZE}, SOURCE},

@@ -52,7 +52,7 @@ void builtin_add_type(struct text *text, struct builtin_type type) {
         text_format(text, "%s%s%s ", type.is_const ? "const " : "",
                     type.is_volatile ? "volatile " : "", address_space_name(type.space));
     } else if (type.access != ACCESS_NONE) {
-        text_add(text, type.access == ACCESS_READ_ONLY ? "read_only " : "write_only ");
+        text_format(text, "%s ", image_access_name(type.access));
     }
     text_add(text, builtin_elements[type.element].name);
     if (type.width > 1)

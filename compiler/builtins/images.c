@@ -33,9 +33,9 @@ static struct ir_node *emit_request(const struct primitive *call) {
 
 // clang-format off
 #define PIXELS(suffix, color)                                                                      \
-    {"read_image" suffix, SAMPLED_IMAGES, SCALAR, {color, IMAGE_IN, SAMPLER, INT_COORDINATES},     \
+    {"read_image" suffix, SAMPLED_IMAGES, SCALAR, {color, SAMPLED_IMAGE, SAMPLER, INT_COORDINATES},     \
      SOURCE_OF("read_at_integers")},                                                               \
-    {"read_image" suffix, SAMPLED_IMAGES, SCALAR, {color, IMAGE_IN, SAMPLER, FLOAT_COORDINATES},   \
+    {"read_image" suffix, SAMPLED_IMAGES, SCALAR, {color, SAMPLED_IMAGE, SAMPLER, FLOAT_COORDINATES},   \
      SOURCE_OF("read_at_reals")},                                                                  \
     {"read_image" suffix, IMAGES, SCALAR | SINCE_1_2, {color, IMAGE_IN, INT_COORDINATES},          \
      SOURCE_OF("read_without_sampler")},                                                           \

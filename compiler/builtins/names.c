@@ -4,9 +4,13 @@
 #include <string.h>
 
 const struct builtin *const builtin_tables[] = {
-    builtin_work_item_table,  builtin_common_table,     builtin_math_table,   builtin_integer_table,
-    builtin_relational_table, builtin_conversion_table, builtin_memory_table, builtin_atomic_table,
-    builtin_image_table,      builtin_bit_table,        builtin_clang_table,  NULL,
+    builtin_work_item_table,  builtin_common_table,
+    builtin_math_table,       builtin_integer_table,
+    builtin_relational_table, builtin_conversion_table,
+    builtin_memory_table,     builtin_atomic_table,
+    builtin_image_table,      builtin_bit_table,
+    builtin_clang_table,      builtin_ordered_atomic_table,
+    builtin_work_group_table, NULL,
 };
 
 static enum element_kind accept_element(const char **cursor) {

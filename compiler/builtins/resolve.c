@@ -25,12 +25,19 @@ enum space_set {
     IN_PRIVATE = 1 << SPACE_PRIVATE,
     IN_GLOBAL = 1 << SPACE_GLOBAL,
     IN_LOCAL = 1 << SPACE_LOCAL,
-    WRITABLE = IN_PRIVATE | IN_GLOBAL | IN_LOCAL,
+    IN_GENERIC = 1 << SPACE_GENERIC,
+    WRITABLE = IN_PRIVATE | IN_GLOBAL | IN_LOCAL | IN_GENERIC,
     READABLE = WRITABLE | 1 << SPACE_CONSTANT,
 };
 
+enum access_set {
+    READ_ONLY = 1 << ACCESS_NONE | 1 << ACCESS_READ_ONLY,
+    MAY_READ = READ_ONLY | 1 << ACCESS_READ_WRITE,
+    MAY_WRITE = 1 << ACCESS_WRITE_ONLY | 1 << ACCESS_READ_WRITE,
+};
+
 struct slot_info {
-    uint8_t element, width, spaces, access;
+    uint8_t element, width, spaces, accesses;
     bool is_const, is_volatile;
 };
 
@@ -131,9 +138,7 @@ static enum fit fit_argument(const struct builtin_type *argument, const struct s
             return NO_FIT;
         return is_same ? EXACT : OTHER_TARGET;
     }
-    /* An image without a qualifier is read-only. */
-    if (slot->access != ACCESS_NONE &&
-        (slot->access == ACCESS_WRITE_ONLY) != (argument->access == ACCESS_WRITE_ONLY))
+    if (slot->accesses && !(slot->accesses >> argument->access & 1))
         return NO_FIT;
     if (argument->width > 1)
         return is_same ? EXACT : NO_FIT;

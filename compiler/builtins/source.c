@@ -31,6 +31,8 @@ extern const char builtin_library[];
     WORD(IS_LOCAL, add_number(text, choice.space == SPACE_LOCAL))                                  \
     WORD(secondspace, text_add(text, address_space_name(overload->parameters[1].space)))           \
     WORD(rounding, text_add(text, builtin_rounding_name(choice.rounding)))                         \
+    WORD(DETAIL, add_number(text, (unsigned)overload->builtin->operation))                         \
+    WORD(MOST_WORK_ITEMS, add_number(text, KERNEL_MAX_GROUP_SIZE))                                 \
     WORD(WIDTH, add_number(text, width))                                                           \
     WORD(SOURCE_WIDTH, add_number(text, choice.source_width))                                      \
     WORD(DIMENSIONS, add_number(text, chosen->dimensions))                                         \

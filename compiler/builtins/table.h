@@ -102,13 +102,21 @@ struct builtin {
 extern const struct builtin builtin_work_item_table[], builtin_math_table[],
     builtin_integer_table[], builtin_common_table[], builtin_relational_table[],
     builtin_conversion_table[], builtin_memory_table[], builtin_atomic_table[],
-    builtin_image_table[], builtin_bit_table[], builtin_clang_table[];
+    builtin_image_table[], builtin_bit_table[], builtin_clang_table[],
+    builtin_ordered_atomic_table[], builtin_work_group_table[];
 
 /* All of the above, then NULL. */
 extern const struct builtin *const builtin_tables[];
 
 /* Applies the row's opcode to the arguments. */
 struct ir_node *builtin_emit_operation(const struct primitive *call);
+
+/* An atomic operation on what the first argument points to. Floats go as their bits. */
+struct ir_node *builtin_atomic(const struct primitive *call, enum ir_atomic_kind kind,
+                               struct ir_node *value, struct ir_node *expected);
+/* The row's kind of atomic, and a subtraction, with the second argument. */
+struct ir_node *builtin_emit_atomic_update(const struct primitive *call);
+struct ir_node *builtin_emit_atomic_subtraction(const struct primitive *call);
 
 /* MINIMUM or MAXIMUM, in the variant that suits the element. */
 struct ir_node *builtin_extremum(struct ir_builder *builder, const struct element_info *element,

@@ -30,11 +30,17 @@ static struct ir_node *emit_uint_query(const struct primitive *call) {
     return query(call, 0);
 }
 
-/* A barrier or fence orders all memory. Only checked mode holds a kernel to its flags. */
+/* A barrier or fence orders all memory. Only checked mode holds a kernel to a barrier's flags, and
+ * there images count as global memory. */
 static struct ir_node *emit_statement(const struct primitive *call) {
+    enum { GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
     const struct ir_node *flags = call->arguments[0];
-    ir_statement(call->builder, (enum ir_opcode)call->operation)->fences =
-        ir_is_constant(flags) ? (unsigned)flags->bits : ~0U;
+    struct ir_node *statement = ir_statement(call->builder, (enum ir_opcode)call->operation);
+    if (statement->opcode == IR_BARRIER)
+        statement->fences =
+            ir_is_constant(flags)
+                ? (unsigned)flags->bits | (flags->bits & IMAGE_FENCE ? GLOBAL_FENCE : 0)
+                : ~0U;
     return NULL;
 }
 

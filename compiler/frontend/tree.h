@@ -198,7 +198,7 @@ struct call_site {
 struct footprint {
     uint64_t operations, depth, private_size, local_size;
     uint64_t stack_size; /* the private bytes in use at once, where calls take turns */
-    bool prints, has_barrier, calls_undefined;
+    bool prints, has_barrier, has_collectives, calls_undefined;
 };
 
 struct function {

@@ -25,18 +25,41 @@ static const struct type basic_types[ELEMENT_OTHER][WIDTH_COUNT] = {
     SCALAR(IMAGE_2D), SCALAR(IMAGE_2D_ARRAY), SCALAR(IMAGE_3D),
 };
 
-#define POINTER_SIZED(name, text)                                                                  \
-    { .element = ELEMENT_##name, .width = 1, .is_pointer_sized = true, .alias = (text) }
+#define NAMED(text, name, ...)                                                                     \
+    { .element = ELEMENT_##name, .width = 1, .alias = (text), __VA_ARGS__ }
+#define FIXED(text, name, ...)                                                                     \
+    { NAMED(text, name, __VA_ARGS__), NAMED(text, name, __VA_ARGS__) }
+#define POINTER_SIZED(text, sign, ...)                                                             \
+    {                                                                                              \
+        NAMED(text, sign##INT, .is_pointer_sized = true, __VA_ARGS__),                             \
+            NAMED(text, sign##LONG, .is_pointer_sized = true, __VA_ARGS__)                         \
+    }
 
-/* With pointers of 4 bytes, and of 8. */
-static const struct type pointer_sized[][2] = {
-    {POINTER_SIZED(UINT, "size_t"), POINTER_SIZED(ULONG, "size_t")},
-    {POINTER_SIZED(INT, "ptrdiff_t"), POINTER_SIZED(LONG, "ptrdiff_t")},
-    {POINTER_SIZED(INT, "intptr_t"), POINTER_SIZED(LONG, "intptr_t")},
-    {POINTER_SIZED(UINT, "uintptr_t"), POINTER_SIZED(ULONG, "uintptr_t")},
+/* The other types that have names, with pointers of 4 bytes and of 8. */
+static const struct {
+    unsigned version;
+    struct type types[2];
+} named_types[] = {
+    {100, POINTER_SIZED("size_t", U, )},
+    {100, POINTER_SIZED("ptrdiff_t", , )},
+    {100, POINTER_SIZED("intptr_t", , )},
+    {100, POINTER_SIZED("uintptr_t", U, )},
+    {100, FIXED("cl_mem_fence_flags", UINT, )},
+    {100, FIXED("_Bool", BOOL, )},
+    {200, FIXED("memory_order", INT, )},
+    {200, FIXED("memory_scope", INT, )},
+    {200, FIXED("atomic_int", INT, .is_atomic = true)},
+    {200, FIXED("atomic_uint", UINT, .is_atomic = true)},
+    {200, FIXED("atomic_long", LONG, .is_atomic = true)},
+    {200, FIXED("atomic_ulong", ULONG, .is_atomic = true)},
+    {200, FIXED("atomic_float", FLOAT, .is_atomic = true)},
+    {200, FIXED("atomic_double", DOUBLE, .is_atomic = true)},
+    {200, FIXED("atomic_flag", INT, .is_atomic = true)},
+    {200, POINTER_SIZED("atomic_size_t", U, .is_atomic = true)},
+    {200, POINTER_SIZED("atomic_ptrdiff_t", , .is_atomic = true)},
+    {200, POINTER_SIZED("atomic_intptr_t", , .is_atomic = true)},
+    {200, POINTER_SIZED("atomic_uintptr_t", U, .is_atomic = true)},
 };
-static const struct type fence_flags = {
-    .element = ELEMENT_UINT, .width = 1, .alias = "cl_mem_fence_flags"};
 
 static size_t width_index(uint64_t width) {
     size_t index = 0;
@@ -72,12 +95,11 @@ const struct type *find_builtin_type(const char *name, struct builtin_scope scop
             if (!strcmp(name + strlen(base), width_suffixes[i]))
                 return &basic_types[element][i];
     }
-    for (size_t i = 0; i < COUNT_OF(pointer_sized); i++)
-        if (!strcmp(name, pointer_sized[i]->alias))
-            return &pointer_sized[i][scope.pointer_size == 8];
-    if (!strcmp(name, "_Bool"))
-        return scalar_of(ELEMENT_BOOL);
-    return strcmp(name, fence_flags.alias) ? NULL : &fence_flags;
+    for (size_t i = 0; i < COUNT_OF(named_types); i++)
+        if (scope.language_version >= named_types[i].version &&
+            !strcmp(name, named_types[i].types->alias))
+            return &named_types[i].types[scope.pointer_size == 8];
+    return NULL;
 }
 
 struct type *copy_type(struct arena *arena, const struct type *type) {
@@ -108,25 +130,32 @@ const struct type *array_type(struct arena *arena, const struct type *element, u
     return type;
 }
 
+const struct type *requalified_type(struct arena *arena, const struct type *type,
+                                    struct qualifiers qualifiers) {
+    if (!memcmp(&qualifiers, &type->qualifiers, sizeof qualifiers))
+        return type;
+    struct type *copy = copy_type(arena, type);
+    copy->qualifiers = qualifiers;
+    if (type->kind == TYPE_ARRAY)
+        copy->target = requalified_type(arena, type->target, qualifiers);
+    return copy;
+}
+
 const struct type *qualified_type(struct arena *arena, const struct type *type,
                                   struct qualifiers qualifiers) {
     struct qualifiers old = type->qualifiers;
-    struct qualifiers merged = {
-        qualifiers.space ? qualifiers.space : old.space,
-        qualifiers.access ? qualifiers.access : old.access, qualifiers.is_const || old.is_const,
-        qualifiers.is_volatile || old.is_volatile, qualifiers.is_restrict || old.is_restrict};
-    if (!memcmp(&merged, &old, sizeof old))
-        return type;
-    struct type *copy = copy_type(arena, type);
-    copy->qualifiers = merged;
-    if (type->kind == TYPE_ARRAY)
-        copy->target = qualified_type(arena, type->target, qualifiers);
-    return copy;
+    struct qualifiers merged = {qualifiers.space ? qualifiers.space : old.space,
+                                qualifiers.access ? qualifiers.access : old.access,
+                                qualifiers.is_const || old.is_const,
+                                qualifiers.is_volatile || old.is_volatile,
+                                qualifiers.is_restrict || old.is_restrict,
+                                qualifiers.is_private || old.is_private};
+    return requalified_type(arena, type, merged);
 }
 
 const struct type *unqualified_type(struct arena *arena, const struct type *type) {
     struct qualifiers kept = {.access = type->qualifiers.access};
-    if (!memcmp(&kept, &type->qualifiers, sizeof kept))
+    if (!memcmp(&kept, &type->qualifiers, sizeof kept) && !type->is_atomic)
         return type;
     if (type->kind == TYPE_BASIC && !kept.access)
         return basic_type(type->element, type->width);
@@ -199,9 +228,7 @@ static bool types_match(const struct type *a, const struct type *b, bool across_
     if (a->kind != b->kind || a->element != b->element || a->width != b->width)
         return false;
     switch (a->kind) {
-    case TYPE_BASIC:
-        return (a->qualifiers.access == ACCESS_WRITE_ONLY) ==
-               (b->qualifiers.access == ACCESS_WRITE_ONLY);
+    case TYPE_BASIC: return access_of(a) == access_of(b) && a->is_atomic == b->is_atomic;
     case TYPE_RECORD:
         return a->record == b->record || (across_units && records_link(a->record, b->record));
     case TYPE_POINTER:
@@ -234,7 +261,8 @@ bool types_link(const struct type *a, const struct type *b) {
 static void spell_qualifiers(struct text *text, struct qualifiers qualifiers) {
     if (qualifiers.space)
         text_format(text, "%s ", address_space_name(qualifiers.space));
-    text_add(text, qualifiers.access == ACCESS_WRITE_ONLY ? "write_only " : "");
+    if (qualifiers.access > ACCESS_READ_ONLY)
+        text_format(text, "%s ", image_access_name(qualifiers.access));
     text_add(text, qualifiers.is_const ? "const " : "");
     text_add(text, qualifiers.is_volatile ? "volatile " : "");
 }

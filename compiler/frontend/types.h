@@ -19,6 +19,7 @@ struct qualifiers {
     uint8_t space;  /* an enum address_space */
     uint8_t access; /* an enum image_access */
     bool is_const, is_volatile, is_restrict;
+    bool is_private; /* it was said to be, so that a pointer to it is not generic */
 };
 
 /* A member of a record, or a parameter of a function. */
@@ -48,6 +49,7 @@ struct type {
     bool is_pointer_sized;        /* size_t, ptrdiff_t, intptr_t or uintptr_t */
     bool is_unsigned_enum;        /* none of its values is negative, though it may be an int */
     bool is_gnu_vector;           /* made by vector_size, so a cast to it keeps the bits */
+    bool is_atomic;               /* atomic_int and the like */
     bool is_unsized;              /* an array declared with [] */
     uint8_t pointer_size;         /* of a pointer: 4 or 8 */
     unsigned depth;               /* of the types within it */
@@ -71,7 +73,9 @@ const struct type *pointer_type(struct arena *arena, const struct type *target, 
 const struct type *array_type(struct arena *arena, const struct type *element, uint64_t count);
 struct type *copy_type(struct arena *arena, const struct type *type);
 
-/* Adds to the qualifiers that the type has. */
+/* The first replaces the qualifiers that the type has, and the second adds to them. */
+const struct type *requalified_type(struct arena *arena, const struct type *type,
+                                    struct qualifiers qualifiers);
 const struct type *qualified_type(struct arena *arena, const struct type *type,
                                   struct qualifiers qualifiers);
 /* The type of a value read from an object. An image keeps its access. */
@@ -141,6 +145,22 @@ static inline bool is_signed(const struct type *type) {
 
 static inline bool is_scalar_integer(const struct type *type) {
     return is_integer(type) && !is_vector(type);
+}
+
+/* An image without a qualifier is read-only. */
+static inline enum image_access access_of(const struct type *image) {
+    return image->qualifiers.access ? image->qualifiers.access : ACCESS_READ_ONLY;
+}
+
+/* Whether a pointer to `inner` converts to a pointer to `outer` without a cast. */
+static inline bool space_encloses(const struct type *outer, const struct type *inner) {
+    enum address_space space = inner->qualifiers.space;
+    return outer->qualifiers.space == space ||
+           (outer->qualifiers.space == SPACE_GENERIC && space != SPACE_CONSTANT);
+}
+
+static inline bool spaces_overlap(const struct type *a, const struct type *b) {
+    return space_encloses(a, b) || space_encloses(b, a);
 }
 
 /* A vector of three takes the space of four. */

@@ -35,6 +35,18 @@ static struct name_table new_names(struct compilation *compilation) {
                                .text_arena = &compilation->unit->arena};
 }
 
+/* Before 2.0 it is an ordinary name. */
+static void reserve_generic(struct name_table *names) {
+    intern_string(names, "generic")->keyword = TOKEN_GENERIC;
+}
+
+static struct name_table new_program_names(struct compilation *compilation) {
+    struct name_table names = new_names(compilation);
+    if (compilation->unit->options.version >= 200)
+        reserve_generic(&names);
+    return names;
+}
+
 static void compile_tokens(struct compilation *compilation, struct name_table *names,
                            const struct token *tokens) {
     struct unit *unit = compilation->unit;
@@ -46,7 +58,7 @@ static void compile_tokens(struct compilation *compilation, struct name_table *n
 
 void compile_source(struct compilation *compilation, const char *text, size_t length,
                     const struct preprocessor_options *options) {
-    struct name_table names = new_names(compilation);
+    struct name_table names = new_program_names(compilation);
     struct build_header source = {options->source_name ? options->source_name : "<source>", text,
                                   length};
     compile_tokens(compilation, &names, preprocess_source(compilation, &names, &source, options));
@@ -54,7 +66,7 @@ void compile_source(struct compilation *compilation, const char *text, size_t le
 
 void compile_saved_tokens(struct compilation *compilation, const unsigned char *bytes,
                           size_t size) {
-    struct name_table names = new_names(compilation);
+    struct name_table names = new_program_names(compilation);
     compile_tokens(compilation, &names, load_tokens(&names, compilation->diagnostics, bytes, size));
 }
 
@@ -64,6 +76,7 @@ struct function *compile_library_function(struct compilation *compilation, const
     bool hid_warnings = diagnostics->hides_warnings;
     diagnostics->hides_warnings = true;
     struct name_table names = new_names(compilation);
+    reserve_generic(&names);
     struct build_header source = {name, text, strlen(text)};
     parse_unit(compilation, &names, preprocess_source(compilation, &names, &source, NULL), true);
     diagnostics->hides_warnings = hid_warnings;

@@ -56,6 +56,7 @@ size_t launch_offset_of(struct ir_query query) {
     static const size_t fields[IR_QUERY_COUNT] = {
         [IR_GLOBAL_SIZE] = offsetof(struct kernel_launch, global_size),
         [IR_LOCAL_SIZE] = offsetof(struct kernel_launch, local_size),
+        [IR_LOCAL_MEMORY_SIZE] = offsetof(struct kernel_launch, local_memory_size),
         [IR_GROUP_COUNT] = offsetof(struct kernel_launch, group_count),
         [IR_GLOBAL_OFFSET] = offsetof(struct kernel_launch, global_offset),
     };

@@ -96,7 +96,8 @@ enum ir_query_kind {
     /* What the loops around a kernel ask. */
     IR_FIRST_GROUP,
     IR_END_GROUP,
-    IR_CHUNK, /* its number among those of the work-group that are under way at once */
+    IR_CHUNK,             /* its number among those of the work-group that are under way at once */
+    IR_LOCAL_MEMORY_SIZE, /* of a PE */
     IR_QUERY_COUNT
 };
 
@@ -115,8 +116,9 @@ enum ir_object_kind {
     IR_BUFFER_ARGUMENT,   /* `offset` is where the argument block has its address; images too */
     IR_LOCAL_ARGUMENT,    /* `offset` is where the argument block has its offset */
     IR_ARGUMENT_BLOCK,    /* read in SPACE_CONSTANT; `offset` and `size` may name a part */
-    IR_SCRATCH,           /* made by the passes; `offset` is its place in the PE's scratch */
-    IR_PE_CONTEXT,        /* made by the passes */
+    IR_GROUP_VARIABLE, /* of the library: like a local one, but the passes put it in the scratch */
+    IR_SCRATCH,        /* made by the passes; `offset` is its place in the PE's scratch */
+    IR_PE_CONTEXT,     /* made by the passes */
 };
 
 /* A named piece of memory. */
@@ -182,7 +184,20 @@ struct ir_access {
     bool is_padded;    /* a vector of three that takes the room of four */
     bool is_raw;       /* a word of a copy, which may hold padding */
 
+    bool is_atomic; /* a load or store that the source makes with an atomic function */
+
     bool is_async; /* for instrumentation: an asynchronous copy makes it, and not the kernel */
+};
+
+enum ir_fence_kind {
+    IR_FENCE_FULL,
+    IR_FENCE_ACQUIRE_RELEASE, /* a later load may pass an earlier store */
+    IR_FENCE_WITHIN_PE,       /* only compilers have to keep the order */
+};
+
+struct ir_fence {
+    enum ir_fence_kind kind;
+    bool is_implied; /* by an atomic load or store, and not one that the source asks for */
 };
 
 struct check_pixels;
@@ -215,6 +230,7 @@ struct ir_node {
         uint64_t bits;   /* CONSTANT, extended with zeros */
         unsigned fences; /* BARRIER: its CLK_ flags, for checked mode */
         bool is_relaxed; /* a function of floats: it may be computed as native_ ones are */
+        struct ir_fence fence;
         struct ir_query query;
         struct {
             struct ir_access access;
@@ -254,6 +270,10 @@ static inline bool ir_is_constant(const struct ir_node *node) {
 static inline bool ir_names_variable(const struct ir_node *node) {
     return node->opcode == IR_GET || node->opcode == IR_SET ||
            (node->opcode == IR_DECLARE && node->variable);
+}
+
+static inline bool ir_is_explicit_fence(const struct ir_node *node) {
+    return node->opcode == IR_FENCE && !node->fence.is_implied;
 }
 
 /* Equal constants are not always one node. Either may be NULL. */

@@ -34,11 +34,13 @@ static void print_detail(struct text *output, const struct ir_node *node) {
     static const char *const queries[IR_QUERY_COUNT] = {
         "counter_place", "global_id",   "local_id",      "group_id",   "global_size",
         "local_size",    "group_count", "global_offset", "dimensions", "pe_id",
-        "enqueued_size", "first_group", "end_group",     "chunk"};
+        "enqueued_size", "first_group", "end_group",     "chunk",      "local_memory_size"};
     if (ir_has(node, IR_ACCESSES) || node->opcode == IR_COPY) {
         print_access(output, node);
     } else if (node->opcode == IR_QUERY) {
         text_format(output, " %s[%u]", queries[node->query.kind], node->query.dimension);
+    } else if (node->opcode == IR_FENCE) {
+        text_format(output, " kind=%u", node->fence.kind);
     } else if (node->opcode == IR_HOST_CALL) {
         text_format(output, " %s", node->host_function->name);
     } else if (node->opcode == IR_FUNCTION || node->opcode == IR_CALL) {

@@ -34,6 +34,11 @@ static inline argument_set argument_bit(size_t index) {
 
 enum image_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY, ACCESS_READ_WRITE };
 
+static inline const char *image_access_name(enum image_access access) {
+    static const char *const names[] = {"", "read_only", "write_only", "read_write"};
+    return names[access];
+}
+
 struct kernel_parameter {
     const char *name;
     const char *type_name; /* as CL_KERNEL_ARG_TYPE_NAME spells it */

@@ -15,6 +15,8 @@ static const char *check_arithmetic(const struct ir_node *node) {
     case IR_PRICE: return first == node->type ? NULL : "changes type";
     case IR_ANY:
     case IR_ALL: return first == IR_BOOL ? NULL : "needs a bool";
+    case IR_IS_LOCAL:
+    case IR_IS_PRIVATE: return first == IR_POINTER ? NULL : "needs a pointer";
     case IR_OFFSET:
         return first == IR_POINTER && operands[1]->type == IR_I64 ? NULL : "has wrong operands";
     case IR_REINTERPRET:

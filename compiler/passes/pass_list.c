@@ -5,7 +5,7 @@
 /* Each round unrolls one more level of a loop nest. */
 enum { MOST_ROUNDS = 4 };
 
-enum stage { FIRST, COUNTING, EACH_ROUND, PREPARING, SPECIALISING };
+enum stage { FIRST, COUNTING, EACH_ROUND, AFTER_ROUNDS, PREPARING, SPECIALISING };
 
 static const struct pass {
     enum stage stage;
@@ -16,20 +16,27 @@ static const struct pass {
     {FIRST, 0, "copy marks", settle_copy_marks},
     {FIRST, IF_IN_WINDOW, "window", move_into_window},
     {FIRST, IF_SWEPT, "sets", interleave_sets},
+    {FIRST, 0, "spaces", infer_spaces},
+    {FIRST, INSTRUMENT_CHECKS, "dispatch", dispatch_spaces},
     {FIRST, INSTRUMENT_CHECKS, "checks", add_checks},
     {FIRST, 0, "groups", fit_groups},
     {FIRST, 0, "flatten", flatten_blocks},
     {FIRST, 0, "simplify", simplify},
     {FIRST, IF_OPTIMISED, "promote", promote_private_objects},
+    {FIRST, IF_UNCOUNTED, "dispatch", dispatch_spaces},
     {FIRST, IF_UNCOUNTED, "simplify", simplify},
 
     {COUNTING, IF_UNCOUNTED, "counters", add_counters},
     {COUNTING, 0, "no copy marks", drop_copy_marks},
 
     /* Unrolling makes indices constant, which lets arrays be promoted, which may show a bound. */
+    {EACH_ROUND, IF_OPTIMISED, "spaces", infer_spaces},
     {EACH_ROUND, IF_OPTIMISED, "flatten", flatten_blocks},
     {EACH_ROUND, IF_OPTIMISED, "unroll", simplify_and_unroll},
     {EACH_ROUND, IF_OPTIMISED, "promote", promote_private_objects},
+
+    {AFTER_ROUNDS, 0, "dispatch", dispatch_spaces},
+    {AFTER_ROUNDS, IF_CHANGED, "simplify", simplify},
 
     {PREPARING, IF_IMAGES, "images", expand_images},
     {PREPARING, IF_IMAGES, "promote", promote_private_objects},
@@ -45,6 +52,7 @@ static const struct pass {
 
     {SPECIALISING, 0, "private memory", place_private_objects},
     {SPECIALISING, 0, "work-item loops", add_work_item_loops},
+    {SPECIALISING, 0, "space tests", expand_space_tests},
     {SPECIALISING, 0, "unroll", simplify_and_unroll},
     {SPECIALISING, IF_OPTIMISED, "clamps", skip_clamps},
     {SPECIALISING, 0, "coalesce", coalesce},
@@ -102,6 +110,7 @@ void tidy_kernel(struct ir_kernel *kernel, struct pass_context *context) {
             break;
         context->unrolling = UNROLL_ANY;
     }
+    run_stage(kernel, context, AFTER_ROUNDS);
 }
 
 void prepare_kernel(struct ir_kernel *kernel, struct pass_context *context) {

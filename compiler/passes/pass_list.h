@@ -22,10 +22,10 @@ struct geometry {
     bool spans_rows;    /* otherwise: a chunk may hold several rows of its work-group */
 };
 
-/* The start of the PE's scratch holds counters and private objects. Back ends put their own data
- * after them. */
+/* The start of the PE's scratch holds counters, group variables and private objects. Back ends put
+ * their own data after them. */
 struct scratch_layout {
-    uint64_t counter_size, private_size; /* the second is for each chunk */
+    uint64_t common_size, private_size; /* the first two together; the third, for each chunk */
     uint32_t chunk_count; /* chunks that are under way at once: those of a group with barriers */
 };
 

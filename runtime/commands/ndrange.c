@@ -152,9 +152,13 @@ static bool read_local_size(struct range range, const struct kernel_signature *s
     for (unsigned i = 0; i < 3; i++) {
         size_t size = i < range.dimensions ? given[i] : 1;
         if (!REQUIRE(size > 0, CL_INVALID_WORK_GROUP_SIZE, "local_work_size[%u] is 0", i) ||
-            !REQUIRE(may_be_non_uniform || launch->global_size[i] % size == 0, CL_INVALID_WORK_GROUP_SIZE,
-                     "local_work_size[%u] is %zu, which does not divide global_work_size%s", i, size,
-                     has_version_3_0() ? "; that needs -cl-std=CL2.0 or CL3.0, without -cl-uniform-work-group-size" : "") ||
+            !REQUIRE(
+                may_be_non_uniform || launch->global_size[i] % size == 0,
+                CL_INVALID_WORK_GROUP_SIZE,
+                "local_work_size[%u] is %zu, which does not divide global_work_size%s", i, size,
+                has_version_3_0()
+                    ? "; that needs -cl-std=CL2.0 or CL3.0, without -cl-uniform-work-group-size"
+                    : "") ||
             !REQUIRE(size <= largest_group, CL_INVALID_WORK_ITEM_SIZE,
                      "local_work_size[%u] is %zu, more than %u", i, size, largest_group) ||
             !REQUIRE(!required[0] || size == required[i], CL_INVALID_WORK_GROUP_SIZE,
@@ -192,6 +196,8 @@ static bool take_arguments(struct ndrange *ndrange, const struct kernel_signatur
     }
     memcpy(block, kernel->argument_block, signature->argument_block_size);
     ndrange->command.launch.kernel.arguments = request->arguments = block;
+    ndrange->command.launch.kernel.local_memory_size =
+        device_profile(ndrange->command.event.queue->device)->local_memory_size;
     ndrange->command.launch.argument_size = signature->argument_block_size;
     return true;
 }

@@ -52,6 +52,8 @@ static const char *find_kernel_obstacle(const struct sweep *sweep) {
         return "it is a C function";
     if (kernel->signature->prints)
         return "it prints";
+    if (kernel->signature->has_collectives)
+        return "it calls a work-group collective function";
     if (kernel->reserved_count > 0)
         return "it has a reservation";
     if (non_uniform_dimensions(&sweep->one_set.whole))

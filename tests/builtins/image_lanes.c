@@ -156,6 +156,41 @@ static void test_neighbours_are_contiguous(void) {
     case_destroy(shift);
 }
 
+/* Each work-item reads back what it has written, and then what its neighbour has. */
+static void test_reading_and_writing(const char *options) {
+    static const char text[] =
+        "kernel void k(read_write image2d_t image) {\n"
+        "    int2 at = (int2)(get_global_id(0), get_global_id(1));\n"
+        "    for (int i = 0; i < 3; i++) {\n"
+        "        write_imageui(image, at, read_imageui(image, at) + 1);\n"
+        "        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel,\n"
+        "                               memory_scope_work_item);\n"
+        "    }\n"
+        "    work_group_barrier(CLK_IMAGE_MEM_FENCE);\n"
+        "    uint4 neighbour = read_imageui(image, at ^ (int2)(1, 0));\n"
+        "    work_group_barrier(CLK_IMAGE_MEM_FENCE);\n"
+        "    write_imageui(image, at, neighbour);\n"
+        "}\n";
+    static uint32_t results[WIDTH * HEIGHT];
+    const struct device *device = device_get();
+    cl_image_desc description = {CL_MEM_OBJECT_IMAGE2D, WIDTH, .image_height = HEIGHT};
+    cl_mem image =
+        clCreateImage(device->context, CL_MEM_COPY_HOST_PTR,
+                      &(cl_image_format){CL_R, CL_UNSIGNED_INT32}, &description, pixels, NULL);
+    cl_program program = device_build(text, options);
+    cl_kernel kernel = device_kernel(program, "k");
+    CHECK(!clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
+    CHECK(!clEnqueueNDRangeKernel(device->queue, kernel, 2, NULL, shapes->region, (size_t[]){60, 1},
+                                  0, NULL, NULL));
+    CHECK(!clEnqueueReadImage(device->queue, image, CL_TRUE, (size_t[3]){0}, shapes->region, 0, 0,
+                              results, 0, NULL, NULL));
+    for (size_t i = 0; i < COUNT_OF(results); i++)
+        CHECK_EQUAL(results[i], (uint32_t)(pixels[i ^ 1] + 3));
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    clReleaseMemObject(image);
+}
+
 int main(void) {
     make_inputs();
     for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
@@ -170,5 +205,7 @@ int main(void) {
         clReleaseProgram(programs[1]);
     }
     test_neighbours_are_contiguous();
+    test_reading_and_writing("-cl-std=CL3.0");
+    test_reading_and_writing("-cl-std=CL3.0 -g");
     return 0;
 }

@@ -64,7 +64,9 @@ static bool log_is_as_expected(const char *source, const char *log, bool has_fai
 /* The lines before `start` are blank, so the numbers in the log are those of the file. */
 static bool check_program(const char *source, const char *start) {
     char *options = text_after(start, "// options: ");
-    struct build_result result = try_build(source, options);
+    struct build_request request = request_for(source, options);
+    request.device_version = 300;
+    struct build_result result = program_build(&request);
     const char *log = result.log ? result.log : "";
     bool is_right = log_is_as_expected(source, log, result.status != BUILD_SUCCEEDED);
     if (!is_right)

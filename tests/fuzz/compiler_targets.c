@@ -157,13 +157,18 @@ static void check_reloads(const struct program *program) {
 }
 
 static bool run_source(const char *input, size_t size) {
-    static const char *const options[] = {"-g", "-cl-std=CL1.1", "-cl-kernel-arg-info -Werror",
+    static const char *const options[] = {"-g",
+                                          "-cl-std=CL1.1",
+                                          "-cl-std=CL2.0",
+                                          "-cl-std=CL3.0",
+                                          "-cl-std=CL3.0 -cl-uniform-work-group-size",
+                                          "-cl-kernel-arg-info -Werror",
                                           "-cl-denorms-are-zero -cl-single-precision-constant"};
     uint64_t choice = hash_bytes(0, input, size), option = (choice >> 32) % 16;
     static const char text[] = "#pragma once\n#define TWICE(x) x; x\ntypedef int included;";
     struct build_header header = {"header.h", text, sizeof text - 1};
     struct build_request request = {
-        input,          size, option < COUNT_OF(options) ? options[option] : NULL, &header, 1, 120,
+        input,          size, option < COUNT_OF(options) ? options[option] : NULL, &header, 1, 300,
         sizeof(void *), 0};
     struct program *program = check_result(program_build(&request));
     if (program && (choice >> 40) % 8 == 0)

@@ -57,6 +57,7 @@ struct generator {
     bool has_reals, has_vectors;
     bool has_groups;   /* the local size is given, so local ids may be used */
     bool has_barriers; /* and local memory */
+    bool is_3_0;       /* with generic pointers, ordered atomics and collective functions */
     bool has_columns;  /* memory runs along dimension 1, so lanes may be laid that way */
     unsigned dimensions;
 

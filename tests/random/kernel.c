@@ -34,6 +34,7 @@ static void write_header(struct generator *generator, const struct geometry *geo
     static const char *const inputs[] = {"int", "uchar", "short", "long", "float"};
     FILE *output = generator->output;
     fprintf(output, "/*!\n[test]\ndimensions: %u\n", generator->dimensions);
+    fputs(generator->is_3_0 ? "build_options: -cl-std=CL3.0\n" : "", output);
     write_sizes(output, "global_size", geometry->global_size);
     write_sizes(output, "global_offset", geometry->offset);
     if (generator->has_groups)
@@ -163,6 +164,7 @@ char *generate_case(uint64_t seed, bool integers_only) {
     struct generator *generator = &state;
     CHECK(generator->output != NULL);
     generator->has_reals = !one_in(generator, 3) && !integers_only;
+    generator->is_3_0 = seed % 3 == 0;
     generator->has_vectors = one_in(generator, 2);
     generator->has_groups = !one_in(generator, 4);
     generator->has_barriers = generator->has_groups && one_in(generator, 2);

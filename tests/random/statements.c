@@ -349,6 +349,33 @@ static void write_parted_exchange(struct generator *generator) {
                pick(generator, generator->dimensions));
 }
 
+static void write_generic_read(struct generator *generator) {
+    if (!generator->is_3_0)
+        return;
+    write_line(generator, (struct type){UINT, 1},
+               "{ uint own[2] = {$e, $e}, *from = own + ($i & 1); if ($c) from = %s; "
+               "if ($c) from = (uint *)ints + id; if (to_private(from)) ++*from; hash += *from + "
+               "own[0]; }",
+               generator->has_barriers ? "tile + place" : "own");
+}
+
+static void write_ordered_atomic(struct generator *generator) {
+    if (generator->is_3_0)
+        write_line(generator, (struct type){UINT, 1},
+                   "{ atomic_uint *sum = (atomic_uint *)counts + ($i & 3); uint more = $e, old = "
+                   "atomic_load(sum); "
+                   "while (!atomic_compare_exchange_weak(sum, &old, old + more)); }");
+}
+
+static void write_collective(struct generator *generator) {
+    static const char *const functions[] = {"reduce_add", "reduce_min", "scan_inclusive_max",
+                                            "scan_exclusive_add", "any"};
+    if (generator->is_3_0 && generator->has_barriers && !generator->is_divergent)
+        write_line(generator, (struct type){one_in(generator, 2) ? INT : ULONG, 1},
+                   "hash += work_group_%s(($t)$e);",
+                   functions[pick(generator, COUNT_OF(functions))]);
+}
+
 static const struct statement_kind {
     void (*write)(struct generator *generator);
     unsigned weight;
@@ -363,6 +390,8 @@ static const struct statement_kind {
     {write_loop, 7, true, true},           {write_backward_goto, 1, true, true},
     {write_goto_into_loop, 1, true, true}, {write_strided_loop, 2, true, true},
     {write_union, 1, false, false},        {write_parted_exchange, 2, false, false},
+    {write_generic_read, 3, false, false}, {write_ordered_atomic, 1, false, false},
+    {write_collective, 6, false, false},
 };
 
 static const struct statement_kind *pick_kind(struct generator *generator) {

@@ -277,7 +277,10 @@ static void select_node(struct selector *selector, const struct ir_node *node) {
     case IR_ATOMIC: select_atomic(selector, node); break;
     case IR_HOST_CALL:
     case IR_CALL: select_call(selector, node); break;
-    case IR_FENCE: call_helper(selector, HELPER_fence, NULL, 0); break;
+    case IR_FENCE:
+        if (node->fence.kind == IR_FENCE_FULL) /* x86 keeps all other orders */
+            call_helper(selector, HELPER_fence, NULL, 0);
+        break;
     case IR_BARRIER: select_barrier(selector); break;
     case IR_IF: select_if(selector, node); break;
     case IR_BLOCK:

@@ -52,3 +52,13 @@ bool __store_exact(ulong low, ulong high, space gentype *result) {
     gentype cut = *result = low;
     return (ulong)cut != low || (cut < 0 ? ~0UL : 0) != high;
 }
+
+gentype add_with_carry(gentype a, gentype b, gentype carry, space gentype *carry_out) {
+    *carry_out = a + b < a || a + b + carry < carry;
+    return a + b + carry;
+}
+
+gentype subtract_with_borrow(gentype a, gentype b, gentype borrow, space gentype *borrow_out) {
+    *borrow_out = a < b || a - b < borrow;
+    return a - b - borrow;
+}

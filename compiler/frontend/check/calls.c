@@ -59,9 +59,13 @@ static enum fit argument_fit(struct checker *checker, struct expression *argumen
     if (types_equal(from, to))
         return FIT_EXACT;
     if (is_pointer(to)) {
-        bool takes_any = is_pointer(from) && is_void(to->target) &&
-                         from->target->qualifiers.space == to->target->qualifiers.space;
-        return takes_any || is_null_pointer(checker, argument) ? FIT_CONVERTED : FIT_NONE;
+        bool is_enclosed = is_pointer(from) && space_encloses(to->target, from->target);
+        if (is_enclosed && types_equal(from->target, to->target))
+            return FIT_CONVERTED;
+        if (is_enclosed && is_void(to->target))
+            return from->target->qualifiers.space == to->target->qualifiers.space ? FIT_CONVERTED
+                                                                                  : FIT_REPEATED;
+        return is_null_pointer(checker, argument) ? FIT_CONVERTED : FIT_NONE;
     }
     if (!is_arithmetic(from) || is_vector(from) || !is_arithmetic(to))
         return FIT_NONE;
@@ -117,7 +121,7 @@ static struct builtin_type to_builtin_type(const struct type *type) {
                                   .is_const = inner->qualifiers.is_const,
                                   .is_volatile = inner->qualifiers.is_volatile};
     if (is_image(type))
-        result.access = type->qualifiers.access ? type->qualifiers.access : ACCESS_READ_ONLY;
+        result.access = access_of(type);
     return result;
 }
 
@@ -162,6 +166,14 @@ static struct expression *call_builtin(struct checker *checker, const struct bui
     unsigned width = 1;
     for (size_t i = 0; i < call->count; i++) {
         const struct type *type = from_builtin_type(checker, overload->parameters[i]);
+        const struct type *given = call->arguments[i]->type;
+        /* The tables do not tell an atomic object from its value. */
+        if (is_pointer(given) && given->target->is_atomic) {
+            if (!is_void(type->target) && type->target->element != given->target->element)
+                fail(checker->diagnostics, call->at, "no overload of '%s' takes '%s'", call->name,
+                     show_type(checker, given));
+            call->arguments[i] = convert_value(checker, call->arguments[i], type);
+        }
         call->arguments[i] = check_conversion(checker, call->arguments[i], type);
         width = (unsigned)larger_of(width, type->width);
     }

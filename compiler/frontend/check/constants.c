@@ -40,7 +40,8 @@ int64_t require_integer(struct checker *checker, struct expression *expression) 
 bool is_null_pointer(struct checker *checker, struct expression *value) {
     if (is_pointer(value->type))
         return value->kind == EXPRESSION_CONSTANT && is_void(value->type->target) &&
-               value->type->target->qualifiers.space == SPACE_PRIVATE;
+               (value->type->target->qualifiers.space == SPACE_PRIVATE ||
+                value->type->target->qualifiers.space == SPACE_GENERIC);
     int64_t number;
     return value->is_constant && fold_integer(checker, value, &number) && number == 0;
 }

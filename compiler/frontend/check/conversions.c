@@ -142,8 +142,7 @@ static bool can_convert(struct checker *checker, struct expression *value,
                         const struct type *type) {
     const struct type *from = value->type;
     if (is_pointer(from) && is_pointer(type))
-        return from->target->qualifiers.space == type->target->qualifiers.space ||
-               is_null_pointer(checker, value);
+        return space_encloses(type->target, from->target) || is_null_pointer(checker, value);
     if (is_pointer(from) || is_pointer(type))
         return is_scalar_integer(from) || is_scalar_integer(type);
     if (type->element == ELEMENT_SAMPLER)
@@ -190,7 +189,10 @@ struct expression *check_cast(struct checker *checker, struct expression *expres
         return value;
     if (type->is_gnu_vector)
         return check_reinterpretation(checker, value, basic_type(type->element, type->width), at);
-    if (!can_convert(checker, value, type) && !is_library_cast(checker, value->type, type))
+    bool names_space = is_pointer(type) && is_pointer(value->type) &&
+                       space_encloses(value->type->target, type->target);
+    if (!names_space && !can_convert(checker, value, type) &&
+        !is_library_cast(checker, value->type, type))
         fail_conversion(checker, value, type);
     return convert_as_cast(checker, value, type);
 }

@@ -133,10 +133,6 @@ static struct expression *check_shift(struct checker *checker, const struct toke
                          convert_value(checker, right, left->type));
 }
 
-static bool in_same_space(const struct type *a, const struct type *b) {
-    return a->target->qualifiers.space == b->target->qualifiers.space;
-}
-
 static void check_steppable(struct checker *checker, const struct token *symbol,
                             const struct type *pointer) {
     if (!is_complete(pointer->target) && !is_void(pointer->target))
@@ -146,7 +142,8 @@ static void check_steppable(struct checker *checker, const struct token *symbol,
 
 static struct expression *check_difference(struct checker *checker, const struct token *symbol,
                                            struct expression *left, struct expression *right) {
-    if (symbol->kind != TOKEN_MINUS || !types_equal(left->type, right->type))
+    if (symbol->kind != TOKEN_MINUS || !types_equal(left->type->target, right->type->target) ||
+        !spaces_overlap(left->type->target, right->type->target))
         fail_operands(checker, symbol, left, right);
     check_steppable(checker, symbol, left->type);
     const struct type *type = ptrdiff_type(checker);
@@ -183,7 +180,7 @@ static void check_comparable_pointers(struct checker *checker, const struct toke
     if (is_scalar_integer(left->type) || is_scalar_integer(right->type))
         warn(checker->diagnostics, symbol->at, "comparing a pointer with an integer");
     else if (!is_pointer(left->type) || !is_pointer(right->type) ||
-             !in_same_space(left->type, right->type))
+             !spaces_overlap(left->type->target, right->type->target))
         fail_operands(checker, symbol, left, right);
 }
 
@@ -323,9 +320,10 @@ static const struct type *chosen_pointer_type(struct checker *checker, struct ex
     if (!is_pointer(first->type) || is_null_pointer(checker, first))
         return second->type;
     const struct type *a = first->type->target, *b = second->type->target;
-    struct qualifiers both = {.is_const = a->qualifiers.is_const || b->qualifiers.is_const,
-                              .is_volatile =
-                                  a->qualifiers.is_volatile || b->qualifiers.is_volatile};
+    struct qualifiers both = {
+        .space = space_encloses(b, a) ? b->qualifiers.space : a->qualifiers.space,
+        .is_const = a->qualifiers.is_const || b->qualifiers.is_const,
+        .is_volatile = a->qualifiers.is_volatile || b->qualifiers.is_volatile};
     return pointer_to(checker, qualified_type(checker->arena, is_void(b) ? b : a, both));
 }
 

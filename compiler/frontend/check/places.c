@@ -204,6 +204,8 @@ static const char *why_unwritable(struct expression *place) {
         return "an object of incomplete type";
     if (type->element == ELEMENT_HALF)
         return "a half, except with vstore_half";
+    if (type->is_atomic)
+        return "an atomic object, except with the atomic functions";
     if (is_image(type))
         return "an image variable";
     return repeats_component(place) ? "one component twice" : NULL;

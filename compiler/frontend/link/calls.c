@@ -40,6 +40,7 @@ static void add_callee(struct footprint *total, const struct footprint *callee,
     total->depth = larger_of(total->depth, own->depth + callee->depth);
     total->stack_size = larger_of(total->stack_size, own->stack_size + callee->stack_size);
     total->calls_undefined |= callee->calls_undefined;
+    total->has_collectives |= callee->has_collectives;
     total->prints |= callee->prints;
     total->has_barrier |= callee->has_barrier;
     /* Each inlined kernel has an aligned stretch of local memory to itself. */

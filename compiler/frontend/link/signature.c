@@ -25,7 +25,7 @@ static struct kernel_parameter describe_parameter(struct arena *arena,
                                          .size = size_of_type(type)};
     if (is_image(type)) {
         parameter.space = SPACE_GLOBAL;
-        parameter.access = type->qualifiers.access ? type->qualifiers.access : ACCESS_READ_ONLY;
+        parameter.access = access_of(type);
     } else if (is_pointer(type)) {
         parameter.size = sizeof(void *); /* on any device: see abi/kernel.h */
         struct qualifiers target = type->target->qualifiers;
@@ -71,6 +71,7 @@ struct kernel_signature make_signature(struct arena *arena, struct definition ke
         .flushes_denormals = kernel.unit->unit->options.flushes_denormals,
         .is_debugged = kernel.unit->unit->options.is_debugged,
         .has_argument_info = kernel.unit->unit->options.has_argument_info,
+        .has_collectives = footprint.has_collectives,
         .prints = footprint.prints};
     memcpy(signature.required_group_size, function->required_group_size,
            sizeof signature.required_group_size);

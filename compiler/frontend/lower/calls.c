@@ -43,7 +43,8 @@ static void place_local_variables(struct lowering *lowering, struct frame *frame
         const struct variable *variable = function->variables[i];
         if (variable->space != SPACE_LOCAL)
             continue;
-        struct ir_object description = {.kind = IR_LOCAL_VARIABLE,
+        struct ir_object description = {.kind = function->is_library ? IR_GROUP_VARIABLE
+                                                                     : IR_LOCAL_VARIABLE,
                                         .name = variable->name,
                                         .size = size_of_type(variable->type),
                                         .alignment = variable->alignment,
@@ -53,7 +54,8 @@ static void place_local_variables(struct lowering *lowering, struct frame *frame
                            .object = ir_new_object(lowering->builder.kernel, description),
                            .space = SPACE_LOCAL};
     }
-    lowering->local_size = base + function->footprint.local_size;
+    if (function->is_kernel)
+        lowering->local_size = base + function->footprint.local_size;
 }
 
 /* Whether control can leave only at the end, with the result made in the caller's own list. */
@@ -72,7 +74,7 @@ struct place run_frame(struct lowering *lowering, struct frame *frame) {
     const struct function *function = frame->definition.function;
     const struct type *type = function->type->target;
     bool needs_exit = !runs_to_its_end(function);
-    if (function->is_kernel)
+    if (function->is_kernel || function->footprint.has_collectives)
         place_local_variables(lowering, frame);
     if (is_aggregate(type) || (needs_exit && !is_void(type)))
         frame->result = new_temporary(lowering, function->name, type);

@@ -101,7 +101,7 @@ static struct value lower_access(struct lowering *lowering, const struct express
     if (access->kind == EXPRESSION_READ)
         return read_place(lowering, &place);
     /* An array in a struct value is private, wherever the struct was read from. */
-    if (place.space != access->left->type->qualifiers.space) {
+    if (place.space != SPACE_PRIVATE && access->left->type->qualifiers.space == SPACE_PRIVATE) {
         struct place source = place;
         place = new_temporary(lowering, "temporary", access->left->type);
         copy_place(lowering, &place, &source);

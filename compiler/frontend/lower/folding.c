@@ -1,5 +1,6 @@
 /* Constant expressions, which are lowered with no frame and folded by the IR's builder. */
 #include "compiler/frontend/lower/lowering.h"
+#include "compiler/ir/rewrite.h"
 
 #include <string.h>
 
@@ -36,8 +37,8 @@ bool fold_expression(struct arena *arena, const struct expression *expression,
     return value.width != 0;
 }
 
-struct ir_node *fold_load(struct lowering *lowering, enum ir_type type, unsigned size,
-                          const struct ir_node *address) {
+static struct ir_node *read_unit_constant(struct lowering *lowering, enum ir_type type,
+                                          unsigned size, const struct ir_node *address) {
     struct ir_builder *builder = &lowering->builder;
     const struct unit *unit = lowering->folded_unit;
     struct folded_scalar from;
@@ -63,4 +64,18 @@ struct ir_node *fold_load(struct lowering *lowering, enum ir_type type, unsigned
                                 ir_convert(builder, IR_REINTERPRET, IR_I64, pointer));
     }
     return ir_constant(builder, type, bits);
+}
+
+struct ir_node *fold_load(struct lowering *lowering, enum ir_type type, unsigned size,
+                          const struct ir_node *address) {
+    if (!lowering->frame)
+        return read_unit_constant(lowering, type, size, address);
+    /* Otherwise checked mode and the passes want to see the load. */
+    uint64_t offset, bits = 0;
+    const struct ir_object *object =
+        lowering->undefined_calls ? constant_place(address, &offset) : NULL;
+    if (!object || !object->bytes || offset > object->size || size > object->size - offset)
+        return NULL;
+    memcpy(&bits, object->bytes + offset, size);
+    return ir_constant(&lowering->builder, type, bits);
 }

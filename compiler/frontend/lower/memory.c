@@ -70,13 +70,15 @@ static struct ir_access access_to(const struct lowering *lowering, const struct 
     const struct type *type = place->type;
     struct ir_access access = {.space = place->space,
                                .size = (uint8_t)element_size(type),
-                               .is_volatile = type->qualifiers.is_volatile,
+                               .is_volatile = type->qualifiers.is_volatile || type->is_atomic,
                                .part_count = 1,
                                .is_raw = place->is_raw};
     if (is_contiguous(place)) {
         access.part = (uint8_t)(component - (place->components ? place->components[0] : 0));
         access.part_count = (uint8_t)type->width;
     }
+    if (place->object && place->object->kind == IR_GROUP_VARIABLE)
+        access.part = access.part_count = 0;
     /* Built-ins such as vload3 access three elements with no padding. */
     access.is_padded = !place->components && type->width == 3 && lowering->frame &&
                        !lowering->frame->definition.function->is_library;
@@ -96,8 +98,7 @@ static struct ir_node *load_component(struct lowering *lowering, const struct pl
     struct ir_access access = access_to(lowering, place, component);
     struct ir_node *address = address_within(lowering, place, component * access.size);
     enum ir_type type = is_stored_as_uint(place->type) ? IR_I32 : ir_type_of(place->type);
-    struct ir_node *loaded =
-        lowering->frame ? NULL : fold_load(lowering, type, access.size, address);
+    struct ir_node *loaded = fold_load(lowering, type, access.size, address);
     if (!loaded)
         loaded = ir_load(builder, type, access, address);
     if (is_stored_as_uint(place->type))

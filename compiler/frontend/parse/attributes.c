@@ -87,28 +87,24 @@ static void parse_internal_linkage(struct parser *parser, struct attributes *att
     attributes->is_internal = true;
 }
 
-static void set_space(struct parser *parser, struct attributes *attributes,
-                      enum address_space space) {
-    if (attributes->has_space && attributes->space != space)
-        fail(parser->checker.diagnostics, parser->token->at, "more than one address space");
-    attributes->has_space = true;
-    attributes->space = space;
+static void parse_constant_space(struct parser *parser, struct attributes *attributes) {
+    set_space(parser, &attributes->qualifiers, SPACE_CONSTANT);
 }
 
-static void parse_constant_space(struct parser *parser, struct attributes *attributes) {
-    set_space(parser, attributes, SPACE_CONSTANT);
+static void parse_generic_space(struct parser *parser, struct attributes *attributes) {
+    set_space(parser, &attributes->qualifiers, SPACE_GENERIC);
 }
 
 static void parse_global_space(struct parser *parser, struct attributes *attributes) {
-    set_space(parser, attributes, SPACE_GLOBAL);
+    set_space(parser, &attributes->qualifiers, SPACE_GLOBAL);
 }
 
 static void parse_local_space(struct parser *parser, struct attributes *attributes) {
-    set_space(parser, attributes, SPACE_LOCAL);
+    set_space(parser, &attributes->qualifiers, SPACE_LOCAL);
 }
 
 static void parse_private_space(struct parser *parser, struct attributes *attributes) {
-    set_space(parser, attributes, SPACE_PRIVATE);
+    set_space(parser, &attributes->qualifiers, SPACE_PRIVATE);
 }
 
 static void parse_vector_width(struct parser *parser, struct attributes *attributes) {
@@ -238,7 +234,7 @@ void parse_tag_attributes(struct parser *parser, struct attributes *attributes) 
     while (accept_token(parser, TOKEN_ATTRIBUTE))
         parse_attribute_list(parser, attributes);
     if (attributes->mode || attributes->vector_width || attributes->vector_size ||
-        attributes->has_space)
+        attributes->qualifiers.space || attributes->qualifiers.is_private)
         fail(parser->checker.diagnostics, at, "a struct, union or enum cannot have this attribute");
 }
 
@@ -273,12 +269,10 @@ const struct type *apply_type_attributes(struct parser *parser, const struct typ
         type = apply_mode(parser, type, attributes->mode, at);
     if (attributes->vector_width || attributes->vector_size)
         type = apply_vector(parser, type, attributes, at);
-    if (attributes->has_space && qualifiers.space && qualifiers.space != attributes->space)
-        fail(parser->checker.diagnostics, at, "more than one address space");
-    if (attributes->has_space)
-        qualifiers.space = attributes->space;
+    if (attributes->qualifiers.space || attributes->qualifiers.is_private)
+        set_space(parser, &qualifiers, attributes->qualifiers.space);
     attributes->mode = ELEMENT_VOID;
     attributes->vector_width = attributes->vector_size = 0;
-    attributes->has_space = false;
+    attributes->qualifiers = (struct qualifiers){0};
     return qualified_type(parser->checker.arena, type, qualifiers);
 }

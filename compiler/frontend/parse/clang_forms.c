@@ -313,6 +313,37 @@ static struct expression *parse_memory_comparison(const struct form *form) {
     return call_on_words(form, "__memcmp", 2, 1);
 }
 
+/* NULL before 2.0, which does not have the function. */
+static struct expression *narrow_pointer(const struct form *form, enum address_space space,
+                                         const char *test) {
+    struct checker *checker = form->checker;
+    if (!is_2_0_or_later(form->parser))
+        return NULL;
+    struct expression **pointer = parse_values(form, 1, 1);
+    if (!is_pointer((*pointer)->type) ||
+        (*pointer)->type->target->qualifiers.space == SPACE_CONSTANT)
+        fail_form(form, "a pointer that is not to constant memory");
+    struct qualifiers qualifiers = (*pointer)->type->target->qualifiers;
+    qualifiers.space = space;
+    const struct type *type =
+        pointer_to(checker, requalified_type(checker->arena, (*pointer)->type->target, qualifiers));
+    struct expression *again = convert_value(checker, save_value(checker, pointer), type);
+    return check_conditional(checker, call_helper(checker, test, form->at, pointer, 1), again,
+                             new_constant(checker, type, 0, form->at), form->at);
+}
+
+static struct expression *parse_to_global(const struct form *form) {
+    return narrow_pointer(form, SPACE_GLOBAL, "__is_global");
+}
+
+static struct expression *parse_to_local(const struct form *form) {
+    return narrow_pointer(form, SPACE_LOCAL, "__is_local");
+}
+
+static struct expression *parse_to_private(const struct form *form) {
+    return narrow_pointer(form, SPACE_PRIVATE, "__is_private");
+}
+
 /* Checked arithmetic */
 
 static struct expression *call_checked(const struct form *form, const char *helper) {
@@ -354,8 +385,8 @@ struct expression *parse_clang_form(struct parser *parser, const struct token *n
 #define FORM(name, function, element) {name, function, ELEMENT_##element},
 #include "compiler/frontend/clang_forms.def"
     };
-    for (size_t i = 0; i < COUNT_OF(forms) && name->name->text[0] == '_'; i++)
-        if (!strcmp(name->name->text, forms[i].name))
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (name->name->text[0] == forms[i].name[0] && !strcmp(name->name->text, forms[i].name))
             return forms[i].parse(&(struct form){parser, &parser->checker, forms[i].name, name->at,
                                                  forms[i].element});
     return NULL;

@@ -22,6 +22,14 @@ static void declare_typedef(struct parser *parser, const struct declarator *decl
         declare_symbol(parser, SYMBOL_TYPE, declarator->name, declarator->at)->type = type;
 }
 
+/* From 2.0 a variable that outlasts a kernel is global. One that is const can be constant data. */
+static bool is_read_only_global(const struct parser *parser, enum token_kind storage,
+                                const struct type *type) {
+    struct qualifiers qualifiers = type->qualifiers;
+    return is_2_0_or_later(parser) && (!parser->function || storage) && qualifiers.is_const &&
+           (qualifiers.space == SPACE_GLOBAL || (!qualifiers.space && !qualifiers.is_private));
+}
+
 static const char *why_misplaced(const struct parser *parser, enum token_kind storage,
                                  const struct type *type) {
     enum address_space space = type->qualifiers.space;
@@ -32,15 +40,20 @@ static const char *why_misplaced(const struct parser *parser, enum token_kind st
     if (is_opaque(innermost_type(type)) && space &&
         (type->element != ELEMENT_SAMPLER || space != SPACE_CONSTANT))
         return "a sampler or event cannot be in this address space";
-    if (space == SPACE_CONSTANT)
+    if (space == SPACE_GENERIC)
+        return "only what a pointer points to can be in the generic address space";
+    if (space == SPACE_CONSTANT || is_read_only_global(parser, storage, type))
         return NULL;
+    if ((!parser->function || storage) && is_2_0_or_later(parser) && space != SPACE_LOCAL)
+        return "ManyCL does not have program-scope global variables, so this must be const or "
+               "constant";
     if (!parser->function)
         return "a variable at program scope must be in the constant address space";
     if (storage)
         return "a static or extern variable must be in the constant address space";
     if (space == SPACE_GLOBAL)
         return "a variable in a function cannot be in the global address space";
-    if (space == SPACE_LOCAL && !parser->function->is_kernel)
+    if (space == SPACE_LOCAL && !parser->function->is_kernel && !parser->function->is_library)
         return "a local variable can be declared only in a kernel";
     if (space == SPACE_LOCAL && peek(parser, TOKEN_ASSIGN))
         return "a local variable cannot have an initialiser";
@@ -77,6 +90,8 @@ static struct variable *bind_variable(struct parser *parser, enum token_kind sto
         declare_symbol(parser, SYMBOL_VARIABLE, declarator->name, declarator->at);
     if (!variable) {
         variable = new_variable(checker, declarator->name->text, declarator->type, declarator->at);
+        if (is_read_only_global(parser, storage, variable->type))
+            variable->space = SPACE_CONSTANT;
         variable->is_external = has_linkage && storage != TOKEN_STATIC &&
                                 !checker->scope.in_library && !is_opaque(variable->type);
         register_variable(checker, variable);
@@ -87,6 +102,10 @@ static struct variable *bind_variable(struct parser *parser, enum token_kind sto
 
 static void place_local_variable(struct parser *parser, struct variable *variable) {
     struct footprint *footprint = &parser->function->footprint;
+    /* The library's take no local memory: see IR_GROUP_VARIABLE. */
+    footprint->has_collectives |= parser->function->is_library;
+    if (parser->function->is_library)
+        return;
     if (variable->alignment > KERNEL_MEMORY_ALIGNMENT)
         fail(parser->checker.diagnostics, variable->at,
              "a local variable cannot be aligned to more than %d bytes", KERNEL_MEMORY_ALIGNMENT);
@@ -114,6 +133,9 @@ static void declare_variable(struct parser *parser, const struct specifiers *spe
     if (declarator->type->element == ELEMENT_SAMPLER && (!parser->function || specifiers->storage))
         declarator->type = qualified_type(checker->arena, declarator->type,
                                           (struct qualifiers){.space = SPACE_CONSTANT});
+    if (is_read_only_global(parser, specifiers->storage, declarator->type))
+        declarator->type = qualified_type(checker->arena, declarator->type,
+                                          (struct qualifiers){.space = SPACE_GLOBAL});
     struct variable *variable = bind_variable(parser, specifiers->storage, declarator);
     variable->alignment = larger_of(variable->alignment, declarator->attributes.alignment);
     variable->declared_alignment =

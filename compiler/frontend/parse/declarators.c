@@ -17,6 +17,15 @@ const struct type *checked_array_type(struct parser *parser, const struct type *
     return array_type(checker->arena, element, count);
 }
 
+/* From 2.0, what has no address space may be in any but the constant one. */
+static const struct type *declared_pointer(struct parser *parser, const struct type *target) {
+    struct checker *checker = &parser->checker;
+    if (is_2_0_or_later(parser) && !target->qualifiers.space && !target->qualifiers.is_private)
+        target =
+            qualified_type(checker->arena, target, (struct qualifiers){.space = SPACE_GENERIC});
+    return pointer_to(checker, target);
+}
+
 static const struct type *parse_suffixes(struct parser *parser, const struct type *type);
 
 static const struct type *parse_array(struct parser *parser, const struct type *type) {
@@ -47,7 +56,7 @@ static struct member parse_parameter(struct parser *parser) {
     struct declarator declarator = parse_declarator(parser, &specifiers);
     const struct type *type = declarator.type;
     if (type->kind == TYPE_ARRAY)
-        type = pointer_to(checker, type->target);
+        type = declared_pointer(parser, type->target);
     if (type->kind == TYPE_FUNCTION)
         fail(checker->diagnostics, declarator.at, "OpenCL C does not have function pointers");
     if (specifiers.storage)
@@ -115,7 +124,8 @@ static void parse_pointers(struct parser *parser, struct declarator *declarator)
         do
             parse_attributes(parser, &declarator->attributes);
         while (accept_qualifier(parser, &qualifiers));
-        declarator->type = qualified_type(checker->arena, pointer_to(checker, target), qualifiers);
+        declarator->type =
+            qualified_type(checker->arena, declared_pointer(parser, target), qualifiers);
         declarator->type =
             apply_type_attributes(parser, declarator->type, &declarator->attributes, at);
         check_depth(parser, declarator->type);

@@ -1,4 +1,5 @@
 /* The grammar of expressions (C99 6.5), with vector literals. */
+#include "compiler/frontend/clang_builtins.h"
 #include "compiler/frontend/literals.h"
 #include "compiler/frontend/parse/parser.h"
 
@@ -34,6 +35,9 @@ struct expression *parse_call(struct parser *parser, const struct token *name) {
     const struct symbol *symbol = name->name->symbol;
     if (symbol && symbol->kind != SYMBOL_FUNCTION)
         fail(parser->checker.diagnostics, name->at, "'%s' is not a function", name->name->text);
+    if (symbol && !symbol->function->body && name->name->text[0] == '_' &&
+        is_clang_builtin(name->name->text))
+        symbol = NULL;
     struct expression *form = symbol ? NULL : parse_clang_form(parser, name);
     if (form)
         return form;
@@ -147,7 +151,7 @@ static struct expression *parse_compound_literal(struct parser *parser, const st
                                                  struct location at) {
     struct checker *checker = &parser->checker;
     enum address_space space = type->qualifiers.space;
-    if ((!is_complete(type) && !type->is_unsized) || space == SPACE_GLOBAL || space == SPACE_LOCAL)
+    if ((!is_complete(type) && !type->is_unsized) || (space && space != SPACE_CONSTANT))
         fail(checker->diagnostics, at, "a compound literal cannot have the type '%s'",
              show_type(checker, type));
     if (!parser->function)

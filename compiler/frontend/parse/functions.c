@@ -5,12 +5,14 @@
 
 #include <string.h>
 
-static const char *why_not_kernel_parameter(const struct type *type) {
+static const char *why_not_kernel_parameter(const struct parser *parser, const struct type *type) {
     if (!is_pointer(type))
         return depends_on_device(type) ? "be or hold a bool, an event, size_t or the like" : NULL;
     if (type->target->qualifiers.space == SPACE_PRIVATE)
         return "point to private memory";
-    return is_pointer(type->target) ? "point to a pointer" : NULL;
+    if (type->target->qualifiers.space == SPACE_GENERIC)
+        return "point to the generic address space";
+    return is_pointer(type->target) && !is_2_0_or_later(parser) ? "point to a pointer" : NULL;
 }
 
 static void check_kernel(struct parser *parser, const struct function *function,
@@ -24,7 +26,7 @@ static void check_kernel(struct parser *parser, const struct function *function,
     if (function->is_weak)
         report(diagnostics, declarator->at, "a kernel cannot be weak");
     for (size_t i = 0; i < type->count; i++) {
-        const char *problem = why_not_kernel_parameter(type->parameters[i].type);
+        const char *problem = why_not_kernel_parameter(parser, type->parameters[i].type);
         if (problem)
             report(diagnostics, type->parameters[i].at, "a kernel's parameter cannot %s", problem);
     }
@@ -34,7 +36,7 @@ static void add_link_type(struct text *text, const struct type *type) {
     for (; type->target; type = type->target)
         text_format(text, "%s*", address_space_name(type->target->qualifiers.space));
     struct type plain = *type;
-    plain.alias = plain.record && !plain.record->tag ? plain.alias : NULL;
+    plain.alias = (plain.record && !plain.record->tag) || plain.is_atomic ? plain.alias : NULL;
     plain.qualifiers = (struct qualifiers){.access = type->qualifiers.access};
     text_add(text, describe_type(text->arena, &plain));
 }

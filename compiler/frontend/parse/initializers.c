@@ -60,7 +60,8 @@ static struct target child_of(struct target target, uint64_t index) {
 }
 
 static bool is_designator(const struct token *token) {
-    return token->kind == TOKEN_DOT || token->kind == TOKEN_OPEN_BRACKET;
+    return token->kind == TOKEN_DOT || token->kind == TOKEN_OPEN_BRACKET ||
+           (token->kind == TOKEN_IDENTIFIER && token[1].kind == TOKEN_COLON); /* GNU's old form */
 }
 
 /* A name in an unnamed member gives that member, and is left to be read again inside it. GNU's
@@ -77,9 +78,10 @@ static uint64_t read_designator(struct reader *reader, const struct type *type, 
         *more = last - index;
         if (index <= last && last < child_count(type))
             return index;
-    } else if (start->kind == TOKEN_DOT && type->record) {
-        const struct member *member =
-            find_member(type->record, expect_token(parser, TOKEN_IDENTIFIER)->name->text);
+    } else if (start->kind != TOKEN_OPEN_BRACKET && type->record) {
+        const struct token *name =
+            start->kind == TOKEN_DOT ? expect_token(parser, TOKEN_IDENTIFIER) : start;
+        const struct member *member = find_member(type->record, name->name->text);
         if (member && !member->name)
             parser->token = start;
         if (member)
@@ -107,7 +109,10 @@ static void read_designated(struct reader *reader, struct target child) {
         read_children(reader, child, false);
         return;
     }
-    expect_token(parser, TOKEN_ASSIGN);
+    if (parser->token[-1].kind == TOKEN_CLOSE_BRACKET)
+        accept_token(parser, TOKEN_ASSIGN);
+    else if (!accept_token(parser, TOKEN_COLON))
+        expect_token(parser, TOKEN_ASSIGN);
     read_object(reader, child);
 }
 

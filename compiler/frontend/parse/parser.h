@@ -37,8 +37,8 @@ struct attributes {
     uint64_t alignment;
     uint64_t vector_width, vector_size; /* in components, and in bytes */
     enum element_kind mode;             /* a signed integer or a float; ELEMENT_VOID if none */
-    enum address_space space;
-    bool has_space, is_packed, is_ms_struct, is_overloadable, is_weak, is_noinline, is_internal;
+    struct qualifiers qualifiers;       /* only an address space */
+    bool is_packed, is_ms_struct, is_overloadable, is_weak, is_noinline, is_internal;
     size_t required_group_size[3];
     const char *kernel_text; /* as CL_KERNEL_ATTRIBUTES spells them, or NULL */
 };
@@ -57,6 +57,10 @@ struct declarator {
     const struct type *type;
     struct attributes attributes; /* with those of the specifiers */
 };
+
+static inline bool is_2_0_or_later(const struct parser *parser) {
+    return parser->checker.scope.language_version >= 200;
+}
 
 static inline bool is_from_format_1(const struct parser *parser) {
     return parser->checker.compilation->unit->options.is_from_format_1;
@@ -98,6 +102,7 @@ const struct type *apply_type_attributes(struct parser *parser, const struct typ
 /* The type that a typedef or built-in name stands for here, or NULL. */
 const struct type *named_type(struct parser *parser, struct name *name);
 bool starts_type(struct parser *parser, const struct token *token);
+void set_space(struct parser *parser, struct qualifiers *qualifiers, enum address_space space);
 bool accept_qualifier(struct parser *parser, struct qualifiers *qualifiers);
 struct specifiers parse_specifiers(struct parser *parser);
 

@@ -24,18 +24,27 @@ bool starts_type(struct parser *parser, const struct token *token) {
     return token->kind >= TOKEN_ATTRIBUTE;
 }
 
-static void set_space(struct parser *parser, struct qualifiers *qualifiers,
-                      enum address_space space) {
+static void require_2_0(struct parser *parser, const char *what) {
+    if (!is_2_0_or_later(parser) && !parser->checker.scope.in_library)
+        fail(parser->checker.diagnostics, parser->token->at, "%s needs -cl-std=CL2.0 or CL3.0",
+             what);
+}
+
+void set_space(struct parser *parser, struct qualifiers *qualifiers, enum address_space space) {
     if (qualifiers->space && qualifiers->space != space)
         fail(parser->checker.diagnostics, parser->token->at, "more than one address space");
+    if (space == SPACE_GENERIC)
+        require_2_0(parser, "the generic address space");
     qualifiers->space = space;
+    qualifiers->is_private = space == SPACE_PRIVATE;
 }
 
 static void set_access(struct parser *parser, struct qualifiers *qualifiers,
                        enum image_access access) {
-    if (!access || (qualifiers->access && qualifiers->access != access))
-        fail(parser->checker.diagnostics, parser->token->at,
-             "an image is either read_only or write_only");
+    if (qualifiers->access && qualifiers->access != access)
+        fail(parser->checker.diagnostics, parser->token->at, "more than one access qualifier");
+    if (access == ACCESS_READ_WRITE)
+        require_2_0(parser, "a read_write image");
     qualifiers->access = access;
 }
 
@@ -48,9 +57,10 @@ bool accept_qualifier(struct parser *parser, struct qualifiers *qualifiers) {
     case TOKEN_GLOBAL: set_space(parser, qualifiers, SPACE_GLOBAL); break;
     case TOKEN_CONSTANT: set_space(parser, qualifiers, SPACE_CONSTANT); break;
     case TOKEN_LOCAL: set_space(parser, qualifiers, SPACE_LOCAL); break;
+    case TOKEN_GENERIC: set_space(parser, qualifiers, SPACE_GENERIC); break;
     case TOKEN_READ_ONLY: set_access(parser, qualifiers, ACCESS_READ_ONLY); break;
     case TOKEN_WRITE_ONLY: set_access(parser, qualifiers, ACCESS_WRITE_ONLY); break;
-    case TOKEN_READ_WRITE: set_access(parser, qualifiers, ACCESS_NONE); break;
+    case TOKEN_READ_WRITE: set_access(parser, qualifiers, ACCESS_READ_WRITE); break;
     default: return false;
     }
     parser->token++;

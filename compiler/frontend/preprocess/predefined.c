@@ -1,5 +1,5 @@
 /* The predefined macros. Each is defined when its name is first met, so the rest cost nothing. */
-#include "compiler/builtins/builtins.h"
+#include "compiler/frontend/clang_builtins.h"
 #include "compiler/frontend/known_attributes.h"
 #include "compiler/frontend/preprocess/preprocessor.h"
 
@@ -13,17 +13,31 @@ const char program_language_extensions[] =
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_manycl_pe_reservation";
 
 const char *const program_language_features[] = {
-    "__opencl_c_3d_image_writes", "__opencl_c_fp64", "__opencl_c_images", "__opencl_c_int64", NULL,
+    "__opencl_c_3d_image_writes",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_fp64",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_images",
+    "__opencl_c_int64",
+    "__opencl_c_read_write_images",
+    "__opencl_c_work_group_collective_functions",
+    NULL,
 };
 
 static const struct {
     const char *name;
     size_t length;
     const char *definition;
+    unsigned version;
 } fixed_macros[] = {
-#define MACRO(name, definition) {name, sizeof(name) - 1, definition},
+#define MACRO(name, definition) {name, sizeof(name) - 1, definition, 100},
+#define MACRO_2_0(name, definition) {name, sizeof(name) - 1, definition, 200},
 #include "compiler/frontend/preprocess/predefined.def"
 #undef MACRO
+#undef MACRO_2_0
 };
 
 bool is_supported_extension(const struct preprocessor *preprocessor, const char *name) {
@@ -123,15 +137,7 @@ static struct name *read_written_operand(struct preprocessor *preprocessor,
 }
 
 static const char *has_builtin(struct preprocessor *preprocessor, const struct token *call) {
-    static const char *const forms[] = {
-#define FORM(name, function, element) name,
-#include "compiler/frontend/clang_forms.def"
-    };
-    const char *name = read_written_operand(preprocessor, call)->text;
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (!strcmp(name, forms[i]))
-            return "1";
-    return builtin_is_clangs(name) ? "1" : "0";
+    return is_clang_builtin(read_written_operand(preprocessor, call)->text) ? "1" : "0";
 }
 
 static const char *is_identifier(struct preprocessor *preprocessor, const struct token *call) {
@@ -220,11 +226,15 @@ static struct macro *macro_from_text(struct preprocessor *preprocessor, const ch
 
 static struct macro *find_predefined(struct preprocessor *preprocessor, const struct name *name) {
     const char *text = name->text;
+    unsigned version =
+        preprocessor->options ? preprocessor->compilation->unit->options.version : 300;
     /* Most names are in lower case, and few of these are. */
-    if (*text >= 'a' && strncmp(text, "cl", 2) != 0 && strncmp(text, "kernel_", 7) != 0)
+    if (*text >= 'a' && strncmp(text, "cl", 2) != 0 && strncmp(text, "kernel_", 7) != 0 &&
+        strncmp(text, "memory_", 7) != 0)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(fixed_macros); i++)
-        if (fixed_macros[i].length == name->length && !strcmp(fixed_macros[i].name, text))
+        if (fixed_macros[i].length == name->length && !strcmp(fixed_macros[i].name, text) &&
+            fixed_macros[i].version <= version)
             return macro_from_text(preprocessor, fixed_macros[i].definition);
     for (size_t i = 0; i < COUNT_OF(computed_macros); i++) {
         if (!strcmp(computed_macros[i].name, text)) {

@@ -16,7 +16,7 @@ static void survey_list(struct instrumenter *instrumenter, const struct ir_list 
     for (const struct ir_node *node = list->first; node; node = node->next) {
         instrumenter->is_in_loop[node->id] = is_in_loop;
         instrumenter->needs_end |= node->opcode == IR_BARRIER || node->opcode == IR_COPY;
-        instrumenter->has_fence |= node->opcode == IR_FENCE;
+        instrumenter->has_fence |= ir_is_explicit_fence(node);
         instrumenter->has_compare_exchange |=
             node->opcode == IR_ATOMIC && node->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE;
         if (ir_has(node, IR_NESTS)) {
@@ -31,7 +31,8 @@ static void survey_list(struct instrumenter *instrumenter, const struct ir_list 
  * say volatile only because the atomic functions do, so it takes more than that to be trusted. */
 static enum check_role role_of(const struct instrumenter *instrumenter,
                                const struct ir_node *node) {
-    bool is_fenced = node->access.is_volatile && instrumenter->has_fence;
+    bool is_fenced =
+        node->access.is_atomic || (node->access.is_volatile && instrumenter->has_fence);
     if (node->opcode != IR_LOAD)
         return node->opcode == IR_ATOMIC || is_fenced ? CHECK_UPDATES : CHECK_WRITES;
     bool may_wait = instrumenter->is_in_loop[node->id] || instrumenter->has_compare_exchange;

@@ -21,7 +21,7 @@ void find_escapes(struct ir_node *node, void *state) {
     struct instrumenter *instrumenter = state;
     /* The checker must know these even if no site names them, to find them by address. */
     if (node->opcode == IR_ADDRESS && node->object->kind != IR_PRIVATE_VARIABLE &&
-        node->object->kind != IR_ARGUMENT_BLOCK)
+        node->object->kind != IR_ARGUMENT_BLOCK && node->object->kind != IR_GROUP_VARIABLE)
         number_object(instrumenter, node->object);
     for (unsigned i = 0; i < ir_opcodes[node->opcode].operand_count; i++) {
         struct ir_object *object =

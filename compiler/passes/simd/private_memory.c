@@ -92,17 +92,30 @@ static struct ir_node *place(struct ir_builder *builder, struct ir_node *node, v
     return node;
 }
 
+/* It has margins, as local memory does. */
+static void place_group_variable(struct ir_node *node, void *state) {
+    struct scratch_layout *layout = state;
+    if (node->opcode != IR_ADDRESS || node->object->kind != IR_GROUP_VARIABLE)
+        return;
+    node->object->kind = IR_SCRATCH;
+    node->object->offset = layout->common_size + KERNEL_LOCAL_MARGIN;
+    layout->common_size = round_up(node->object->offset + node->object->size + KERNEL_LOCAL_MARGIN,
+                                   KERNEL_MEMORY_ALIGNMENT);
+}
+
 void place_private_objects(struct ir_kernel *kernel, struct pass_context *context) {
     struct scratch_layout *layout = &context->layout;
-    layout->counter_size =
+    layout->common_size =
         context->counters ? counter_column_count(context->counters) * COUNTER_COLUMN_SIZE : 0;
+    if (kernel->signature->has_collectives)
+        ir_walk(&kernel->body, place_group_variable, layout);
     if (!has_private_objects(kernel))
         return;
     struct placer placer = {.lanes = context->geometry->lanes,
                             .alignments = find_alignments(kernel)};
     placer.scratch = ir_new_object(
         kernel,
-        (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = layout->counter_size});
+        (struct ir_object){.kind = IR_SCRATCH, .name = "private", .offset = layout->common_size});
     placer.placements = TABLE(kernel, object_count, struct placement);
     ir_walk(&kernel->body, examine_uses, &placer);
     rewrite_list(kernel, &kernel->body, place, &placer);

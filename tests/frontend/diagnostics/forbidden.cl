@@ -3,7 +3,7 @@ void variadic(int, ...);      // error: variadic
 struct bits { int b : 3; };   // error: bit-fields
 struct tail { int a[], n; };  // error: must be the last
 struct held { image2d_t i; }; // error: cannot have the type
-void both(read_write image2d_t image); // error: either read_only or write_only
+void both(read_write image2d_t image); // error: needs -cl-std=CL2.0
 
 void f(int n, global half *h, image2d_t image)
 {

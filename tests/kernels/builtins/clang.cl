@@ -29,7 +29,7 @@ expect_ir: 0 times private
 kernel_name: checked
 global_size: 1
 arg_in: 0 int -1
-arg_out: 1 buffer int[12] 0 1 1 0 1 0 1 1 0 1 255 1
+arg_out: 1 buffer int[16] 0 1 1 0 1 0 1 1 0 1 255 1 0 1 -1 1
 
 [test]
 kernel_name: others
@@ -112,8 +112,13 @@ kernel void checked(int minus_one, global int *out) {
     out[9] = __builtin_add_overflow(minus_one, 0, &c);
     out[10] = c;
     out[11] = __builtin_sub_overflow(0UL, ULONG_MAX, &l);
+    out[12] = __builtin_addc(minus_one, 0, 1, &u);
+    out[13] = u;
+    out[14] = __builtin_subcll(5, 5, u, &ul);
+    out[15] = __builtin_elementwise_min(ul, 2UL);
 }
 
+float __builtin_sqrtf(float);
 typedef struct { char a; struct { short b[4]; } inner[2]; } nested;
 
 kernel void others(float x, global int *out) {

@@ -56,8 +56,8 @@ kernel void ranges(global int *a) {
 typedef struct { int rows, columns; } shape;
 typedef struct { int count; short item[]; } list;
 constant list primes = {3, {2, 3, 5}};
-constant shape after = {8, 8};
-constant int sevens[] = {[1 ... 5] = 7, [3] = 9, [4] = 0};
+constant shape after = {rows: 8, columns: 8};
+constant int sevens[] = {[1 ... 5] = 7, [3] 9, [4] = 0};
 constant shape grid[2][2] = {[0 ... 1] = {[0 ... 1] = {3, 4}}};
 
 kernel void initialisers(global int *out) {
@@ -159,6 +159,7 @@ kernel void redeclared(global int *out) {
     int i = get_global_id(0), level = 0;
     out[i] = max(i + 3, 0) + min(1, 2) + (0 && trace(i).rows);
     maybe(level);
+    maybe(sevens[4]);
     switch (level) {
     case 1: trace(2);
     }

@@ -1,0 +1,119 @@
+/* Work-group functions.
+ *
+ * The work-items of a group reach a point in order, or together as lanes. So when the last one gets
+ * there, it sees what all have stored, and can work out the answer before the one barrier. It
+ * cannot overwrite an answer that others have yet to read, since they all come before it. The order
+ * of operations depends on the group's size alone, so floats come out the same at every width. */
+
+size_t get_global_linear_id(void) {
+    size_t z = get_global_id(2) - get_global_offset(2), y = get_global_id(1) - get_global_offset(1);
+    return (z * get_global_size(1) + y) * get_global_size(0) + get_global_id(0) -
+           get_global_offset(0);
+}
+
+size_t get_local_linear_id(void) {
+    return __place_in_group();
+}
+
+void work_group_barrier(uint flags) {
+    barrier(flags);
+}
+
+void barrier_in_scope(uint flags, int scope) {
+    if (scope > memory_scope_work_group)
+        atomic_work_item_fence(flags, memory_order_acq_rel, scope);
+    barrier(flags);
+}
+
+uint get_fence(const volatile space void *p) {
+    return __is_local(p) ? CLK_LOCAL_MEM_FENCE : __is_private(p) ? 0 : CLK_GLOBAL_MEM_FENCE;
+}
+
+int work_group_any(int holds) {
+    local int so_far, answer;
+    if (__place_in_group() == 0)
+        so_far = 0;
+    if (holds)
+        so_far = 1;
+    if (__place_in_group() == __group_size() - 1)
+        answer = so_far;
+    barrier(0);
+    return answer;
+}
+
+int work_group_all(int holds) {
+    return !work_group_any(!holds);
+}
+
+gentype work_group_broadcast(gentype x, size_t from) {
+    local gentype values[MOST_WORK_ITEMS], answer;
+    values[__place_in_group()] = x;
+    if (__place_in_group() == __group_size() - 1)
+        answer = values[from % MOST_WORK_ITEMS];
+    barrier(0);
+    return answer;
+}
+
+gentype broadcast_in_2d(gentype x, size_t column, size_t row) {
+    return work_group_broadcast(x, row * get_local_size(0) + column);
+}
+
+gentype broadcast_in_3d(gentype x, size_t column, size_t row, size_t layer) {
+    return work_group_broadcast(x, column, layer * get_local_size(1) + row);
+}
+
+gentype reduce(gentype x) {
+    local gentype values[MOST_WORK_ITEMS], answer;
+    int size = __group_size();
+    values[__place_in_group()] = x;
+    if (__place_in_group() == size - 1) {
+        gentype sums[8];
+        for (int j = 0; j < 8; j++)
+            sums[j] = __identity(x, DETAIL);
+        for (int i = 0; i < (size & ~7); i += 8)
+            for (int j = 0; j < 8; j++)
+                sums[j] = __combine(sums[j], values[i + j], DETAIL);
+        for (int i = size & ~7; i < size; i++)
+            sums[0] = __combine(sums[0], values[i], DETAIL);
+        for (int j = 0; j < 7; j++)
+            sums[7] = __combine(sums[7], sums[j], DETAIL);
+        answer = sums[7];
+    }
+    barrier(0);
+    return answer;
+}
+
+gentype scan_inclusive(gentype x) {
+    return __scan(x, DETAIL, true);
+}
+
+gentype scan_exclusive(gentype x) {
+    return __scan(x, DETAIL, false);
+}
+
+/* Four at a time, so that only one operation in seven waits for the four before. */
+gentype __scan(gentype x, int combination, bool is_inclusive) {
+    local gentype values[MOST_WORK_ITEMS];
+    int size = __group_size();
+    values[__place_in_group()] = x;
+    if (__place_in_group() == size - 1) {
+        gentype before = __identity(x, combination);
+        for (int i = 0; i < size; i += 4) {
+            gentype a = __combine(__identity(x, combination), values[i], combination);
+            gentype b = __combine(a, values[i + 1], combination);
+            gentype c = __combine(b, values[i + 2], combination);
+            gentype d = __combine(c, values[i + 3], combination);
+            a = __combine(before, a, combination);
+            b = __combine(before, b, combination);
+            c = __combine(before, c, combination);
+            d = __combine(before, d, combination);
+            values[i] = is_inclusive ? a : before;
+            values[i + 1] = is_inclusive ? b : a;
+            values[i + 2] = is_inclusive ? c : b;
+            values[i + 3] = is_inclusive ? d : c;
+            before = d;
+        }
+    }
+    barrier(0);
+    return values[__place_in_group()];
+}
