@@ -72,7 +72,7 @@ enum { ANY_TYPE = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCEL
 
 /* Some programs ask for a type. Others list all devices and read their types. */
 static const struct {
-    cl_device_type reported, found_by;
+    cl_device_type first, found_by;
 } types[] = {
     [REPORT_AUTO] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CPU},
     [REPORT_ACCELERATOR] = {CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ACCELERATOR},
@@ -81,12 +81,13 @@ static const struct {
     [REPORT_ANY] = {CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_GPU, ANY_TYPE},
 };
 
-/* A program that has asked for a CPU expects to hear that it has one. Others, such as darktable,
- * pass over any device that says so. */
-static _Atomic cl_device_type granted_types;
+/* A device has the type that it was last found by, or else its first: the specification allows only
+ * one, and programs check that they got what they asked for. */
+static _Atomic cl_device_type asked_type;
 
 cl_device_type device_reported_type(void) {
-    return types[settings_get()->device_type].reported | granted_types;
+    cl_device_type asked = asked_type;
+    return asked ? asked : types[settings_get()->device_type].first;
 }
 
 cl_uint all_root_devices(cl_device_id *devices) {
@@ -106,8 +107,9 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
         !REQUIRE(type & (ours | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND,
                  "device_type leaves out the devices' type, which MANYCL_DEVICE_TYPE can change"))
         return 0;
-    if (devices && !(type & device_reported_type()))
-        granted_types |= type & ours;
+    cl_device_type asked = type & ours;
+    if (devices && asked && (is_power_of_two(asked) || !(asked & device_reported_type())))
+        asked_type = asked;
     cl_uint count = all_root_devices(devices ? devices : (cl_device_id[MAX_DEVICES]){0});
     return type & ours ? count : 1;
 }

@@ -67,8 +67,10 @@ static void unset_type(void) {
                 CL_DEVICE_TYPE_ACCELERATOR);
     cl_device_id device;
     SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+    CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE), CL_DEVICE_TYPE_CPU);
+    SUCCEEDS(clGetDeviceIDs(first_platform(), CL_DEVICE_TYPE_ACCELERATOR, 1, &device, NULL));
     CHECK_EQUAL(QUERY(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE),
-                CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CPU);
+                CL_DEVICE_TYPE_ACCELERATOR);
 }
 
 static void any_type(void) {
