@@ -186,6 +186,22 @@ static void a_stored_pointer_may_alias_an_argument(void) {
     clSVMFree(cl.context, stored);
 }
 
+/* Only a few of its pages are touched. */
+static void a_stored_pointer_may_reach_past_2_gb(void) {
+    size_t far = (size_t)INT32_MAX + 1, size = far + COUNT;
+    if (QUERY(cl_ulong, clGetDeviceInfo, cl.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < size)
+        return;
+    char *huge = allocate(FINE, size), **stored = allocate(FINE, sizeof huge);
+    *stored = huge;
+    run("kernel void far(global ulong *stored, global void *unused) {\n"
+        "    ((global char *)*stored)[0x80000000L + get_global_id(0)] = 7;\n"
+        "}",
+        stored, NULL);
+    CHECK(huge[far] == 7 && huge[size - 1] == 7);
+    clSVMFree(cl.context, huge);
+    clSVMFree(cl.context, stored);
+}
+
 static void sweeps_keep_the_order_of_writes_to_it(void) {
     cl_int *last = allocate(FINE, sizeof *last);
     cl_kernel kernel = build_kernel(
@@ -231,6 +247,8 @@ int main(void) {
     if (!getenv("MANYCL_CHECK")) /* where no sweep is task-parallel */
         sweeps_keep_the_order_of_writes_to_it();
     the_host_and_a_running_kernel_take_turns();
+    if (!getenv("MANYCL_CHECK")) /* whose shadow memory would be 8 times as large */
+        a_stored_pointer_may_reach_past_2_gb();
     close_fixture(&cl);
     return 0;
 }

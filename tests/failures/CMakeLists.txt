@@ -33,6 +33,7 @@ foreach(scenario split placed pipelined automatic_sweep task_sweep)
 endforeach()
 failure_test(optimising test_failures launching SETTINGS MANYCL_TIER=cc)
 failure_test(checking test_failures launching SETTINGS MANYCL_CHECK=1)
+failure_test(svm test_failures svm SETTINGS MANYCL_CHECK=1)
 failure_test(recording manycl_command record -o recording.json $<TARGET_FILE:test_failures> launching)
 # What hwloc holds when it is cut short is lost, once in a process.
 failure_test(topology test_failures topology SETTINGS LSAN_OPTIONS=detect_leaks=0)

@@ -182,6 +182,31 @@ static void launching(void) {
     close_fixture(&cl);
 }
 
+static void CL_CALLBACK notice_context(cl_context context, void *unused) {
+    (void)context, (void)unused;
+    notice_count++;
+}
+
+static void svm(void) {
+    cl = open_fixture(PE_COUNT);
+    cl_kernel original = build_kernel(cl.context, "kernel void k(global ulong *p) { *(global ulong *)*p = 7; }", ""), clone;
+    begin_failing();
+    PERSIST(clSetContextDestructorCallback(cl.context, notice_context, NULL));
+    PERSIST_TO_CREATE(clone, clCloneKernel(original, &last_status));
+    uintptr_t *word;
+    last_status = CL_OUT_OF_HOST_MEMORY; /* clSVMAlloc gives no code */
+    PERSIST_TO_CREATE(word, clSVMAlloc(cl.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *word, 0));
+    CHECK(word);
+    SUCCEEDS(clSetKernelArgSVMPointer(clone, 0, word));
+    PERSIST((*word = (uintptr_t)word, outcome_of(clEnqueueTask(cl.queue, clone, 0, NULL, &event), &event)));
+    CHECK_EQUAL(*word, 7);
+    PERSIST(clEnqueueSVMFree(cl.queue, 1, (void *[]){word}, NULL, NULL, 0, NULL, NULL));
+    SUCCEEDS(clReleaseKernel(clone));
+    SUCCEEDS(clReleaseKernel(original));
+    close_fixture(&cl);
+    await_count(&notice_count, 1);
+}
+
 static void CL_CALLBACK mirror_in_c(const cl_work_group_manycl *group, void *const *arguments) {
     for (int i = 0, first = (int)group->first_global_id[0]; i < GROUP_SIZE; i++)
         ((cl_int *)arguments[0])[first + i] = 2 * (first + GROUP_SIZE - 1 - i) + first + i;
@@ -242,7 +267,7 @@ int main(int argc, char **argv) {
     static const struct named_case scenarios[] = {
         {"objects", objects},     {"building", building},   {"linking", linking},
         {"launching", launching}, {"functions", functions}, {"profiles", profiles},
-        {"topology", topology},
+        {"topology", topology}, {"svm", svm},
     };
     return fail_named_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }
