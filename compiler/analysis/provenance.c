@@ -99,7 +99,7 @@ bool lets_escape(const struct provenance *provenance, const struct ir_node *node
                  unsigned operand) {
     if (ir_has(node, IR_ACCESSES) || node->opcode == IR_HOST_CALL)
         return operand != IR_BASE;
-    if (node->opcode == IR_COPY)
+    if (node->opcode == IR_COPY || ir_has(node, IR_SHOWS))
         return false; /* only a mark */
     if (node->opcode == IR_SET)
         return !provenance->of_variable[node->variable->id].root;

@@ -3,6 +3,7 @@
 #include "compiler/backend/debugger.h"
 
 #include "common/fork.h"
+#include "compiler/ir/source_view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,11 +42,30 @@ static void announce(enum action action, struct debugged_object *object) {
     descriptor.changed = NULL;
 }
 
+static int digit_value(char digit) {
+    static const char digits[] = "0123456789abcdef";
+    const char *place = digit ? strchr(digits, digit) : NULL;
+    return place ? (int)(place - digits) : -1;
+}
+
+/* Debug information refers to its strings by their offsets, so one may be cut short in place. */
+static void restore_names(char *file, size_t size) {
+    static const char prefix[] = SHOWN_NAME_PREFIX;
+    const char *end = file + size;
+    for (char *name = file; (name = memmem(name, (size_t)(end - name), prefix, strlen(prefix)));) {
+        const char *code = name + strlen(prefix);
+        for (; end - code >= 2 && digit_value(code[0]) >= 0 && digit_value(code[1]) >= 0; code += 2)
+            *name++ = (char)(digit_value(code[0]) * 16 + digit_value(code[1]));
+        *name++ = '\0';
+    }
+}
+
 struct debugged_object *debugger_add(struct bytes object) {
     struct debugged_object *added = malloc(sizeof *added + object.size);
     if (!added)
         return NULL;
-    const char *copy = memcpy(added + 1, object.data, object.size);
+    char *copy = memcpy(added + 1, object.data, object.size);
+    restore_names(copy, object.size);
     lock_acquire(&lock);
     *added = (struct debugged_object){descriptor.first, NULL, copy, object.size};
     if (added->next)

@@ -4,7 +4,8 @@
 
 #include "common/files.h"
 
-/* Copies an object file whose sections have their addresses. NULL if memory runs out. */
+/* Copies an object file whose sections have their addresses, and gives the source's variables their
+ * names there. NULL if memory runs out. */
 struct debugged_object *debugger_add(struct bytes object);
 
 /* Does nothing with NULL. */

@@ -122,7 +122,7 @@ static void emit_nested(struct emitter *emitter, const struct ir_list *list) {
 
 static void emit_resumable(struct emitter *emitter, const struct ir_node *node) {
     const char *stopped = scalar(emitter, node);
-    emit_line(emitter, "flag %s = 1;", stopped);
+    emit_line(emitter, "%s %s = 1;", declarator(emitter, IR_BOOL), stopped);
     emit_line(emitter, "char *frame = frames + %s * %" PRIu64 "ULL;",
               scalar(emitter, node->operands[0]), emitter->storage.frame_size);
     emit_line(emitter, "if (!%s) switch (*(u32 *)frame) {", scalar(emitter, node->operands[1]));
@@ -131,6 +131,7 @@ static void emit_resumable(struct emitter *emitter, const struct ir_node *node) 
     emit_line(emitter, "default: goto finished;");
     emit_line(emitter, "}");
     emit_nested(emitter, &node->body);
+    emitter->position = node->position;
     emit_line(emitter, "*(u32 *)frame = 0; finished: %s = 0; stopped:;", stopped);
 }
 
@@ -189,8 +190,12 @@ static void emit_operation(struct emitter *emitter, const struct ir_node *node) 
 }
 
 static void emit_list(struct emitter *emitter, const struct ir_list *list) {
+    const struct shown_scope *scope = emitter->scope;
     for (const struct ir_node *node = list->first; node; node = node->next) {
-        emitter->position = node->position;
+        /* Variables are the passes' own by now, and have the line of the construct that they serve.
+         */
+        if (node->opcode != IR_DECLARE && node->opcode != IR_GET && node->opcode != IR_SET)
+            emitter->position = node->position;
         if (node->opcode == IR_RESUMABLE)
             emit_resumable(emitter, node);
         else if (ir_has(node, IR_NESTS))
@@ -199,9 +204,12 @@ static void emit_list(struct emitter *emitter, const struct ir_list *list) {
             emit_line(emitter, "goto after_%" PRIu32 ";", node->target->id);
         else if (node->opcode == IR_BARRIER)
             emit_barrier(emitter, node);
+        else if (ir_has(node, IR_SHOWS))
+            emit_source_view(emitter, node);
         else
             emit_operation(emitter, node);
     }
+    close_scopes(emitter, scope);
 }
 
 static void emit_function(struct emitter *emitter, const struct ir_node *function, bool flushes) {
@@ -215,6 +223,8 @@ static void emit_function(struct emitter *emitter, const struct ir_node *functio
         text_format(&emitter->definitions, "%s;\n", head);
     emitter->position = function->position;
     emit_line(emitter, "%s { FIND_MEMORY", head);
+    if (emitter->marks_lines)
+        gather_values(emitter, function);
     if (flush)
         emit_line(emitter, "  %s(1);", flush);
     emit_nested(emitter, &function->body);

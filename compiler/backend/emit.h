@@ -1,5 +1,6 @@
 /* Prints a kernel that has been through the passes as C. Of the kernel's source, only the
- * names of its files reach the output, escaped, and only if it is being debugged. */
+ * names of its files, escaped, and of its variables and types, as numbers, reach the output, and
+ * only if it is being debugged. */
 #ifndef MANYCL_COMPILER_BACKEND_EMIT_H
 #define MANYCL_COMPILER_BACKEND_EMIT_H
 

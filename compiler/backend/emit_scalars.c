@@ -202,7 +202,9 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
         return;
     switch (node->opcode) {
     case IR_DECLARE:
-        emit_line(emitter, "%s %s;", scalar_type(node->variable->type), variable(emitter, node));
+        if (!emitter->marks_lines)
+            emit_line(emitter, "%s %s;", scalar_type(node->variable->type),
+                      variable(emitter, node));
         break;
     case IR_SET:
         emit_line(emitter, "%s = %s;", variable(emitter, node), scalar(emitter, node->operands[0]));
@@ -217,7 +219,7 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
     case IR_CALL: emit_line(emitter, "function_%u(launch, pe);", (unsigned)node->function); break;
     case IR_FENCE: emit_fence(emitter, node->fence.kind); break;
     default:
-        emit_line(emitter, "%s %s = %s;", scalar_type(node->type), scalar(emitter, node),
+        emit_line(emitter, "%s %s = %s;", declarator(emitter, node->type), scalar(emitter, node),
                   expression(emitter, node));
     }
 }

@@ -34,6 +34,8 @@ struct emitter {
     unsigned indent;
     bool marks_lines;
     bool flushes_in_software;        /* for PEs that have no mode in which denormals are zero */
+    const struct shown_scope *scope; /* the innermost whose block is open */
+    bool has_source_types;
     const char *marked_file;         /* that the last #line named */
     struct source_position position; /* of the node being printed */
     uint32_t barrier_count;          /* of those that suspend a chunk */
@@ -61,6 +63,18 @@ const char *scalar(struct emitter *emitter, const struct ir_node *node);
 const char *scalar_as_lane(struct emitter *emitter, const struct ir_node *node);
 
 void emit_scalar(struct emitter *emitter, const struct ir_node *node);
+
+/* The type, to go before a new value's name. Nothing if gather_values has declared it. */
+static inline const char *declarator(const struct emitter *emitter, enum ir_type type) {
+    return emitter->marks_lines ? "" : scalar_type(type);
+}
+
+/* emit_source_view.c */
+/* Declares all of a function's values at its start. */
+void gather_values(struct emitter *emitter, const struct ir_node *function);
+void emit_source_view(struct emitter *emitter, const struct ir_node *node);
+/* Ends the blocks of the scopes that do not enclose `kept`. */
+void close_scopes(struct emitter *emitter, const struct shown_scope *kept);
 
 /* A node that only gives its operand another type, which leaves lanes as they are. */
 static inline bool changes_no_bits(const struct ir_node *node) {

@@ -19,7 +19,7 @@ static const char common_flags[] = "-c -fPIE -fvisibility=hidden "
     C_COMPILER_FLAGS;
 
 static const char optimising_flags[] = "-O2 -fno-asynchronous-unwind-tables";
-static const char debugging_flags[] = "-O0 -g";
+static const char debugging_flags[] = "-O0 -g -gz=none"; /* debugger.c edits the strings */
 
 bool find_system_compiler(const char *search_path, char *path, size_t size) {
     static const char *const names[] = {"cc", "gcc", "clang"};

@@ -42,6 +42,7 @@ enum ir_trait {
     IR_ACCESSES = 1 << 4, /* a load, store or atomic */
     IR_EFFECT = 1 << 5,   /* needed even if its result is not */
     IR_NESTS = 1 << 6,    /* has node->body */
+    IR_SHOWS = 1 << 7,    /* serves only a debugger */
 };
 
 /* The operands of memory accesses and host calls. Those not needed are NULL. The address is
@@ -237,6 +238,11 @@ struct ir_node {
             const struct ir_host_function *host_function;
         };
         struct ir_node *target;
+        struct shown_scope *scope;
+        struct {
+            const struct shown_variable *variable;
+            uint64_t amount;
+        } shown;
         struct {
             struct ir_variable *variable;
             struct ir_object *object;

@@ -75,8 +75,12 @@ static uint64_t name_kernel(const struct ir_kernel *kernel, const struct pass_co
 static void lower_and_prepare(struct arena *arena, void *state) {
     const struct preparation *preparation = state;
     struct prepared_kernel *prepared = preparation->prepared;
+    const struct linkage *linkage = &prepared->program->linkage;
+    size_t index = prepared->kernel_index;
     struct ir_kernel *kernel =
-        lower_kernel(arena, &prepared->program->linkage, prepared->kernel_index);
+        linkage->signatures[index].is_debugged
+            ? lower_for_debugger(arena, &prepared->derived.arena, linkage, index)
+            : lower_kernel(arena, linkage, index);
     adopt_float_mode(prepared->options->target, kernel);
     if (preparation->arguments)
         note_images(&prepared->context, kernel->signature, preparation->arguments);

@@ -13,6 +13,7 @@ static const struct pass {
     const char *name;
     void (*run)(struct ir_kernel *kernel, struct pass_context *context);
 } passes[] = {
+    {FIRST, 0, "source view", show_variables},
     {FIRST, 0, "copy marks", settle_copy_marks},
     {FIRST, IF_IN_WINDOW, "window", move_into_window},
     {FIRST, IF_SWEPT, "sets", interleave_sets},

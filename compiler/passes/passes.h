@@ -105,6 +105,10 @@ pass_function find_row_steps, join_fields;
  * instrumentation, or drops them if there is none. The second drops them once it has run. */
 pass_function settle_copy_marks, drop_copy_marks;
 
+/* Under -g, copies each change of a variable to where a debugger finds it. It takes the front end's
+ * IR. */
+pass_function show_variables;
+
 /* Instruments the front end's IR for checked mode, and makes the check map. The kernel must then
  * run at width 1, one work-group at a time, in a launch that is not compact. */
 pass_function add_checks;

@@ -1,4 +1,5 @@
 /* Nothing that a kernel's author writes can name a host symbol or put text into the generated C. */
+#include "compiler/ir/source_view.h"
 #include "compiler/jit/prepared.h"
 #include "tests/frontend/support.h"
 
@@ -81,12 +82,25 @@ static size_t cut_file_names(char *text) {
     return count;
 }
 
+/* Cuts out the digits that stand for names. */
+static size_t cut_shown_names(char *text) {
+    size_t count = 0;
+    for (char *name = text; (name = strstr(name, SHOWN_NAME_PREFIX)); count++) {
+        name += strlen(SHOWN_NAME_PREFIX);
+        const char *end = name + strspn(name, "0123456789abcdef");
+        memmove(name, end, strlen(end) + 1);
+    }
+    return count;
+}
+
 static void check_same_code(const char *options, enum dialect dialect, unsigned instrumentation) {
     char *first = generate(plain, options, dialect, instrumentation);
     char *second = generate(hostile, options, dialect, instrumentation);
     bool names_files = *options && dialect == DIALECT_CC;
     CHECK_EQUAL(cut_file_names(first) > 0, names_files);
     CHECK_EQUAL(cut_file_names(second) > 0, names_files);
+    CHECK_EQUAL(cut_shown_names(first) > 0, names_files);
+    CHECK_EQUAL(cut_shown_names(second) > 0, names_files);
     CHECK(strcmp(first, second) == 0);
     free(first);
     free(second);

@@ -38,6 +38,19 @@ set_tests_properties(tiers/debugger PROPERTIES
   ENVIRONMENT MANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache
   PASS_REGULAR_EXPRESSION "manycl_entry .*triple.cl:3.*the results are right"
   SKIP_REGULAR_EXPRESSION "ptrace: Operation not permitted")
+
+add_executable(test_tiers_variables variables.c)
+target_link_libraries(test_tiers_variables PRIVATE manycl_test_support)
+foreach(checks 0 1)
+  add_test(NAME tiers/debugger/variables/${checks}
+           COMMAND ${CMAKE_COMMAND} -DGDB=${GDB} -DHOST=$<TARGET_FILE:test_tiers_variables>
+                   -P Variables.cmake
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(tiers/debugger/variables/${checks} PROPERTIES TIMEOUT 120
+    ENVIRONMENT "MANYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;MANYCL_CHECK=${checks}"
+    SKIP_REGULAR_EXPRESSION "ptrace: Operation not permitted")
+endforeach()
 if(NOT GDB OR CMAKE_CROSSCOMPILING OR MANYCL_SANITIZE)
-  set_tests_properties(tiers/debugger PROPERTIES DISABLED ON)
+  set_tests_properties(tiers/debugger tiers/debugger/variables/0 tiers/debugger/variables/1
+                       PROPERTIES DISABLED ON)
 endif()

@@ -294,6 +294,8 @@ static void select_node(struct selector *selector, const struct ir_node *node) {
 static void select_list(struct selector *selector, const struct ir_list *list) {
     for (const struct ir_node *node = list->first; node; node = node->next) {
         selector->list = selector->nodes[node->id].list = list;
+        if (ir_has(node, IR_SHOWS))
+            continue;
         if (!ir_names_variable(node))
             select_node(selector, node);
         else if (node->variable->is_static)

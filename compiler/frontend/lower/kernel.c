@@ -48,7 +48,8 @@ static void lower_entry(struct lowering *lowering, struct definition definition)
 }
 
 struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *linkage,
-                                     size_t index, struct undefined_calls *undefined_calls) {
+                                     size_t index, struct undefined_calls *undefined_calls,
+                                     struct viewer *viewer) {
     const struct linked_kernel *linked = &linkage->kernels[index];
     struct ir_kernel *kernel = ARENA_NEW(arena, struct ir_kernel);
     *kernel = (struct ir_kernel){arena,
@@ -60,6 +61,7 @@ struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *
     struct lowering lowering = {.builder = {.kernel = kernel, .list = &kernel->body},
                                 .arena = kernel->scratch,
                                 .undefined_calls = undefined_calls,
+                                .viewer = viewer,
                                 .constants = arena_array(kernel->scratch, linkage->constant_count,
                                                          sizeof *lowering.constants)};
     struct callee *callees = list_callees(&lowering, linked, linkage->function_count);
@@ -74,5 +76,10 @@ struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *
 }
 
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index) {
-    return lower_whole_kernel(arena, linkage, index, NULL);
+    return lower_whole_kernel(arena, linkage, index, NULL, NULL);
+}
+
+struct ir_kernel *lower_for_debugger(struct arena *arena, struct arena *lasting,
+                                     const struct linkage *linkage, size_t index) {
+    return lower_whole_kernel(arena, linkage, index, NULL, new_viewer(lasting));
 }

@@ -14,6 +14,10 @@ struct linkage;
 struct unit;
 struct ir_kernel *lower_kernel(struct arena *arena, const struct linkage *linkage, size_t index);
 
+/* The same with the marks of ir/source_view.h, whose parts go in `lasting`. */
+struct ir_kernel *lower_for_debugger(struct arena *arena, struct arena *lasting,
+                                     const struct linkage *linkage, size_t index);
+
 /* A call to a function that is never defined, unless constants keep the kernel from all of them. */
 const struct expression *find_undefined_call(struct arena *arena, const struct linkage *linkage,
                                              size_t index);

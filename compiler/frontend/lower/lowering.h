@@ -59,6 +59,7 @@ struct lowering {
     struct ir_object **constants; /* by number; made when first used */
     struct callee **callees; /* by the number of a function in the program; NULL if there is none */
     struct ir_list shared_objects;  /* the DECLAREs of their aggregate parameters and results */
+    struct viewer *viewer;          /* NULL unless a debugger is to see the variables */
     uint64_t local_size;            /* given out so far */
     const struct value *operands;   /* of the UPDATE whose formula is being lowered */
     const struct unit *folded_unit; /* of a constant expression */
@@ -145,7 +146,8 @@ struct ir_node *fold_load(struct lowering *lowering, enum ir_type type, unsigned
 
 /* kernel.c */
 struct ir_kernel *lower_whole_kernel(struct arena *arena, const struct linkage *linkage,
-                                     size_t index, struct undefined_calls *undefined_calls);
+                                     size_t index, struct undefined_calls *undefined_calls,
+                                     struct viewer *viewer);
 
 /* undefined_calls.c: gives zeros. */
 struct place lower_undefined_call(struct lowering *lowering, const struct expression *call);
@@ -193,6 +195,17 @@ void lower_callee(struct lowering *lowering, const struct callee *callee);
 
 /* printf.c */
 struct value lower_printf(struct lowering *lowering, const struct expression *call);
+
+/* scopes.c */
+struct outer_scope {
+    struct shown_scope *scope;
+    struct source_position position;
+};
+struct viewer *new_viewer(struct arena *lasting);
+/* Round a list of statements. The first returns what the second needs. */
+struct outer_scope begin_shown_scope(struct lowering *lowering, const struct statement *list);
+void end_shown_scope(struct lowering *lowering, struct outer_scope outer);
+void mark_statement(struct lowering *lowering, const struct statement *statement);
 
 /* statements.c */
 void lower_statement(struct lowering *lowering, const struct statement *statement);

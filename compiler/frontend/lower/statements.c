@@ -83,7 +83,9 @@ static void lower_switch(struct lowering *lowering, const struct statement *sele
     struct ir_list *outer = lowering->builder.list;
     struct ir_node *outer_break = frame->break_target;
     frame->break_target = enter(lowering, IR_BLOCK);
+    struct outer_scope scope = begin_shown_scope(lowering, selection->body);
     lower_switch_body(lowering, selection);
+    end_shown_scope(lowering, scope);
     frame->break_target = outer_break;
     build_in(lowering, outer);
 }
@@ -98,9 +100,16 @@ static void lower_return(struct lowering *lowering, const struct statement *stat
         ir_break(&lowering->builder, frame->exit);
 }
 
+static void lower_scoped_list(struct lowering *lowering, const struct statement *list) {
+    struct outer_scope scope = begin_shown_scope(lowering, list);
+    lower_list(lowering, list);
+    end_shown_scope(lowering, scope);
+}
+
 void lower_statement(struct lowering *lowering, const struct statement *statement) {
     struct frame *frame = lowering->frame;
     set_position(lowering, statement->at);
+    mark_statement(lowering, statement);
     switch (statement->kind) {
     case STATEMENT_EXPRESSION:
         if (statement->expression)
@@ -110,7 +119,7 @@ void lower_statement(struct lowering *lowering, const struct statement *statemen
         if (statement->variable->space == SPACE_PRIVATE)
             initialise_private(lowering, statement->variable);
         break;
-    case STATEMENT_LIST: lower_list(lowering, statement); break;
+    case STATEMENT_LIST: lower_scoped_list(lowering, statement); break;
     case STATEMENT_LABEL: break;
     case STATEMENT_IF: lower_if(lowering, statement); break;
     case STATEMENT_LOOP: lower_loop(lowering, statement); break;
@@ -137,5 +146,5 @@ void lower_body(struct lowering *lowering) {
         ir_declare(builder, frame->pending_label);
         ir_set(builder, frame->pending_label, ir_constant(builder, IR_I32, 0));
     }
-    lower_list(lowering, function->body);
+    lower_scoped_list(lowering, function->body);
 }

@@ -60,7 +60,7 @@ static bool reaches_end(struct search *search, const struct ir_list *list) {
 const struct expression *find_undefined_call(struct arena *arena, const struct linkage *linkage,
                                              size_t index) {
     struct undefined_calls undefined = {0};
-    const struct ir_kernel *kernel = lower_whole_kernel(arena, linkage, index, &undefined);
+    const struct ir_kernel *kernel = lower_whole_kernel(arena, linkage, index, &undefined, NULL);
     struct search search = {TABLE(kernel, node_count, bool), TABLE(kernel, function_count, bool),
                             NULL};
     reaches_end(&search, &kernel->body);

@@ -77,5 +77,6 @@ static void flatten_list(const struct ir_list *list, unsigned depth) {
 
 void flatten_blocks(struct ir_kernel *kernel, struct pass_context *context) {
     (void)context;
-    flatten_list(&kernel->body, 0);
+    if (!kernel->signature->is_debugged) /* code must stay in its scope */
+        flatten_list(&kernel->body, 0);
 }
