@@ -9,3 +9,7 @@ foreach(line ${expectations})
     message(FATAL_ERROR "expected ${line} in:\n${output}")
   endif()
 endforeach()
+# The host's output may land within a line of gdb's.
+if(NOT output MATCHES "the results are right")
+  message(FATAL_ERROR "the host failed:\n${output}")
+endif()

@@ -25,7 +25,7 @@ __attribute__((noinline)) void fill(int *cells, int value) {
 kernel void k(global int *out, Point origin, local float *scratch, float scale) {
     local int tile[4];
     int id = get_global_id(0), calls = 0;
-    const int unused = 6 * 7;
+    const int unused = 6 * 7, table[8] = {1, 1, 2, 3, 5, 8, 13, 21};
     bool flag = id > 4;
     float4 v1 = (float4)(1, 2, 3, 4) * scale;
     short3 frame = (short3)(-1, id, 3);

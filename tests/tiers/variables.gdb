@@ -35,6 +35,7 @@ info locals
 #> id = 5
 #> calls = 1
 #> unused = 42
+#> table = {1, 1, 2, 3, 5, 8, 13, 21}
 #> flag = true
 #> v1 = {2, -0.5, 6, 8}
 #> frame = {-1, 5, 3}
@@ -73,4 +74,3 @@ delete
 
 # gdb lets go before the end, as it can stumble over threads that vanish at exit.
 detach
-#> the results are right

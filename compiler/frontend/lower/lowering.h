@@ -157,6 +157,7 @@ struct place lower_undefined_call(struct lowering *lowering, const struct expres
 struct place lower_place(struct lowering *lowering, const struct expression *expression);
 void lower_into(struct lowering *lowering, const struct place *target,
                 const struct expression *expression);
+struct place variable_place(struct lowering *lowering, const struct variable *variable);
 struct place new_storage(struct lowering *lowering, const struct variable *variable);
 /* Gives a private variable its storage ahead of its declaration, which may be jumped over. */
 void declare_early(struct lowering *lowering, const struct variable *variable);

@@ -73,7 +73,7 @@ static struct ir_object *constant_object(struct lowering *lowering,
     return *object;
 }
 
-static struct place variable_place(struct lowering *lowering, const struct variable *variable) {
+struct place variable_place(struct lowering *lowering, const struct variable *variable) {
     if (variable->space != SPACE_CONSTANT)
         return lowering->frame->variables[variable->index];
     return (struct place){.object = constant_object(lowering, variable), .space = SPACE_CONSTANT};

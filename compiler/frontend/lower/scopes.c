@@ -50,18 +50,14 @@ static void add_part(struct viewer *viewer, struct shown_variable *shown,
     ARENA_PUSH(viewer->arena, shown->parts, shown->part_count, part);
 }
 
-/* Parameters and local variables have no statement that declares them. */
-static bool is_set_on_entry(const struct function *function, const struct variable *variable) {
-    return variable->index < function->type->count || variable->space == SPACE_LOCAL;
-}
-
 static struct shown_variable describe(struct lowering *lowering, const struct variable *variable,
                                       const struct place *place) {
     struct viewer *viewer = lowering->viewer;
     const struct type *type = variable->type;
     struct shown_variable shown = {
         .type = spell_type(viewer, type, place->object != NULL),
-        .is_set_on_entry = is_set_on_entry(lowering->frame->definition.function, variable)};
+        .is_set_on_entry = variable->space != SPACE_PRIVATE ||
+                           variable->index < lowering->frame->definition.function->type->count};
     if (!place->object) {
         shown.size = element_size(type);
         for (unsigned i = 0; i < type->width; i++)
@@ -86,7 +82,7 @@ static struct shown_variable describe(struct lowering *lowering, const struct va
 static void add_variable(struct lowering *lowering, struct shown_scope *scope,
                          const struct variable *variable) {
     struct viewer *viewer = lowering->viewer;
-    if (!variable->name || (variable->space != SPACE_PRIVATE && variable->space != SPACE_LOCAL))
+    if (!variable->name)
         return;
     uint64_t size = size_of_type(variable->type);
     viewer->stack_size += (size > LARGEST_TWIN ? 0 : size) +
@@ -94,8 +90,8 @@ static void add_variable(struct lowering *lowering, struct shown_scope *scope,
     if (viewer->stack_size > ROOM_FOR_TWINS)
         return;
     declare_early(lowering, variable);
-    add_twin(viewer, scope, variable->name,
-             describe(lowering, variable, &lowering->frame->variables[variable->index]));
+    struct place place = variable_place(lowering, variable);
+    add_twin(viewer, scope, variable->name, describe(lowering, variable, &place));
 }
 
 /* The outermost scope of each function that is not inlined. */
@@ -125,8 +121,9 @@ struct outer_scope begin_shown_scope(struct lowering *lowering, const struct sta
     if (!outer.scope)
         open_work_item_scope(lowering);
     struct shown_scope *scope = new_scope(viewer);
+    /* Parameters and local variables have no statement that declares them. */
     for (size_t i = 0; list == function->body && i < function->variable_count; i++)
-        if (is_set_on_entry(function, function->variables[i]))
+        if (i < function->type->count || function->variables[i]->space == SPACE_LOCAL)
             add_variable(lowering, scope, function->variables[i]);
     for (const struct statement *item = list->body; item; item = item->next)
         if (item->kind == STATEMENT_DECLARATION)
