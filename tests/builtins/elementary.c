@@ -75,6 +75,7 @@ static const struct range {
     {"log(x)", logl, RELAXED, EVEN_EXPONENTS, -126, 127, .ulps = 3},
     {"log2(x)", log2l, RELAXED, EVEN_EXPONENTS, -126, 127, .ulps = 3},
     {"log10(x)", log10l, RELAXED, EVEN_EXPONENTS, -126, 127, .ulps = 4},
+    {"isinf(log(x))", one, RELAXED, EVEN_EXPONENTS, -149, -126.1, .ulps = 0},
     {"sin(x)", sinl, RELAXED, EVEN_STEPS, -1000, 1000, .absolute = 0x1p-21},
     {"(sincos(x, &w), w)", cosl, RELAXED, EVEN_STEPS, -1000, 1000, .absolute = 0x1p-21},
     {"fmax(sin(x), 1)", one, RELAXED, EVEN_STEPS, 1.569, 1.573, .ulps = 0},

@@ -167,9 +167,11 @@ struct ir_node *expand_log(const struct expansion *e, struct ir_node *x) {
         result = mad(e, result, literal(e, M_LOG2E), factors.exponent);
         result = with_literal(e, IR_MULTIPLY, result, 1 / log2_of_base(e));
     }
-    struct ir_node *otherwise =
-        choice(e, with_literal(e, IR_EQUAL, x, 0), literal(e, -INFINITY), literal(e, NAN));
-    return choice(e, ir_binary(e->builder, IR_LESS, literal(e, 0), x), result, otherwise);
+    /* Relaxed maths may take a subnormal argument for 0, but not for any other number. */
+    double zero_up_to = e->call->is_relaxed ? FLT_MIN - FLT_TRUE_MIN : 0;
+    struct ir_node *otherwise = choice(e, ir_binary(e->builder, IR_LESS_EQUAL, literal(e, 0), x),
+                                       literal(e, -INFINITY), literal(e, NAN));
+    return choice(e, ir_binary(e->builder, IR_LESS, literal(e, zero_up_to), x), result, otherwise);
 }
 
 /* A number with more bits than one real holds. */
