@@ -38,18 +38,23 @@ static bool is_shared(const struct finder *finder, const struct ir_node *node) {
     return node && !ir_is_constant(node) && finder->node_is_shared[node->id];
 }
 
+static unsigned spaces_of(const struct ir_node *access) {
+    unsigned any = 1U << SPACE_PRIVATE | 1U << SPACE_GLOBAL | 1U << SPACE_LOCAL;
+    return access->access.space == SPACE_GENERIC ? any : 1U << access->access.space;
+}
+
 static bool reads_shared_state(const struct ir_node *node, bool is_fenced) {
     return node->opcode == IR_ATOMIC ||
            (node->opcode == IR_LOAD && (node->access.is_volatile || is_fenced) &&
-            (node->access.space == SPACE_GLOBAL || node->access.space == SPACE_LOCAL));
+            spaces_of(node) & (1U << SPACE_GLOBAL | 1U << SPACE_LOCAL));
 }
 
 /* Notes a store of a shared value, and says whether a load may see one. */
 static bool trace_memory(struct finder *finder, const struct ir_node *access, bool is_shared) {
     const struct ir_object *root = root_of(&finder->provenance, access->operands[IR_BASE]);
-    unsigned space = 1U << access->access.space;
-    bool is_known =
-        (finder->widely_shared_spaces & space) || (root && finder->object_is_shared[root->id]);
+    unsigned space = spaces_of(access);
+    bool is_known = (finder->widely_shared_spaces & space) == space ||
+                    (root && finder->object_is_shared[root->id]);
     if (access->opcode == IR_LOAD)
         return is_known || (!root && (finder->shared_spaces & space));
     if (is_shared && !is_known) {
@@ -275,7 +280,7 @@ static struct barriers find_barriers(const struct shapes *shapes, const struct i
 static bool polls_global_memory(const struct ir_node *node) {
     return node &&
            (node->opcode == IR_ATOMIC || (node->opcode == IR_LOAD && node->access.is_volatile)) &&
-           node->access.space == SPACE_GLOBAL;
+           spaces_of(node) & 1U << SPACE_GLOBAL;
 }
 
 /* An atomic whose result is dropped, as in a histogram, learns nothing from other work-groups. */

@@ -77,6 +77,9 @@ static void note_features(struct surveyor *surveyor, const struct ir_node *node)
     summary->node_count++;
     summary->has_barrier |= node->opcode == IR_BARRIER;
     summary->uses_local_memory |= ir_has(node, IR_ACCESSES) && node->access.space == SPACE_LOCAL;
+    summary->uses_local_memory |=
+        node->opcode == IR_ADDRESS &&
+        (node->object->kind == IR_LOCAL_VARIABLE || node->object->kind == IR_LOCAL_ARGUMENT);
     summary->has_walk |= ir_has(node, IR_ACCESSES) && node->access.walk;
     summary->has_lone_walk |= ir_has(node, IR_ACCESSES) && node->access.walk == IR_WALKS_ALONE;
     if (node->opcode == IR_QUERY) {

@@ -4,7 +4,7 @@
 
 #include "common/basics.h"
 
-/* No access is generic once a kernel has been tidied: see passes/scalar/spaces.c. */
+/* passes/scalar/spaces.c says which accesses stay generic. */
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
 static inline const char *address_space_name(enum address_space space) {

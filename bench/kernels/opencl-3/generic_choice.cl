@@ -11,5 +11,5 @@ kernel void run(global const uint *in, global uint *out) {
     const uint *table = in;
     if (in[i] & 256)
         table = tile;
-    out[i] = table[in[i] % 128] + (to_local(table) != NULL);
+    out[i] = table[in[i] % 128];
 }

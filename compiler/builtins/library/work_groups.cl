@@ -62,22 +62,28 @@ gentype broadcast_in_3d(gentype x, size_t column, size_t row, size_t layer) {
     return work_group_broadcast(x, column, layer * get_local_size(1) + row);
 }
 
+/* Each of the last 32 work-items combines every 32nd value up to its own, which they do as lanes. */
 gentype reduce(gentype x) {
-    local gentype values[MOST_WORK_ITEMS], answer;
-    int size = __group_size();
-    values[__place_in_group()] = x;
-    if (__place_in_group() == size - 1) {
-        gentype sums[8];
-        for (int j = 0; j < 8; j++)
-            sums[j] = __identity(x, DETAIL);
-        for (int i = 0; i < (size & ~7); i += 8)
-            for (int j = 0; j < 8; j++)
-                sums[j] = __combine(sums[j], values[i + j], DETAIL);
-        for (int i = size & ~7; i < size; i++)
-            sums[0] = __combine(sums[0], values[i], DETAIL);
-        for (int j = 0; j < 7; j++)
-            sums[7] = __combine(sums[7], sums[j], DETAIL);
-        answer = sums[7];
+    local gentype values[32 + MOST_WORK_ITEMS], columns[32], answer;
+    int size = __group_size(), i = __place_in_group(), first = max(size - 32, 0);
+    values[32 + i] = x;
+    if (i >= first) {
+        gentype column = __combine(__identity(x, DETAIL), x, DETAIL);
+        for (int back = 32; back < size; back += 32) {
+            gentype more = __combine(column, values[32 + i - back], DETAIL);
+            column = size % 32 == 0 || i >= back ? more : column;
+        }
+        columns[i - first] = column;
+        if (i == size - 1) {
+            gentype even = __identity(x, DETAIL), odd = even;
+            for (int j = 0; j + 1 < size - first; j += 2) {
+                even = __combine(even, columns[j], DETAIL);
+                odd = __combine(odd, columns[j + 1], DETAIL);
+            }
+            if ((size - first) % 2)
+                even = __combine(even, columns[size - first - 1], DETAIL);
+            answer = __combine(even, odd, DETAIL);
+        }
     }
     barrier(0);
     return answer;

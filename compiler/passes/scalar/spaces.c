@@ -1,8 +1,9 @@
-/* Gives each access through a generic pointer a named address space.
+/* Gives accesses through generic pointers a named address space.
  *
  * Pointers are flat addresses, so where provenance leaves one space the access is only relabelled.
- * Any other becomes a branch with an access for each space that it may be in, chosen by where the
- * address lies. No later pass, and no checker or counter, ever meets a generic access. */
+ * Any other plain load or store may stay generic, and then aliases everything. But an atomic must
+ * know its space, and so must the checker and the counters. For them it becomes a branch with an
+ * access for each space that it may be in, chosen by where the address lies. */
 #include "compiler/analysis/provenance.h"
 #include "compiler/passes/passes.h"
 
@@ -11,7 +12,7 @@ enum { MOST_PARTS = 16 };
 struct resolver {
     const struct provenance *provenance;
     uint8_t *spaces; /* by node: those of its pointer */
-    bool keeps_vectors_whole, has_changed;
+    bool is_instrumented, keeps_vectors_whole, has_changed;
     struct ir_node parts[MOST_PARTS]; /* of the vector that is being accessed */
     struct ir_variable *results[MOST_PARTS];
 };
@@ -88,7 +89,7 @@ static void branch_on_space(struct ir_builder *builder, struct resolver *resolve
 static struct ir_node *dispatch(struct ir_builder *builder, struct ir_node *node, void *state) {
     struct resolver *resolver = state;
     struct ir_node *named = name_space(builder, node, resolver);
-    if (!is_generic(named))
+    if (!is_generic(named) || (!resolver->is_instrumented && node->opcode != IR_ATOMIC))
         return named;
     resolver->has_changed = true;
     bool is_whole = resolver->keeps_vectors_whole && node->access.part_count > 1;
@@ -113,6 +114,8 @@ static void resolve(struct ir_kernel *kernel, struct pass_context *context, rewr
         return;
     struct provenance provenance = find_provenance(kernel);
     struct resolver resolver = {&provenance, TABLE(kernel, node_count, uint8_t),
+                                .is_instrumented =
+                                    context->conditions & (INSTRUMENT_CHECKS | INSTRUMENT_COUNTS),
                                 .keeps_vectors_whole = context->conditions & INSTRUMENT_CHECKS};
     ir_walk(&kernel->body, note_spaces, &resolver);
     rewrite_list(kernel, &kernel->body, rule, &resolver);
@@ -143,8 +146,11 @@ static struct ir_node *compare_address(struct ir_builder *builder, struct ir_nod
     struct ir_node *size = is_local ? ir_query(builder, IR_LOCAL_MEMORY_SIZE, 0)
                                     : ir_constant(builder, IR_I64, *scratch_size);
     struct ir_node *address = ir_convert(builder, IR_REINTERPRET, IR_I64, node->operands[0]);
-    return ir_binary(builder, IR_LESS_EQUAL_UNSIGNED,
-                     ir_binary(builder, IR_SUBTRACT, address, start), size);
+    enum ir_type type = builder->kernel->signature->has_32_bit_pointers ? IR_I32 : IR_I64;
+    struct ir_node *offset =
+        ir_convert(builder, IR_CONVERT, type, ir_binary(builder, IR_SUBTRACT, address, start));
+    return ir_binary(builder, IR_LESS_EQUAL_UNSIGNED, offset,
+                     ir_convert(builder, IR_CONVERT, type, size));
 }
 
 void expand_space_tests(struct ir_kernel *kernel, struct pass_context *context) {

@@ -62,7 +62,8 @@ static int32_t distance(const struct ir_node *access, const struct ir_node *othe
 static bool blocks_motion(const struct ir_node *access, const struct ir_node *node) {
     return ir_has(node, IR_EFFECT) || ir_has(node, IR_NESTS) ||
            (access->opcode == IR_STORE && node->opcode == IR_LOAD &&
-            node->access.space == access->access.space);
+            (node->access.space == access->access.space || node->access.space == SPACE_GENERIC ||
+             access->access.space == SPACE_GENERIC));
 }
 
 static void form_group(struct ir_node *access, void *state) {

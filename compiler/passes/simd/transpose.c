@@ -16,6 +16,8 @@ static void exchange_dimensions(struct ir_node *node, void *asks_for_dimension_1
 }
 
 void choose_lane_dimension(struct ir_kernel *kernel, struct pass_context *context) {
+    if (kernel->signature->has_collectives)
+        return; /* they rely on the order of work-items */
     bool is_planar = false;
     ir_walk(&kernel->body, exchange_dimensions, &is_planar);
     struct kernel_summary across =

@@ -50,6 +50,14 @@ kernel_name: ticket_lock
 arg_in: 0 buffer int[3] 0 0 0
 arg_out: 0 buffer int[3] 140 140 140
 expect_report: a work-item may wait for another
+
+[test]
+name: a lock whose space shows only at run time
+kernel_name: either_lock
+arg_in: 0 buffer int[2] 0 0
+arg_out: 0 buffer int[2] 140 140
+arg_in: 1 int 0
+expect_report: a work-item may wait for another
 !*/
 
 kernel void updates(global atomic_int *ints, global atomic_ulong *longs) {
@@ -121,4 +129,13 @@ kernel void ticket_lock(global atomic_int *a) {
         continue;
     count_slowly(a + 2);
     atomic_store_explicit(a + 1, ticket + 1, memory_order_release);
+}
+
+kernel void either_lock(global atomic_int *a, int is_local) {
+    local atomic_int unused[2];
+    atomic_int *lock = is_local ? (atomic_int *)unused : a;
+    int ticket = atomic_fetch_add(lock, 1);
+    while (atomic_load(lock + 1) != ticket)
+        continue;
+    atomic_store(lock + 1, ticket + 1);
 }

@@ -17,6 +17,7 @@ kernel_name: chosen
 arg_in: 0 buffer int4[48] repeat 0 5 0 0  1 5 0 0  2 5 0 0
 arg_in: 1 local int4[24]
 arg_out: 0 buffer int4[48] repeat 7 6 1 2  17 16 10 1  27 26 100 0
+expect_report: generic load
 
 [test]
 kernel_name: through_memory
