@@ -195,6 +195,15 @@ static void emit_fence(struct emitter *emitter, enum ir_fence_kind kind) {
                   emitter->target->toolchain ? "fence" : import_helper(emitter, HELPER_fence));
 }
 
+/* GCC 12 loses values when it vectorises a loop that keeps signed minima or maxima in unsigned
+ * variables, as ours all are. An empty asm hides the pattern from it. */
+static bool may_carry_extreme(const struct ir_node *set) {
+    enum ir_opcode opcode = set->operands[0]->opcode;
+    return set->variable->is_carried && ir_is_integer(set->variable->type) &&
+           (opcode == IR_MINIMUM || opcode == IR_MAXIMUM || opcode == IR_SELECT ||
+            opcode == IR_GET);
+}
+
 void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
     const struct ir_node *value = node->operands[IR_VALUE];
     const struct slot *slot = emitter->storage.of_node[node->id];
@@ -208,6 +217,8 @@ void emit_scalar(struct emitter *emitter, const struct ir_node *node) {
         break;
     case IR_SET:
         emit_line(emitter, "%s = %s;", variable(emitter, node), scalar(emitter, node->operands[0]));
+        if (emitter->dialect == DIALECT_CC && may_carry_extreme(node))
+            emit_line(emitter, "__asm__(\"\" : \"+r\"(%s));", variable(emitter, node));
         break;
     case IR_STORE:
         emit_line(emitter, "%s = %s;", memory(emitter, node, value->type), scalar(emitter, value));
