@@ -14,9 +14,22 @@ enum {
     FOOTPRINT_WHOLE = 1000000,
     SMALLEST_LINE_BITS = 2,
     LINE_SIZE_COUNT = 11, /* from 4 bytes to 4 KB */
-    REUSE_BIN_COUNT = 17,
+    REUSE_BIN_COUNT = 87,
     NEIGHBOUR_COUNT = 7,
 };
+
+/* Bins of reuse distances start at 1, 2 and 3, and then at four even steps in each doubling. */
+static inline uint64_t bin_start(unsigned bin) {
+    return bin < 3 ? bin + 1 : (UINT64_C(4) + (bin - 3) % 4) << (bin - 3) / 4;
+}
+
+/* Of a distance above 0. It may be past the last bin. */
+static inline unsigned bin_of(uint64_t distance) {
+    if (distance < 4)
+        return (unsigned)distance - 1;
+    unsigned doublings = 61 - (unsigned)__builtin_clzll(distance);
+    return 4 * doublings + (unsigned)(distance >> doublings) - 1;
+}
 
 /* The accesses of one kind to one buffer. */
 enum stream_kind {
@@ -31,7 +44,7 @@ enum stream_kind {
 /* One work-group's stream, at one line size. An access touches each line that it spans. */
 struct line_use {
     uint64_t touches, lines; /* in all, and distinct */
-    /* Touches of a line since whose last touch the work-group had touched 2^i others or more. */
+    /* Touches of a line since whose last touch its kind had touched bin_start(i) others or more. */
     uint64_t reuses[REUSE_BIN_COUNT];
     /* The share of the lines that its nearest 1 + i neighbours had not touched. */
     uint64_t fresh[NEIGHBOUR_COUNT];

@@ -67,13 +67,12 @@ static struct view view_in(const struct level *level, const struct buffer_use *b
 static uint64_t lost_reuses(const struct line_use *sample, uint64_t capacity) {
     if (capacity == 0)
         return excess_of(sample->touches, sample->lines);
-    unsigned bin = floor_log2(capacity);
+    unsigned bin = bin_of(capacity);
     if (bin >= REUSE_BIN_COUNT)
         return 0;
-    uint64_t next = bin + 1 < REUSE_BIN_COUNT ? sample->reuses[bin + 1] : 0;
-    uint64_t start = UINT64_C(1) << bin;
-    return sample->reuses[bin] -
-           scaled(excess_of(sample->reuses[bin], next), capacity - start, start);
+    uint64_t next = bin + 1 < REUSE_BIN_COUNT ? sample->reuses[bin + 1] : 0, start = bin_start(bin);
+    return sample->reuses[bin] - scaled(excess_of(sample->reuses[bin], next), capacity - start,
+                                        bin_start(bin + 1) - start);
 }
 
 /* The ratio of the bytes in so many of the sample's lines to those that it accessed. */
@@ -83,19 +82,21 @@ static uint64_t sample_rate(const struct view *view, uint64_t lines) {
 
 /* Between work-groups */
 
-/* From this many work-groups back, a smaller share of the lines is fresh. With several caches, the
- * work-groups that follow each other in one are far apart. False after the last step. */
+/* From this many work-groups back, a smaller share of the lines is fresh. False after the last
+ * step. Each of several caches fetches for itself a line that neighbours share, but keeps a common
+ * one. */
 static bool step_of(const struct level *level, const struct view *view, unsigned step,
                     uint64_t *distance, uint64_t *fresh) {
-    if (level->cache_count > 1) {
-        *distance = 1;
-        *fresh = excess_of(FOOTPRINT_WHOLE, view->sample->common);
-        return step == 0;
-    }
-    if (step == NEIGHBOUR_COUNT || !level->use->footprint)
+    const struct footprint *footprint = level->use->footprint;
+    bool are_several = level->cache_count > 1;
+    *distance = 1;
+    *fresh = FOOTPRINT_WHOLE - (are_several ? view->sample->common : 0);
+    if (step == 0)
+        return true;
+    if (step > NEIGHBOUR_COUNT || !footprint)
         return false;
-    *distance = level->use->footprint->distances[step];
-    *fresh = view->sample->fresh[step];
+    *distance = footprint->distances[step - 1];
+    *fresh = smaller_of(*fresh, view->sample->fresh[step - 1] * level->cache_count);
     return *distance > 0;
 }
 
@@ -132,7 +133,7 @@ static uint64_t bytes_in_window(const struct level *level, uint64_t window) {
     for (size_t i = 0; i < level->use->buffer_count; i++) {
         const struct buffer_use *buffer = &level->use->buffers[i];
         uint64_t most = 0;
-        for (unsigned kind = 0; kind < (level->is_shared ? STREAM_KIND_COUNT : STREAM_ATOMICS);
+        for (unsigned kind = 0; kind < (level->is_shared ? STREAM_KIND_COUNT : STREAM_WRITES);
              kind++) {
             if (!buffer->streams[kind])
                 continue;
@@ -195,9 +196,9 @@ static struct room find_room(const struct level *level, uint64_t capacity, uint6
 static uint64_t miss_rate(const struct level *level, const struct view *view, struct room room) {
     uint64_t lost = scaled(view->bytes, lost_reuses(view->sample, room.for_group / view->line),
                            view->stream->bytes);
-    uint64_t misses =
-        time_sum(first_touch_misses(level, view, room.window),
-                 scaled(lost, fresh_beyond(level, view, room.window), FOOTPRINT_WHOLE));
+    uint64_t misses = first_touch_misses(level, view, room.window);
+    /* A line that the others have crowded out, they may also have brought back. */
+    add_to(&misses, room.window > WINDOW_STEPS ? scaled(lost, misses, view->lines) : lost);
     return scaled((wide)misses * view->line, RATIO_ONE, view->bytes);
 }
 

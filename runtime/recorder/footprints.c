@@ -4,6 +4,7 @@
 #include "runtime/recorder/footprints.h"
 
 #include "runtime/recorder/line_use.h"
+#include "runtime/recorder/revisits.h"
 
 enum {
     GROUP_WORDS = 1 << 16,
@@ -52,21 +53,22 @@ static uint64_t extent_of(const struct array_launch *launch, unsigned dimension)
 static uint64_t place_at(uint64_t extent, unsigned eighths) {
     uint64_t place = extent / 8 * eighths + extent % 8 * eighths / 8;
     if (extent >= 8)
-        place |= 0x6db & ((UINT64_C(1) << (61 - __builtin_clzll(extent))) - 1);
+        place |= 1 | (0x6db & ((UINT64_C(1) << (60 - __builtin_clzll(extent))) - 1));
     return smaller_of(place, extent - 1 - (extent > 2));
 }
 
-static uint64_t group_at(const struct array_launch *launch, unsigned eighths) {
+static uint64_t group_at(const struct array_launch *launch, const unsigned eighths[3]) {
     uint64_t group = 0;
     for (unsigned d = 3; d-- > 0;)
-        group =
-            group * extent_of(launch, d) + (eighths ? place_at(extent_of(launch, d), eighths) : 0);
+        group = group * extent_of(launch, d) +
+                (eighths[d] ? place_at(extent_of(launch, d), eighths[d]) : 0);
     return group;
 }
 
 /* A work-group that does far more than the first candidate stands for more of the traffic. */
 static void choose_groups(struct sampler *sampler) {
-    static const unsigned places[] = {5, 2, 7, 0};
+    /* In eighths, and off the diagonal. The first work-group is the last resort. */
+    static const unsigned places[][3] = {{5, 4, 5}, {2, 7, 2}, {7, 2, 7}, {0, 0, 0}};
     struct group_sample *sample = &sampler->sample;
     uint64_t groups[COUNT_OF(places)];
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -91,11 +93,11 @@ static void choose_groups(struct sampler *sampler) {
 
 /* Its neighbours */
 
-static void list_lines(struct sampler *sampler) {
+static void list_lines(struct sampler *sampler, const bool *is_left_out) {
     const struct dry_trace *own = &sampler->sample.own;
     for (const struct touch *touch = own->touches; touch < own->touches + own->touch_count; touch++)
         for (uint64_t line = first_line(*touch, SCOUT_LINE_BITS);
-             line <= last_line(*touch, SCOUT_LINE_BITS); line++)
+             !is_left_out[touch->stream] && line <= last_line(*touch, SCOUT_LINE_BITS); line++)
             word_map_add(&sampler->lines, line_key(*touch, line));
 }
 
@@ -166,8 +168,21 @@ static bool scout(struct sampler *sampler, uint64_t nearest, unsigned group_coun
     return false;
 }
 
-static void find_neighbours(struct sampler *sampler) {
-    list_lines(sampler);
+/* In a stream that shares lines even with the distant work-group, a scout's find would be chance.
+ */
+static void list_lines_to_scout(struct sampler *sampler, size_t stream_count) {
+    bool *is_common = arena_array(sampler->arena, stream_count, sizeof *is_common);
+    list_lines(sampler, is_common);
+    const struct dry_trace *distant = &sampler->sample.distant;
+    for (size_t i = 0; i < distant->touch_count; i++)
+        is_common[distant->touches[i].stream] |=
+            count_unshared(sampler, distant->touches[i], false) > 0;
+    sampler->lines = (struct word_map){.arena = sampler->arena};
+    list_lines(sampler, is_common);
+}
+
+static void find_neighbours(struct sampler *sampler, size_t stream_count) {
+    list_lines_to_scout(sampler, stream_count);
     size_t shared = 0;
     for (uint64_t distance = 1, d = 0; d < 3; distance *= extent_of(sampler->launch, (unsigned)d++))
         if (sampler->group / distance % extent_of(sampler->launch, (unsigned)d) > 0)
@@ -195,12 +210,19 @@ static struct span span_of(const struct dry_trace *trace, size_t stream) {
     return span;
 }
 
-/* If two distant work-groups range over much the same bytes, so does the launch. */
+/* If the work-groups that were run all range over much the same bytes, so does the launch. */
 static uint64_t common_extent(const struct group_sample *sample, size_t stream) {
-    struct span a = span_of(&sample->own, stream), b = span_of(&sample->distant, stream);
-    uint64_t first = larger_of(a.first, b.first), end = smaller_of(a.end, b.end);
-    uint64_t whole = larger_of(a.end, b.end) - smaller_of(a.first, b.first);
-    return !sample->own.is_cut && first < end && end - first >= whole - whole / 8 ? whole : 0;
+    struct span common = span_of(&sample->own, stream), all = common;
+    for (unsigned i = 0; i <= sample->neighbour_count; i++) {
+        struct span other =
+            span_of(i ? &sample->neighbours[i - 1].trace : &sample->distant, stream);
+        common =
+            (struct span){larger_of(common.first, other.first), smaller_of(common.end, other.end)};
+        all = (struct span){smaller_of(all.first, other.first), larger_of(all.end, other.end)};
+    }
+    uint64_t whole = all.end - all.first;
+    bool is_common = common.first < common.end && common.end - common.first >= whole - whole / 8;
+    return is_common && !sample->own.is_cut ? whole : 0;
 }
 
 static uint64_t share_of(uint64_t part, uint64_t whole) {
@@ -240,8 +262,16 @@ struct footprint *take_footprint(struct arena *arena, const struct dry_launch *d
     sampler->sample.group_count = launch->group_count;
     sampler->sample.group_size = (unsigned)(size[0] * size[1] * size[2]);
     choose_groups(sampler);
+    size_t stream_count = dry->slice->signature->parameter_count * STREAM_KIND_COUNT;
     if (sampler->sample.own.touch_count > 0)
-        find_neighbours(sampler);
+        find_neighbours(sampler, stream_count);
+    struct footprint *footprint = describe(sampler, stream_count);
+    if (sampler->sample.own.is_cut && sampler->sample.group_size > 1) {
+        unsigned lane = sampler->sample.group_size / 2;
+        sampler->items[0] = (struct dry_item){group_in_range(launch->runs, sampler->group), lane};
+        struct dry_trace alone = run_items(sampler, 1, GROUP_WORDS);
+        add_revisits(arena, footprint, &sampler->sample.own, lane, &alone);
+    }
     *steps += sampler->steps;
-    return describe(sampler, dry->slice->signature->parameter_count * STREAM_KIND_COUNT);
+    return footprint;
 }

@@ -3,9 +3,9 @@
 #include "runtime/recorder/line_use.h"
 
 enum {
-    /* The order of work-items is chosen for a PE that holds 2^3 lines of 2^6 bytes. */
+    /* The order of work-items is chosen for a PE that holds a few lines of 2^6 bytes. */
     USUAL_LINE_BITS = 6,
-    FEW_LINES_BIN = 3,
+    FEW_LINES = 8,
     /* A line's value has its last touch's time, and above that a bit for each other work-group. */
     TIME_BITS = 32,
     DISTANT = NEIGHBOUR_COUNT,
@@ -79,8 +79,7 @@ static void measure_reuse(struct meter *meter, const struct touch *touches, unsi
             uint64_t *time = word_map_add(&meter->lines, previous = key);
             if (*time) {
                 uint64_t distance = meter->lines.count - retouch(meter, (uint32_t)*time);
-                use->reuses[smaller_of(63 - (unsigned)__builtin_clzll(distance),
-                                       REUSE_BIN_COUNT - 1)]++;
+                use->reuses[smaller_of(bin_of(distance), REUSE_BIN_COUNT - 1)]++;
             } else {
                 use->lines++;
             }
@@ -111,19 +110,34 @@ static struct touch *item_by_item(const struct meter *meter) {
     return sorted;
 }
 
+/* Reads do not displace what is being written, nor the other way round, so each kind of stream has
+ * its distances to itself. */
+static struct touch *kind_by_kind(const struct meter *meter, const struct touch *touches) {
+    size_t count = meter->sample->own.touch_count, done = 0;
+    struct touch *sorted = arena_array(meter->arena, count, sizeof *sorted);
+    for (unsigned kind = 0; kind < STREAM_KIND_COUNT; kind++)
+        for (size_t i = 0; i < count && done < count; i++)
+            if (touches[i].stream % STREAM_KIND_COUNT == kind)
+                sorted[done++] = touches[i];
+    return sorted;
+}
+
 static uint64_t far_reuses(struct meter *meter, const struct touch *touches) {
     measure_reuse(meter, touches, USUAL_LINE_BITS);
     uint64_t count = 0;
     for (size_t i = 0; i < meter->stream_count; i++)
-        count += meter->streams[i] ? use_of(meter, i)->reuses[FEW_LINES_BIN] : 0;
+        count += meter->streams[i] ? use_of(meter, i)->reuses[bin_of(FEW_LINES)] : 0;
     return count;
 }
 
 /* A compiler may run work-items one after another or in lockstep, and is taken to choose well. */
 static const struct touch *choose_order(struct meter *meter) {
-    const struct touch *lockstep = meter->sample->own.touches, *in_turn = item_by_item(meter);
+    const struct touch *in_turn = kind_by_kind(meter, item_by_item(meter));
     uint64_t reuses_in_turn = far_reuses(meter, in_turn);
-    return reuses_in_turn > 0 && far_reuses(meter, lockstep) < reuses_in_turn ? lockstep : in_turn;
+    if (reuses_in_turn == 0)
+        return in_turn;
+    const struct touch *lockstep = kind_by_kind(meter, meter->sample->own.touches);
+    return far_reuses(meter, lockstep) < reuses_in_turn ? lockstep : in_turn;
 }
 
 /* Between work-groups */

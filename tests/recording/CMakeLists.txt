@@ -16,3 +16,12 @@ foreach(case counts same_counts ordering devices endings processes forks failure
   set_tests_properties(recording/${case} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
 manycl_never_sanitize(recording/forks)
+
+add_executable(test_recording_caches caches.c ../tools/shell.c)
+target_link_libraries(test_recording_caches PRIVATE manycl_recording manycl_test_support)
+manycl_embed(test_recording_caches pattern_source patterns.def)
+set(folder "${CMAKE_CURRENT_BINARY_DIR}/caches files")
+file(MAKE_DIRECTORY ${folder})
+add_test(NAME recording/caches COMMAND test_recording_caches WORKING_DIRECTORY ${folder})
+set(environment BUILD=${PROJECT_BINARY_DIR} MANYCL_TIER=tcc MANYCL_CACHE_DIR=${folder}/cache)
+set_tests_properties(recording/caches PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
