@@ -128,7 +128,12 @@ void begin_cohort(struct replay *replay, struct slot *leader) {
         run_cohort(replay, leader, leader->cost);
         return;
     }
-    leader->pressure = leader->cost.pressure * leader->cohort_size;
+    /* A launch that is held back by bandwidth touches fewer lines than its own time suggests. */
+    picoseconds duration =
+        cost_duration(&array->profile, leader->cost, replay->states[leader->command].working_pes);
+    leader->pressure =
+        scaled(leader->cost.pressure, larger_of(leader->cost.own, 1), larger_of(duration, 1)) *
+        leader->cohort_size;
     array->pressure += leader->pressure;
     replay->states[leader->command].pressure += leader->pressure;
     replay->starters[replay->starter_count++] = leader;
