@@ -12,7 +12,7 @@ add_executable(manycl-bench ${sources})
 target_compile_definitions(manycl-bench PRIVATE OWN_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 target_link_libraries(manycl-bench PRIVATE bench_support manycl_headers m)
 
-# For scripts/check-model.
+# The long run that docs/model.md and docs/recording.md time.
 add_executable(many_launches model/many_launches.c)
 target_link_libraries(many_launches PRIVATE bench_support)
 

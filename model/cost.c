@@ -127,7 +127,8 @@ static picoseconds demand_on(const struct profile *profile, enum memory_kind kin
 }
 
 static picoseconds time_to_compute(const struct pe_class *class, const struct work *work) {
-    wide millicycles = (wide)work->accesses * class->access_millicycles;
+    wide millicycles = (wide)work->accesses * class->access_millicycles +
+                       (wide)work->items * class->item_millicycles;
     for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         millicycles += (wide)work->operations.of[kind] * class->millicycles[kind];
     return scaled(millicycles, PICOSECONDS_PER_SECOND / MILLICYCLES_PER_CYCLE, class->clock);
@@ -137,10 +138,14 @@ static picoseconds time_stalled(const struct profile *profile, const struct memo
                                 const struct memory_work *traffic) {
     if (traffic->requested == 0)
         return 0;
-    uint64_t requests = divide_rounding_up(traffic->requested, read_unit(profile, memory));
-    picoseconds stalls = time_product(memory->latency, requests);
+    /* Only a cache can keep part of a line for the next work-group. */
+    uint64_t unit = read_unit(profile, memory);
+    wide requested = profile->pe_cache.size
+                         ? traffic->requested
+                         : (wide)divide_rounding_up(traffic->requested, unit) * unit;
+    picoseconds stalls = scaled(requested, memory->latency, unit);
     if (profile->shared_cache.size)
-        stalls = time_sum(time_product(profile->shared_cache.latency, requests),
+        stalls = time_sum(scaled(requested, profile->shared_cache.latency, unit),
                           smaller_of(stalls, scaled(traffic->missed, memory->latency,
                                                     memory_unit(profile, memory))));
     return scaled(stalls, 1, profile->port.outstanding_reads);

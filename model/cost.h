@@ -48,7 +48,7 @@ struct memory_work {
 struct work {
     struct operation_counts operations;
     struct memory_work traffic[MEMORY_CACHE];
-    uint64_t accesses;
+    uint64_t items, accesses;
     uint64_t distinct_bytes;
     uint64_t turns;                /* its atomics on the launch's busiest line, as a ratio */
     uint64_t overlapped, blocking; /* as in its footprint */

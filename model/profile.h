@@ -26,6 +26,7 @@ struct pe_class {
     uint64_t clock; /* Hz */
     uint64_t millicycles[OPERATION_KIND_COUNT];
     uint64_t access_millicycles; /* of a load or store in global memory, stalls aside */
+    uint64_t item_millicycles;   /* of starting and ending a work-item */
 };
 
 struct memory_profile {

@@ -70,6 +70,8 @@ static const struct setting class_settings[] = {
      1000000 * MILLICYCLES_PER_CYCLE},
 #include "abi/operation_kinds.def"
 #undef OPERATION
+    {"work_item", offsetof(struct pe_class, item_millicycles), QUANTITY_CYCLES, OPTIONAL, 0,
+     1000000 * MILLICYCLES_PER_CYCLE},
     {"global_access", offsetof(struct pe_class, access_millicycles), QUANTITY_CYCLES, OPTIONAL, 0,
      1000000 * MILLICYCLES_PER_CYCLE},
 };
@@ -348,6 +350,7 @@ static bool begin_class(struct parser *parser, const char *name) {
                                        ? MILLICYCLES_PER_CYCLE
                                        : profile->classes[0].millicycles[kind];
     class->access_millicycles = profile->classes[0].access_millicycles;
+    class->item_millicycles = profile->classes[0].item_millicycles;
     return read_name(parser, name, class->name);
 }
 

@@ -223,7 +223,8 @@ static void play_moment(struct replay *replay) {
     for (unsigned device = 0; device < replay->run->device_count; device++)
         if (replay->arrays[device].has_news)
             carry_out_decisions(replay, &replay->arrays[device]);
-    begin_starters(replay);
+    if (replay->starter_count > 0)
+        begin_starters(replay);
 }
 
 static void reset_array(struct replay *replay, struct array_state *array) {

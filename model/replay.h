@@ -62,6 +62,7 @@ struct cache_usage {
 /* What a launch or a transfer did, or several of them. */
 struct usage {
     struct operation_counts operations;
+    uint64_t items;
     uint64_t accesses;           /* loads and stores in global memory */
     struct bytes_moved accessed; /* by those, atomics and asynchronous copies */
     struct bytes_moved moved[MEMORY_KIND_COUNT];

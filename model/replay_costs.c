@@ -13,6 +13,7 @@ static struct work work_of(const struct replay *replay, size_t command, size_t s
     const struct run_stretch *stretch = &launch_of(replay, command)->stretches[stretch_index];
     const struct launch_use *use = &replay->prepared[command].use;
     struct work work = {.operations = *stretch->operations,
+                        .items = launch_of(replay, command)->group_size,
                         .overlapped = use->footprint ? use->footprint->overlapped : 0,
                         .blocking = use->footprint ? use->footprint->blocking : 0};
     for (size_t i = 0; i < use->buffer_count; i++)

@@ -33,6 +33,7 @@ void account_work(struct replay *replay, struct slot *leader, const struct work 
     unsigned times = leader->cohort_size;
     for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         add_to(&usage->operations.of[kind], time_product(work->operations.of[kind], times));
+    add_to(&usage->items, time_product(work->items, times));
     add_to(&usage->accesses, time_product(work->accesses, times));
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
         struct bytes_moved bytes = bytes_of_group(profile, work, kind);

@@ -5,6 +5,7 @@
 static void add_usage(struct usage *total, const struct usage *usage) {
     for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         add_to(&total->operations.of[kind], usage->operations.of[kind]);
+    add_to(&total->items, usage->items);
     add_to(&total->accesses, usage->accesses);
     add_bytes(&total->accessed, usage->accessed, 1);
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)

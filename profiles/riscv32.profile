@@ -18,21 +18,24 @@ launch = 5 us
 [pe hart]
 count = 64
 clock = 400 MHz
-integer = 1
-integer_multiply = 1
-integer_divide = 1
-float = 1
-float_divide = 1
-float_function = 50
-double = 80
-double_divide = 200
-double_function = 3000
-branch = 1
-private_access = 1
-local_access = 1
-atomic = 2
-barrier = 10
+# One cycle for each instruction. scripts/fit-riscv sets all but `call` from counted instructions.
+integer = 0.87
+integer_multiply = 0.82
+integer_divide = 1.9
+float = 0.7
+float_divide = 0.75
+float_function = 40
+double = 1154
+double_divide = 489
+double_function = 15307
+branch = 1.01
+private_access = 1.05
+local_access = 1.19
+atomic = 3.88
+barrier = 15
 call = 60
+work_item = 8.92
+global_access = 0.76
 
 [shared_memory]
 latency = 100 ns

@@ -1,9 +1,10 @@
-// Divisions and functions, and almost no memory traffic.
-// global: 65536
-// args: f32[65536]=0
-kernel void run(global float *result) {
-    float value = get_global_id(0) % 7;
-    for (int turn = 0; turn < 40; turn++)
-        value = exp(1 / (value + 2));
-    result[get_global_id(0)] = value;
+// Functions of floats.
+// global: 256
+// local: 64
+// args: f32[256] i32:10
+kernel void run(global float *values, int steps) {
+    float x = values[get_global_id(0)];
+    for (int i = 0; i < steps; i++)
+        x = exp(sin(x)) + log(2 + cos(x));
+    values[get_global_id(0)] = x;
 }

@@ -154,9 +154,11 @@ void dry_copy(struct dry_run *run, const struct ir_node *node) {
     uint64_t bytes = in_lane(dry_operand(run, node, IR_COPY_COUNT), lane) * node->access.size;
     if (run->pending_count == MOST_PENDING_COPIES || bytes > run->launch->local_memory_size)
         return;
+    struct copied_bytes *total =
+        run->loop_depth ? &run->trace.copied_in_loops : &run->trace.copied_once;
     run->pending[run->pending_count++] = (struct pending_copy){
-        in_lane(dry_operand(run, node, IR_COPY_EVENT), lane), bytes, run->trace.operations};
-    run->trace.copied_bytes += bytes;
+        in_lane(dry_operand(run, node, IR_COPY_EVENT), lane), bytes, run->trace.operations, total};
+    total->all += bytes;
 }
 
 void dry_wait(struct dry_run *run, const struct ir_node *node) {
@@ -167,7 +169,7 @@ void dry_wait(struct dry_run *run, const struct ir_node *node) {
         if (copy.event != event)
             run->pending[kept++] = copy;
         else if (run->trace.operations - copy.operations_before < FEW_OPERATIONS * run->item_count)
-            run->trace.blocking_bytes += copy.bytes;
+            copy.total->blocking += copy.bytes;
     }
     run->pending_count = kept;
 }

@@ -44,7 +44,10 @@ struct dry_trace {
     bool is_cut;     /* some loops were ended early */
     uint64_t steps;  /* a measure of the work that it took */
     /* If the kernel has asynchronous copies. */
-    uint64_t operations, overlapped_operations, copied_bytes, blocking_bytes;
+    uint64_t operations, overlapped_operations;
+    struct copied_bytes {
+        uint64_t all, blocking;
+    } copied_once, copied_in_loops;
 };
 
 struct dry_run;

@@ -15,6 +15,7 @@ struct lane_set {
 struct pending_copy {
     uint64_t event, bytes;
     uint64_t operations_before;
+    struct copied_bytes *total;
 };
 
 struct dry_run {

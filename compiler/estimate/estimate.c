@@ -107,7 +107,7 @@ static void observe(void *state, const struct ir_node *node, const struct value 
     double *operations = estimator->estimate->operations;
     times *= estimator->weight;
     enum operation_kind kind;
-    if (ir_operation_kind(node, &kind))
+    if (!ir_negates_condition(node) && ir_operation_kind(node, &kind))
         operations[kind] += times;
     if (node->opcode == IR_HOST_CALL)
         share_traffic(estimator, node, &(struct value){.irregular = ALL_DIMENSIONS}, times);

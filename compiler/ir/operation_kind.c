@@ -75,6 +75,8 @@ static bool counts_in_built_in(const struct ir_node *node) {
 
 void ir_count_operations(const struct ir_node *node, uint64_t counts[OPERATION_KIND_COUNT]) {
     enum operation_kind kind;
+    if (ir_negates_condition(node))
+        return;
     if (node->opcode == IR_PRICE && !ir_is_constant(node->operands[0])) {
         for (uint64_t bits = node->bits; bits; bits >>= PRICE_BITS)
             counts[(uint8_t)(bits >> PRICE_BITS / 2)] += (uint8_t)bits;

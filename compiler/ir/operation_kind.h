@@ -23,6 +23,11 @@ static inline uint64_t price_of(enum operation_kind kind, unsigned count) {
  * which is traffic. An atomic's load and store are the caller's to add. */
 bool ir_operation_kind(const struct ir_node *node, enum operation_kind *kind);
 
+/* That costs a PE nothing, as a branch or a selection takes either sense. */
+static inline bool ir_negates_condition(const struct ir_node *node) {
+    return node->opcode == IR_NOT && node->type == IR_BOOL;
+}
+
 /* Adds what the node counts as in the source, where a built-in is its price and not its body. */
 void ir_count_operations(const struct ir_node *node, uint64_t counts[OPERATION_KIND_COUNT]);
 

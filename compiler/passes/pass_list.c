@@ -25,7 +25,8 @@ static const struct pass {
     {FIRST, 0, "simplify", simplify},
     {FIRST, IF_OPTIMISED, "promote", promote_private_objects},
     {FIRST, IF_UNCOUNTED, "dispatch", dispatch_spaces},
-    {FIRST, IF_UNCOUNTED, "simplify", simplify},
+    {FIRST, INSTRUMENT_COUNTS, "hoist", hoist_invariants},
+    {FIRST, INSTRUMENT_COUNTS, "simplify", simplify},
 
     {COUNTING, IF_UNCOUNTED, "counters", add_counters},
     {COUNTING, 0, "no copy marks", drop_copy_marks},

@@ -7,8 +7,11 @@
 #include "runtime/recorder/revisits.h"
 
 enum {
-    GROUP_WORDS = 1 << 16,
-    SCOUT_WORDS = 1 << 15,
+    /* A work-group is followed for this many words for each work-item, or else the fewest. */
+    ITEM_WORDS = 64,
+    FEWEST_WORDS = 1 << 14,
+    LONE_WORDS = 1 << 16,
+    SCOUT_WORDS = 1 << 14,
     SCOUTED_GROUPS = 2048,
     SCOUTS_AT_ONCE = KERNEL_MAX_GROUP_SIZE / 2,
     SCOUT_LINE_BITS = 6,
@@ -37,7 +40,8 @@ static struct dry_trace run_items(struct sampler *sampler, unsigned count, uint6
 static struct dry_trace run_group(struct sampler *sampler, uint64_t group) {
     for (unsigned i = 0; i < sampler->sample.group_size; i++)
         sampler->items[i] = (struct dry_item){group_in_range(sampler->launch->runs, group), i};
-    return run_items(sampler, sampler->sample.group_size, GROUP_WORDS);
+    unsigned size = sampler->sample.group_size;
+    return run_items(sampler, size, larger_of(ITEM_WORDS * size, FEWEST_WORDS));
 }
 
 /* The launch's own work-groups as a box. A part of a range is taken as one row. */
@@ -229,6 +233,14 @@ static uint64_t share_of(uint64_t part, uint64_t whole) {
     return whole ? part * FOOTPRINT_WHOLE / whole : 0;
 }
 
+/* Beside loops that were cut short, the copies outside them would weigh too much. */
+static uint64_t blocking_share(const struct dry_trace *trace) {
+    struct copied_bytes repeated = trace->copied_in_loops, once = trace->copied_once;
+    if (trace->is_cut && repeated.all > 0)
+        return share_of(repeated.blocking, repeated.all);
+    return share_of(repeated.blocking + once.blocking, repeated.all + once.all);
+}
+
 static struct footprint *describe(const struct sampler *sampler, size_t stream_count) {
     const struct group_sample *sample = &sampler->sample;
     const struct dry_trace *own = &sample->own;
@@ -247,7 +259,7 @@ static struct footprint *describe(const struct sampler *sampler, size_t stream_c
     for (unsigned i = 0; i < sample->neighbour_count; i++)
         footprint->distances[i] = sample->neighbours[i].distance;
     footprint->overlapped = share_of(own->overlapped_operations, own->operations);
-    footprint->blocking = share_of(own->blocking_bytes, own->copied_bytes);
+    footprint->blocking = blocking_share(own);
     measure_lines(sampler->arena, sample, streams, stream_count);
     return footprint;
 }
@@ -266,10 +278,10 @@ struct footprint *take_footprint(struct arena *arena, const struct dry_launch *d
     if (sampler->sample.own.touch_count > 0)
         find_neighbours(sampler, stream_count);
     struct footprint *footprint = describe(sampler, stream_count);
-    if (sampler->sample.own.is_cut && sampler->sample.group_size > 1) {
+    if (sampler->sample.own.is_cut) {
         unsigned lane = sampler->sample.group_size / 2;
         sampler->items[0] = (struct dry_item){group_in_range(launch->runs, sampler->group), lane};
-        struct dry_trace alone = run_items(sampler, 1, GROUP_WORDS);
+        struct dry_trace alone = run_items(sampler, 1, LONE_WORDS);
         add_revisits(arena, footprint, &sampler->sample.own, lane, &alone);
     }
     *steps += sampler->steps;

@@ -47,7 +47,7 @@ void add_revisits(struct arena *arena, struct footprint *footprint, const struct
     for (struct stream *stream = streams; stream < end; stream++) {
         struct revisits found = find_revisits(
             arena, stream->buffer * STREAM_KIND_COUNT + stream->kind, group, lane, alone);
-        if (found.sampled == 0 || found.lates == 0)
+        if (found.sampled == 0 || found.firsts == 0 || found.lates == 0)
             continue;
         uint64_t gap = found.gaps / found.lates;
         found.lates = smaller_of(found.lates, MOST_VISITS * found.firsts);

@@ -1,7 +1,7 @@
 /* A launch with the same sizes and values as an earlier one has the same addresses, unless they
  * depend on what the buffers hold. Any other is sampled while its kernel's budget lasts, which
- * grows with the work-items that it runs, and after that each time that its launches have grown by
- * half. The budget is counted in steps, so the choice does not depend on the host's speed. */
+ * grows with the work-items that it runs, and after that each time that its launches have grown
+ * fourfold. The budget is counted in steps, so the choice does not depend on the host's speed. */
 #include "runtime/recorder/sampling.h"
 
 #include "common/hash.h"
@@ -11,7 +11,7 @@
 #include "runtime/recorder/footprints.h"
 #include "runtime/recorder/journal.h"
 
-enum { OPENING_BUDGET = 8 << 20, ITEMS_FOR_STEP = 32, STEPS_FOR_SAMPLE = 1 << 16 };
+enum { OPENING_BUDGET = 4 << 20, ITEMS_FOR_STEP = 32, STEPS_FOR_SAMPLE = 1 << 16 };
 
 enum { NOT_SAMPLED, BEING_SAMPLED, AWAITED, SAMPLED };
 
@@ -135,7 +135,7 @@ static void find_footprint(struct pe_command *command) {
         refer_to(command, is_known ? known & NUMBER_BITS : latest, false);
         return;
     }
-    history->next_sampled = launches + (launches + 1) / 2;
+    history->next_sampled = launches > 1 ? 4 * launches : 2;
     if (run_job(sample_launch, command, NULL, NULL) != JOB_DONE)
         return;
     history->latest = command->event.notes.number;

@@ -35,6 +35,9 @@ static void version_1_stays_readable(void) {
     CHECK(profile.shared_memory.bandwidth == 1600000000 && profile.array_memory.size == 2097152);
     CHECK(profile.dma.setup == 1000000 && profile.dma.bandwidth == 800000000);
     CHECK_EQUAL(profile.dma.channels, 2);
+    CHECK(!profile.pe_cache.size && !profile.shared_cache.size && !profile.queueing &&
+          !profile.atomics.turn);
+    CHECK_EQUAL(parsed_profile("[pe cache]\ncount = 3\nclock = 1 GHz").classes[0].count, 3);
     const struct target_limits unlimited = {64, true, true, true, 0, 0, 0, 0, 0};
     CHECK(memcmp(&profile.limits, &unlimited, sizeof unlimited) == 0);
 }
@@ -52,7 +55,9 @@ static void what_is_written_reads_back(void) {
     profiles[6] = loaded("epiphany3");
     CHECK(profiles[6].limits.address_bits == 32 && !profiles[6].limits.has_doubles);
     CHECK(profiles[6].limits.has_longs && profiles[6].limits.pe_memory_size == 32768);
-    for (unsigned i = 0; i < 7; i++) {
+    profiles[7] = loaded("../../bench/silicon/h100.profile");
+    CHECK(profiles[7].queueing == 250 && profiles[7].shared_cache.size == 50 << 20);
+    for (unsigned i = 0; i < 8; i++) {
         char text[PROFILE_TEXT_SIZE];
         profile_format(&profiles[i], text);
         check_reads_as(text, strlen(text), &profiles[i]);
@@ -110,6 +115,9 @@ static void mistakes_name_the_line_and_what_is_allowed(void) {
         {SMALLEST "count = 3", "line 5: count may be set once, and was on line 3"},
         {SMALLEST "[pe]\ncount = 4095", "line 6: this makes 4097 PEs, but an array has from 1 to"},
         {SMALLEST "[cache]", "line 5: unknown section [cache]; there are [pe NAME], [pe_port]"},
+        {SMALLEST "[pe_cache]\nline = 64", "line 5: [pe_cache] needs 'size = '"},
+        {SMALLEST "[shared_cache]\nline = 48", "line 6: line is '48', but must be a power of two"},
+        {SMALLEST "[shared_memory]\nwrite_cost = 2", "accepts a percentage, from 0 % to 10000 %"},
         {SMALLEST "[dma]\n[dma]", "line 6: [dma] may come once, and did on line 5"},
         {SMALLEST "[dma]", "line 5: a profile has both [array_memory] and [dma], or neither"},
         {SMALLEST "[shared_memory]\nbandwidth = 4 GB", "line 6: bandwidth is '4 GB', but accepts"},

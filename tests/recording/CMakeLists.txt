@@ -3,11 +3,11 @@ add_executable(test_recording_guest guest.c)
 target_link_libraries(test_recording_guest PRIVATE manycl_test_support)
 manycl_embed(test_recording_guest guest_source guest.cl)
 
-add_executable(test_recording recording.c counts.c files.c ../tools/shell.c)
+add_executable(test_recording recording.c counts.c sources.c files.c ../tools/shell.c)
 target_link_libraries(test_recording PRIVATE manycl_recording manycl_test_support)
 
 foreach(case counts same_counts ordering devices endings processes forks failures size trace
-             page version_1 bad_files)
+             page sources version_1 version_2 bad_files)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${case} files")
   file(MAKE_DIRECTORY ${folder})
   add_test(NAME recording/${case} COMMAND test_recording ${case} WORKING_DIRECTORY ${folder})

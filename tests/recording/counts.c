@@ -55,8 +55,7 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
 
 static void check_group(const struct shape *shape, size_t group, const struct run_stretch *actual) {
     const size_t *global = shape->global_size, *local = shape->local_size;
-    size_t row_groups = divide_rounding_up(global[0], local[0]);
-    CHECK(row_groups > 0);
+    size_t row_groups = larger_of(divide_rounding_up(global[0], local[0]), 1);
     size_t left = group % row_groups * local[0], top = group / row_groups * local[1];
     struct expectation expected = {0};
     for (size_t y = top; y < smaller_of(top + local[1], global[1]); y++)

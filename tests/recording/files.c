@@ -1,9 +1,5 @@
-/* Reading recordings: one that version 1 wrote, and damaged copies of it. */
+/* Reading recordings: one that each version wrote, and damaged copies of them. */
 #include "tests/recording/recording.h"
-
-static const char *sample(void) {
-    return shell(0, "cat \"$SOURCE/version-1.json\"");
-}
 
 void version_1_is_read(void) {
     shell(0, "cp \"$SOURCE/version-1.json\" run.json");
@@ -24,9 +20,33 @@ void version_1_is_read(void) {
     CHECK_EQUAL(pinned->launch.stretches->traffic[1].bytes_read, 4);
     CHECK(find_command(run, RUN_LAUNCH, 1)->launch.buffers[0].is_overridden);
 
+    CHECK(recording->version == 1 && !pinned->launch.footprint);
+    CHECK_CONTAINS(shell(0, "manycl report run.json"), "of version 1, which lacks addresses");
+
     /* As an editor may save it. */
     shell(0, "{ printf '\\357\\273\\277'; sed 's/$/\\r/' \"$SOURCE/version-1.json\"; } >run.json");
     CHECK_EQUAL(read_back()->run.command_count, 14);
+}
+
+/* Eight work-groups of 16 each copy 64 bytes, go four times round a table of 64, and add to two
+ * counters. */
+void version_2_is_read(void) {
+    shell(0, "cp \"$SOURCE/version-2.json\" run.json");
+    const struct run_launch *launch = &find_command(&read_back()->run, RUN_LAUNCH, 0)->launch;
+    const struct memory_traffic traffic[] = {
+        {.copies = 1, .bytes_copied_in = 64}, {.reads = 16, .bytes_read = 64}, {.atomics = 16}};
+    CHECK(launch->buffer_count == 3 &&
+          memcmp(launch->stretches->traffic, traffic, sizeof traffic) == 0);
+    const struct footprint *footprint = launch->footprint;
+    CHECK(footprint->stream_count == 3 && footprint->distances[0] == 1 &&
+          footprint->blocking == FOOTPRINT_WHOLE);
+    const struct stream *reads = &footprint->streams[1];
+    CHECK(reads->buffer == 1 && reads->kind == STREAM_READS && reads->bytes == 64);
+    const struct line_use *use = &reads->by_line_size[2];
+    CHECK(use->touches == 16 && use->lines == 4 && use->reuses[2] == 12 && use->reuses[3] == 0);
+    CHECK(use->common == FOOTPRINT_WHOLE && use->fresh[0] == FOOTPRINT_WHOLE / 8);
+    CHECK_EQUAL(footprint->streams[2].by_line_size[0].hottest, FOOTPRINT_WHOLE / 2);
+    CHECK(!strstr(shell(0, "manycl report run.json"), "lacks"));
 }
 
 static void check_refused(const char *text, size_t length, const char *message) {
@@ -68,15 +88,20 @@ static const struct damage {
     {"\"dependencies\":\"", "\"dependencies\":\"\",\"x\":\"", "count 1 is out of range"},
 };
 
-void bad_files_are_refused(void) {
-    const char *text = sample();
-    size_t length = strlen(text);
-    for (size_t cut = 0; cut < length - 1; cut += 7)
-        check_refused(text, cut, "is truncated");
-    check_refused("[1, 2]", 6, "not a ManyCL recording");
-    check_refused("kernel void", 11, "not JSON");
+static const struct damage damaged_footprints[] = {
+    {"\"footprints\":", "\"prints\":", "in \"footprints\": an array is expected"},
+    {"\"footprint\":0", "\"footprint\":1", "footprint 1 is out of range"},
+    {"\"buffer\":2", "\"buffer\":3", "does not match its launch's buffers"},
+    {"\"kind\":\"reads", "\"kind\":\"leads", "\"leads\" is unknown"},
+    {"\"bytes\":64", "\"bytes\":0", "a stream is empty"},
+    {"\"blocking\":", "\"blocking\":1", "share 11000000 is out of range"},
+    {"\"distances\":\"", "\"distances\":\"1 ", "a list has over 7"},
+    {"\"lines\":[", "\"lines\":[\"\",", "a list for each line size"},
+    {"\"work\":[\"", "\"work\":[\"1*4 ", "wrong length"},
+};
 
-    for (const struct damage *damage = damages; damage < damages + COUNT_OF(damages); damage++) {
+static void check_damages(const char *text, const struct damage *list, size_t count) {
+    for (const struct damage *damage = list; damage < list + count; damage++) {
         CHECK_CONTAINS(text, damage->from);
         const char *at = strstr(text, damage->from);
         char *damaged;
@@ -85,6 +110,19 @@ void bad_files_are_refused(void) {
         check_refused(damaged, strlen(damaged), damage->message);
         free(damaged);
     }
+}
+
+void bad_files_are_refused(void) {
+    const char *text = shell(0, "cat \"$SOURCE/version-1.json\"");
+    size_t length = strlen(text);
+    for (size_t cut = 0; cut < length - 1; cut += 7)
+        check_refused(text, cut, "is truncated");
+    check_refused("[1, 2]", 6, "not a ManyCL recording");
+    check_refused("kernel void", 11, "not JSON");
+
+    check_damages(text, damages, COUNT_OF(damages));
+    check_damages(shell(0, "cat \"$SOURCE/version-2.json\""), damaged_footprints,
+                  COUNT_OF(damaged_footprints));
 
     CHECK_CONTAINS(shell(1, "manycl report missing.json"), "cannot read missing.json: No such");
     CHECK_CONTAINS(shell(1, "manycl report ."), "cannot read .: Is a directory");

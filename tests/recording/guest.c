@@ -72,6 +72,31 @@ static void launch_pixels(void) {
         SUCCEEDS(clReleaseMemObject(images[i]));
 }
 
+static void sources(void) {
+    open_guest(16 * SOURCE_ITEMS);
+    struct shape shape = {"", {SOURCE_ITEMS, 1}, {SOURCE_GROUP, 1}};
+    for (size_t i = 0; i < COUNT_OF(source_kernels); i++) {
+        shape.kernel = source_kernels[i];
+        launch(&shape);
+    }
+    for (size_t i = 0; i < COUNT_OF(strides); i++) {
+        cl_kernel kernel = open_kernel("strided", buffers, COUNT_OF(buffers));
+        SUCCEEDS(clSetKernelArg(kernel, COUNT_OF(buffers), sizeof strides[i], &strides[i]));
+        launch_kernel(kernel, &shape);
+        SUCCEEDS(clReleaseKernel(kernel));
+    }
+    shape.kernel = "gather";
+    for (size_t i = 0; i < COUNT_OF(strides) + GATHERS; i++) {
+        static cl_int indices[SOURCE_ITEMS];
+        for (int item = 0; i < COUNT_OF(strides) && item < SOURCE_ITEMS; item++)
+            indices[item] = item * strides[i];
+        SUCCEEDS(clEnqueueWriteBuffer(cl.queue, buffers[0], CL_TRUE, 0, sizeof indices, indices, 0,
+                                      NULL, NULL));
+        launch(&shape);
+    }
+    close_guest();
+}
+
 static void counts(void) {
     open_guest(3000);
     /* One object serves several shapes, whose counters may differ. */
@@ -264,6 +289,7 @@ static void names(void) {
 int main(int argc, char **argv) {
     static const struct named_case cases[] = {
         {"counts", counts},
+        {"sources", sources},
         {"ordering", ordering},
         {"devices", devices},
         {"one", one},

@@ -73,3 +73,80 @@ kernel void pixels(read_only image2d_t from, write_only image2d_t to) {
     int2 at = (int2)(get_global_id(0), get_image_height(from) - 1);
     write_imagef(to, at, read_imagef(from, at));
 }
+
+/* The kernels of the case "sources". */
+#define ID get_global_id(0)
+
+#define TAPS(name, count)                                                                          \
+    kernel void name(ARGUMENTS) {                                                                  \
+        float sum = 0;                                                                             \
+        for (int k = 0; k < count; k++)                                                            \
+            sum += a[ID + k] * a[k];                                                               \
+        b[ID] = sum;                                                                               \
+    }
+TAPS(taps_2, 2)
+TAPS(taps_16, 16)
+TAPS(taps_30, 30)
+
+kernel void built_ins(ARGUMENTS) {
+    float x = a[ID], unused = erf(x);
+    float4 v = normalize(vload4(ID, a));
+    b[ID] = pown(x, trips[ID]) + sinh(x) + fmod(x, v.x) + dot(v, v) + copysign(x, v.y);
+}
+
+kernel void short_branch(ARGUMENTS) {
+    float x = a[ID];
+    if (ID % 4 == 0)
+        x = x / 3;
+    b[ID] = x;
+}
+
+#define TILES(name, early, late)                                                                   \
+    kernel void name(ARGUMENTS) {                                                                  \
+        local float tiles[2][32];                                                                  \
+        float sum = 0;                                                                             \
+        for (int tile = 0; tile < 8; tile++) {                                                     \
+            event_t copy = async_work_group_strided_copy(tiles[tile & 1], a + tile, 32, 16, 0);    \
+            early;                                                                                 \
+            for (int i = 0; i < 200; i++)                                                          \
+                sum += tiles[~tile & 1][i & 31];                                                   \
+            late;                                                                                  \
+        }                                                                                          \
+        event_t back = async_work_group_copy(b + 32 * get_group_id(0), tiles[0], 32, 0);           \
+        wait_group_events(1, &back);                                                               \
+        if (sum == 1)                                                                              \
+            tiles[0][0] = 0;                                                                       \
+    }
+TILES(waits_at_once, wait_group_events(1, &copy), )
+TILES(waits_later, , wait_group_events(1, &copy))
+
+/* Half go to one counter, and the rest to one of 64 that have a line each. */
+kernel void skewed(ARGUMENTS) {
+    atomic_inc((global int *)b + (ID & 1 ? 0 : 16 * (1 + ID / 2 % 64)));
+}
+
+/* Where it writes follows from an atomic, and from local memory. */
+kernel void compact(ARGUMENTS) {
+    local int first;
+    if (get_local_id(0) == 0)
+        first = atomic_add((global int *)a, get_local_size(0));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    b[first + get_local_id(0)] = 1;
+}
+
+/* Far longer than a sample, which has to stop and yet see that it goes over its part four times. */
+kernel void passes(ARGUMENTS) {
+    float sum = 0;
+    for (int pass = 0; pass < 4; pass++)
+        for (int i = 0; i < 512; i++)
+            sum += a[i * 64 + get_local_id(0)];
+    b[ID] = sum;
+}
+
+kernel void strided(ARGUMENTS, int stride) {
+    b[ID] = a[ID * stride];
+}
+
+kernel void gather(ARGUMENTS) {
+    b[ID] = a[trips[ID]];
+}

@@ -254,7 +254,9 @@ int main(int argc, char **argv) {
         {"size", size},
         {"trace", trace},
         {"page", page},
+        {"sources", sources_and_addresses_are_recorded},
         {"version_1", version_1_is_read},
+        {"version_2", version_2_is_read},
         {"bad_files", bad_files_are_refused},
     };
     int status = run_named_case(argc, argv, cases, COUNT_OF(cases));

@@ -20,8 +20,12 @@ const struct run_command *find_command(const struct run *run, enum run_command_k
 void counts_match_hand_calculation(void);
 void counts_are_always_the_same(void);
 
+/* In sources.c. */
+void sources_and_addresses_are_recorded(void);
+
 /* In files.c. */
 void version_1_is_read(void);
+void version_2_is_read(void);
 void bad_files_are_refused(void);
 
 #endif

@@ -39,6 +39,7 @@ static void add_usage(json_t *kernel, const struct kernel_totals *totals) {
         must_set(shares, bound_words[bound], json_real(share_of_bound(usage, bound)));
     for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         must_set(operations, operation_kind_name(kind), count_as_json(usage->operations.of[kind]));
+    must_set(operations, "work_item", count_as_json(usage->items));
     must_set(operations, "global_access", count_as_json(usage->accesses));
     must_set(traffic, "accessed", bytes_as_json(usage->accessed, totals->run));
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
