@@ -67,22 +67,26 @@ gentype reduce(gentype x) {
     local gentype values[32 + MOST_WORK_ITEMS], columns[32], answer;
     int size = __group_size(), i = __place_in_group(), first = max(size - 32, 0);
     values[32 + i] = x;
-    if (i >= first) {
-        gentype column = __combine(__identity(x, DETAIL), x, DETAIL);
-        for (int back = 32; back < size; back += 32) {
-            gentype more = __combine(column, values[32 + i - back], DETAIL);
-            column = size % 32 == 0 || i >= back ? more : column;
-        }
-        columns[i - first] = column;
-        if (i == size - 1) {
-            gentype even = __identity(x, DETAIL), odd = even;
-            for (int j = 0; j + 1 < size - first; j += 2) {
-                even = __combine(even, columns[j], DETAIL);
-                odd = __combine(odd, columns[j + 1], DETAIL);
+    /* Lanes in one row agree on this, so most rows need no test for each lane. */
+    int row = get_local_id(2) * get_local_size(1) + get_local_id(1);
+    if ((row + 1) * (int)get_local_size(0) > first) {
+        if (i >= first) {
+            gentype column = __combine(__identity(x, DETAIL), x, DETAIL);
+            for (int back = 32; back < size; back += 32) {
+                gentype more = __combine(column, values[32 + i - back], DETAIL);
+                column = size % 32 == 0 || i >= back ? more : column;
             }
-            if ((size - first) % 2)
-                even = __combine(even, columns[size - first - 1], DETAIL);
-            answer = __combine(even, odd, DETAIL);
+            columns[i - first] = column;
+            if (i == size - 1) {
+                gentype even = __identity(x, DETAIL), odd = even;
+                for (int j = 0; j + 1 < size - first; j += 2) {
+                    even = __combine(even, columns[j], DETAIL);
+                    odd = __combine(odd, columns[j + 1], DETAIL);
+                }
+                if ((size - first) % 2)
+                    even = __combine(even, columns[size - first - 1], DETAIL);
+                answer = __combine(even, odd, DETAIL);
+            }
         }
     }
     barrier(0);
