@@ -74,12 +74,16 @@ static const size_t *local_size_of(const struct range *range) {
     return range->local_size[0] ? range->local_size : NULL;
 }
 
-static cl_kernel build(const char *body) {
+static cl_kernel build_with(const char *body, const char *options) {
     char source[4096];
     snprintf(source, sizeof source, "%s%s}", prelude, body);
-    cl_kernel kernel = build_kernel(cl.context, source, "");
+    cl_kernel kernel = build_kernel(cl.context, source, options);
     SUCCEEDS(clSetKernelArg(kernel, 5, ITEMS * sizeof(cl_uint), NULL));
     return kernel;
+}
+
+static cl_kernel build(const char *body) {
+    return build_with(body, "");
 }
 
 static void run_plain(cl_kernel kernel, struct range range, cl_uint set_count) {
@@ -317,6 +321,8 @@ static void obstacles_keep_sets_apart(void) {
                                   "for (uint n = value % 4; n--;) barrier(CLK_LOCAL_MEM_FENCE);"
                                   "out[i] = scratch[l];")),
                    "barrier");
+    check_obstacle(prepared(build_with("out[i] = work_group_reduce_add(value);", "-cl-std=CL2.0")),
+                   "collective");
     check_obstacle(prepared(create_c_kernel()), "C function");
 
     cl_kernel kernel = build("out[i] = value + (get_pe_id() == 5);");
