@@ -39,7 +39,9 @@ call = 60
 open_bursts = 0           # each load and store crosses the link alone
 write_bandwidth = 150 MB/s    # published: direct stores by one PE
 
-[pe_dma]                  # from two published reads by one PE: 88 MB/s for 2 KB, 162 MB/s for 8 KB
+# A line through two published reads by one PE: 88 MB/s for 2 KB, and 162 MB/s for 8 KB. They were
+# measured apart, so much smaller copies are probably quicker than this says, and so are writes.
+[pe_dma]
 setup = 13.3 us
 bandwidth = 225 MB/s
 

@@ -24,17 +24,17 @@ integer_multiply = 0.82
 integer_divide = 1.9
 float = 0.7
 float_divide = 0.75
-float_function = 40
+float_function = 39
 double = 1154
 double_divide = 489
-double_function = 15307
-branch = 1.01
-private_access = 1.05
+double_function = 15308
+branch = 1
+private_access = 1.06
 local_access = 1.19
 atomic = 3.88
 barrier = 15
 call = 60
-work_item = 8.92
+work_item = 8.93
 global_access = 0.76
 
 [shared_memory]

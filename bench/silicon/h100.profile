@@ -1,5 +1,5 @@
 # An NVIDIA H100 (SXM, 80 GB) as a PE array: each multiprocessor runs one work-group at a time.
-# It is here to hold the model against real silicon: see docs/model.md. The check replaces the first
+# It is here to hold the model against real silicon: see docs/model.md. check.py replaces the first
 # count and the first clock, so the cycles of operations are only in proportion.
 version = 1
 name = h100

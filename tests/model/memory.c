@@ -226,6 +226,33 @@ static void copies_overlap_computing(void) {
     CHECK_EQUAL(play(PES(4) MEMORY "[pe_dma]\nbandwidth = 1 GB/s", walk).time, 4096);
 }
 
+/* In MB/s, once the launch has begun. */
+static uint64_t epiphany_rate(enum stream_kind kind, uint64_t pes, uint64_t bytes) {
+    struct sketch *sketch = sketch_create(PES(1));
+    struct profile *profile = &sketch->devices[0].profile;
+    CHECK(profile_load("epiphany3", profile, &(struct profile_error){""}));
+    struct walk walk = walking(kind, bytes / sizeof(int32_t), sizeof(int32_t));
+    walk.groups = pes;
+    add_walk(sketch, 'a', 0, walk);
+    sketch->replay = replay_create(&sketch->run, NULL);
+    CHECK_EQUAL(replay_play(sketch->replay, &(struct replay_options){0}, &sketch->result),
+                REPLAY_DONE);
+    uint64_t rate = scaled(pes * bytes, 1000000, sketch->result.makespan - profile->launch_time);
+    sketch_destroy(sketch);
+    return rate;
+}
+
+/* A load of 4 bytes in 540 cycles is 4.4 MB/s, however many PEs there are. */
+static void epiphany3_has_its_published_rates(void) {
+    CHECK_EQUAL(epiphany_rate(STREAM_READS, 1, 8192), 4);
+    CHECK_EQUAL(epiphany_rate(STREAM_READS, 16, 8192), 71);
+    CHECK_EQUAL(epiphany_rate(STREAM_WRITES, 1, 8192), 150);
+    CHECK_EQUAL(epiphany_rate(STREAM_WRITES, 16, 8192), 175);
+    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 1, 2048), 88);
+    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 1, 8192), 162);
+    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 16, 8192), 175);
+}
+
 static void the_peak_shows_what_the_mean_hides(void) {
     struct sketch *sketch = sketch_create(PES(1) MEMORY);
     struct walk walk = walking(STREAM_READS, 256, 4);
@@ -246,6 +273,7 @@ int main(void) {
     bandwidth_saturates_gradually();
     atomics_take_turns();
     copies_overlap_computing();
+    epiphany3_has_its_published_rates();
     the_peak_shows_what_the_mean_hides();
     return 0;
 }

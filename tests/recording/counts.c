@@ -55,14 +55,15 @@ static void add_item(struct expectation *sum, const char *kernel, size_t item, s
 
 static void check_group(const struct shape *shape, size_t group, const struct run_stretch *actual) {
     const size_t *global = shape->global_size, *local = shape->local_size;
-    size_t row_groups = larger_of(divide_rounding_up(global[0], local[0]), 1);
+    size_t row_groups = divide_rounding_up(global[0], local[0]);
+    bool is_uniform = global[0] % local[0] == 0 && global[1] % local[1] == 0;
     size_t left = group % row_groups * local[0], top = group / row_groups * local[1];
     struct expectation expected = {0};
     for (size_t y = top; y < smaller_of(top + local[1], global[1]); y++)
         for (size_t x = left; x < smaller_of(left + local[0], global[0]); x++)
             add_item(&expected, shape->kernel, y * global[0] + x, group, x - left);
     /* Where groups are not uniform, each work-item first tests whether it exists. */
-    if (expected.operations.of[OPERATION_BRANCH] && (global[0] % local[0] || global[1] % local[1]))
+    if (expected.operations.of[OPERATION_BRANCH] && !is_uniform)
         expected.operations.of[OPERATION_BRANCH] += local[0] * local[1];
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (expected.operations.of[kind] > 0)
