@@ -35,9 +35,10 @@ bool has_private_objects(const struct ir_kernel *kernel);
  * it. */
 pass_function expand_functions;
 
-/* The first gives generic accesses the address space that provenance shows, and the second gives
- * all of them one, by branching where it must. That needs the front end's IR in checked mode. The
- * third, once the scratch is laid out, turns the tests of those branches into arithmetic. */
+/* The first gives generic accesses the address space that provenance shows. The second also
+ * branches on the address for those that must have one, and needs the front end's IR in checked
+ * mode. The third, once the scratch is laid out, turns the tests of those branches into arithmetic.
+ */
 pass_function infer_spaces, dispatch_spaces, expand_space_tests;
 
 /* Gives each access a root pointer and a 32-bit offset. Valid in compact launches only. */

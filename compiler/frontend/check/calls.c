@@ -62,6 +62,7 @@ static enum fit argument_fit(struct checker *checker, struct expression *argumen
         bool is_enclosed = is_pointer(from) && space_encloses(to->target, from->target);
         if (is_enclosed && types_equal(from->target, to->target))
             return FIT_CONVERTED;
+        /* Changing both the type and the space is the worst fit. */
         if (is_enclosed && is_void(to->target))
             return from->target->qualifiers.space == to->target->qualifiers.space ? FIT_CONVERTED
                                                                                   : FIT_REPEATED;
