@@ -118,6 +118,8 @@ static void run_node(struct dry_run *run, const struct ir_node *node) {
         break;
     case IR_PRICE:
     case IR_REINTERPRET: assign(run, dry_values(run, node), dry_operand(run, node, 0)); break;
+    case IR_IS_LOCAL:
+    case IR_IS_PRIVATE: dry_test_space(run, node); break;
     case IR_HOST_CALL: dry_image_call(run, node); break;
     case IR_COPY: dry_copy(run, node); break;
     case IR_WAIT: dry_wait(run, node); break;

@@ -57,6 +57,7 @@ struct column dry_operand(struct dry_run *run, const struct ir_node *node, unsig
 
 /* Of dry_effects.c. Each is for the active lanes. */
 void dry_access(struct dry_run *run, const struct ir_node *node);
+void dry_test_space(struct dry_run *run, const struct ir_node *node);
 void dry_image_call(struct dry_run *run, const struct ir_node *node);
 void dry_copy(struct dry_run *run, const struct ir_node *node);
 void dry_wait(struct dry_run *run, const struct ir_node *node);

@@ -19,7 +19,7 @@ struct derived_slice {
     struct address_slice slice;
 };
 
-enum { SPACE_COUNT = SPACE_LOCAL + 1 };
+enum { SPACE_COUNT = SPACE_GENERIC + 1 };
 
 struct slicer {
     struct address_slice *slice;

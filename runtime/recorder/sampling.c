@@ -136,8 +136,9 @@ static void find_footprint(struct pe_command *command) {
         return;
     }
     history->next_sampled = launches > 1 ? 4 * launches : 2;
+    /* One that runs out of memory leaves no footprint, and would do so again. */
     if (run_job(sample_launch, command, NULL, NULL) != JOB_DONE)
-        return;
+        history->spent += OPENING_BUDGET;
     history->latest = command->event.notes.number;
     *place = (notes->key & ~NUMBER_BITS) | (command->event.notes.number & NUMBER_BITS);
 }

@@ -22,7 +22,7 @@ static void replay_on(const struct run *run, const struct profile *profile) {
         profiles[i] = profile ? *profile : run->devices[i].profile;
     struct replay *replay = replay_create(run, profiles);
     CHECK(replay != NULL);
-    static const struct replay_options ways[] = {{.policy = SCHEDULE_RESERVE, .wants_spans = true},
+    static const struct replay_options ways[] = {{.policy = SCHEDULE_RESERVE, .wants_spans = true, .wants_usage = true},
                                                  {.policy = SCHEDULE_EXCLUSIVE}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         struct replay_result result;
@@ -50,6 +50,9 @@ static bool run_recording(const char *input, size_t size) {
         profile_default(&other, 5);
         replay_on(&recording.run, NULL);
         replay_on(&recording.run, &other);
+        other.pe_cache.size = other.shared_cache.size = 1 << 10;
+        other.queueing = HUNDRED_PERCENT / 4;
+        replay_on(&recording.run, &other);
     }
     recording_free(&recording);
     return true;
@@ -61,10 +64,11 @@ static void list_recordings(seed_taker *take) {
 
 const struct fuzz_target recording_target = {"recording", run_recording, list_recordings};
 
+/* Of the latest version, which has the most for a profile to price. */
 static struct recording sample;
 
 static void keep_sample(const char *text, size_t size) {
-    CHECK(sample.run.commands || recording_parse(text, size, "sample", &sample));
+    CHECK(recording_parse(text, size, "sample", &sample));
 }
 
 static void check_survives_formatting(const struct profile *profile) {
@@ -86,7 +90,7 @@ static bool run_profile(const char *input, size_t size) {
     }
     check_survives_formatting(&profile);
     if (!sample.run.commands)
-        list_recordings(keep_sample);
+        list_files("tests/recording/version-2.json", keep_sample);
     replay_on(&sample.run, &profile);
     unsigned pe_count = 1 + size % 100;
     profile_resize(&profile, pe_count);
@@ -97,6 +101,7 @@ static bool run_profile(const char *input, size_t size) {
 static void list_profiles(seed_taker *take) {
     list_files("profiles/*.profile", take);
     list_files("tests/*/*.profile", take);
+    list_files("bench/*/*.profile", take);
 }
 
 const struct fuzz_target profile_target = {"profile", run_profile, list_profiles};

@@ -95,6 +95,8 @@ void counts_match_hand_calculation(void) {
     const struct memory_traffic expected[] = {{.reads = 1, .bytes_read = 16},
                                               {.writes = 1, .bytes_written = 4}};
     CHECK(memcmp(pixels->stretches->traffic, expected, sizeof expected) == 0);
+    CHECK_EQUAL(pixels->footprint->stream_count, 2);
+    CHECK_EQUAL(pixels->footprint->streams[0].by_line_size[0].lines, 4);
 }
 
 /* Compares all of the file from the kernels on, which leaves out the timeline and the devices. */

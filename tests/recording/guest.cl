@@ -143,6 +143,13 @@ kernel void passes(ARGUMENTS) {
     b[ID] = sum;
 }
 
+/* Which memory it writes shows only as it runs. */
+kernel void either_space(ARGUMENTS) {
+    local float spare[64];
+    float *target = ID % 2 ? (float *)spare + get_local_id(0) : (float *)b + 8 * ID;
+    *target = 1;
+}
+
 kernel void strided(ARGUMENTS, int stride) {
     b[ID] = a[ID * stride];
 }

@@ -72,6 +72,8 @@ static void addresses_follow_the_data(void) {
     CHECK(written->lines >= 4 && written->lines <= 5 &&
           written->fresh[NEIGHBOUR_COUNT - 1] > FOOTPRINT_WHOLE / 2);
 
+    CHECK_EQUAL(use_in(launch_named("either_space", 0), BUFFER_B, STREAM_WRITES)->lines, SOURCE_GROUP / 2);
+
     /* 2048 lines, each read once in each pass, of which the sample has seen the first half. */
     const struct line_use *passes = use_in(launch_named("passes", 0), BUFFER_A, STREAM_READS);
     CHECK_EQUAL(passes->reuses[bin_of(1792)], 3 * passes->lines);
