@@ -47,6 +47,18 @@ static const struct unit {
     {QUANTITY_BANDWIDTH, "kB/s", THOUSAND},
     {QUANTITY_BANDWIDTH, "MB/s", MILLION},
     {QUANTITY_BANDWIDTH, "GB/s", BILLION},
+    {QUANTITY_ENERGY, "fJ", 1},
+    {QUANTITY_ENERGY, "pJ", THOUSAND},
+    {QUANTITY_ENERGY, "nJ", MILLION},
+    {QUANTITY_ENERGY, "uJ", BILLION},
+    {QUANTITY_ENERGY, "\xC2\xB5J", BILLION},
+    {QUANTITY_ENERGY, "\xCE\xBCJ", BILLION},
+    {QUANTITY_POWER, "nW", 1},
+    {QUANTITY_POWER, "uW", THOUSAND},
+    {QUANTITY_POWER, "\xC2\xB5W", THOUSAND},
+    {QUANTITY_POWER, "\xCE\xBCW", THOUSAND},
+    {QUANTITY_POWER, "mW", MILLION},
+    {QUANTITY_POWER, "W", BILLION},
     {QUANTITY_PERCENT, "%", 10},
 };
 
@@ -60,6 +72,8 @@ const char *quantity_description(enum quantity quantity) {
         [QUANTITY_FREQUENCY] = "a frequency in Hz, kHz, MHz or GHz",
         [QUANTITY_SIZE] = "a size in B, KB, MB or GB",
         [QUANTITY_BANDWIDTH] = "a rate in B/s, kB/s, MB/s or GB/s",
+        [QUANTITY_ENERGY] = "an energy in fJ, pJ, nJ or uJ",
+        [QUANTITY_POWER] = "a power in nW, uW, mW or W",
         [QUANTITY_FLAG] = "yes or no",
         [QUANTITY_PERCENT] = "a percentage",
     };

@@ -21,6 +21,8 @@ enum quantity {
     QUANTITY_FREQUENCY, /* Hz */
     QUANTITY_SIZE,      /* bytes */
     QUANTITY_BANDWIDTH, /* bytes a second */
+    QUANTITY_ENERGY,    /* femtojoules */
+    QUANTITY_POWER,     /* nanowatts */
     QUANTITY_FLAG,      /* no or yes */
     QUANTITY_PERCENT,   /* thousandths */
 };

@@ -5,19 +5,24 @@
 #define MANYCL_MODEL_PROFILE_H
 
 #include "abi/counts.h"
-#include "common/basics.h"
+#include "common/quantity.h"
 
 enum {
     PROFILE_VERSION = 1,
     PROFILE_MOST_CLASSES = 8,
     PROFILE_NAME_SIZE = 48,
-    PROFILE_TEXT_SIZE = 8192,
+    PROFILE_TEXT_SIZE = 16384,
     MILLICYCLES_PER_CYCLE = 1000,
     HUNDRED_PERCENT = 1000,
 };
 
 /* Modelled time is a whole number of picoseconds, so that it is the same on every machine. */
 typedef uint64_t picoseconds;
+
+struct pe_energy {
+    uint64_t of_operation[OPERATION_KIND_COUNT], of_access; /* femtojoules */
+    uint64_t busy_power, idle_power;                        /* nanowatts, on top of those */
+};
 
 /* PEs that are alike. */
 struct pe_class {
@@ -27,6 +32,7 @@ struct pe_class {
     uint64_t millicycles[OPERATION_KIND_COUNT];
     uint64_t access_millicycles; /* of a load or store in global memory, stalls aside */
     uint64_t item_millicycles;   /* of starting and ending a work-item */
+    struct pe_energy energy;
 };
 
 struct memory_profile {
@@ -37,13 +43,14 @@ struct memory_profile {
     uint64_t write_cost; /* of a byte, in parts of HUNDRED_PERCENT of a read's */
     /* The bandwidth when each burst is in another page; 0 if that makes no difference. */
     uint64_t scattered_bandwidth, page;
+    uint64_t byte_energy; /* femtojoules */
 };
 
 /* A PE's own has only the first two. */
 struct cache_profile {
     uint64_t size, line; /* bytes; the size is 0 if there is no cache */
     picoseconds latency;
-    uint64_t bandwidth, write_cost;
+    uint64_t bandwidth, write_cost, byte_energy;
 };
 
 /* How a PE's loads and stores leave it. */
@@ -93,12 +100,22 @@ struct profile {
 
 /* One line for a person, such as "small.profile:7: ...". */
 struct profile_error {
-    char message[768];
+    char message[1280];
 };
 
 /* `origin` names the text in messages. After a failure, `profile` is as it was. */
 bool profile_parse(const char *text, size_t length, const char *origin, struct profile *profile,
                    struct profile_error *error);
+
+struct profile_value {
+    enum quantity quantity;
+    uint64_t amount;
+};
+
+/* Changes one setting, and gives its new value. `key` is SECTION.SETTING, or a setting from before
+ * the first section. The section "pe" is every class, and a class's name is that one. */
+bool profile_change(struct profile *profile, const char *key, const char *text,
+                    struct profile_value *value, struct profile_error *error);
 
 /* `name` is a file's path, or else the name of a shipped profile. */
 bool profile_load(const char *name, struct profile *profile, struct profile_error *error);

@@ -13,6 +13,7 @@
 #include <strings.h>
 
 #define ONE_SECOND UINT64_C(1000000000000)
+#define MOST_ENERGY UINT64_C(1000000000000) /* 1 mJ, and in nanowatts 1 kW */
 #define FASTEST_RATE UINT64_C(1000000000000000)
 
 enum {
@@ -74,6 +75,15 @@ static const struct setting class_settings[] = {
      1000000 * MILLICYCLES_PER_CYCLE},
     {"global_access", offsetof(struct pe_class, access_millicycles), QUANTITY_CYCLES, OPTIONAL, 0,
      1000000 * MILLICYCLES_PER_CYCLE},
+#define ENERGY(name, field, quantity)                                                              \
+    { name, offsetof(struct pe_class, energy.field), quantity, OPTIONAL, 0, MOST_ENERGY }
+#define OPERATION(identifier, name, meaning)                                                       \
+    ENERGY(name "_energy", of_operation[OPERATION_##identifier], QUANTITY_ENERGY),
+#include "abi/operation_kinds.def"
+#undef OPERATION
+    ENERGY("global_access_energy", of_access, QUANTITY_ENERGY),
+    ENERGY("busy_power", busy_power, QUANTITY_POWER),
+    ENERGY("idle_power", idle_power, QUANTITY_POWER),
 };
 
 /* Shared memory has all but the last. */
@@ -88,6 +98,8 @@ static const struct setting memory_settings[] = {
      QUANTITY_BANDWIDTH, OPTIONAL, 1000, FASTEST_RATE},
     {"page", offsetof(struct memory_profile, page), QUANTITY_SIZE, POWER_OF_TWO, 4,
      LONGEST_CACHE_LINE},
+    {"byte_energy", offsetof(struct memory_profile, byte_energy), QUANTITY_ENERGY, OPTIONAL, 0,
+     MOST_ENERGY},
     {"size", offsetof(struct memory_profile, size), QUANTITY_SIZE, REQUIRED, 1, UINT64_C(1) << 40},
 };
 
@@ -101,6 +113,8 @@ static const struct setting cache_settings[] = {
      FASTEST_RATE},
     {"write_cost", offsetof(struct cache_profile, write_cost), QUANTITY_PERCENT, OPTIONAL, 0,
      100 * HUNDRED_PERCENT},
+    {"byte_energy", offsetof(struct cache_profile, byte_energy), QUANTITY_ENERGY, OPTIONAL, 0,
+     MOST_ENERGY},
 };
 
 static const struct setting port_settings[] = {
@@ -188,6 +202,7 @@ struct parser {
     struct profile profile;
     bool has_version;
     enum section_index section;
+    unsigned class_index;
     unsigned section_lines[SECTION_COUNT];            /* where each last began, or 0 */
     unsigned setting_lines[COUNT_OF(class_settings)]; /* the same, within this section */
 };
@@ -195,7 +210,8 @@ struct parser {
 PRINTF_LIKE(3, 4) static bool fail(struct parser *parser, unsigned line, const char *format, ...) {
     char *message = parser->error->message;
     size_t size = sizeof parser->error->message;
-    int length = snprintf(message, size, "%.300s: line %u: ", parser->origin, line);
+    int length =
+        snprintf(message, size, line ? "%.300s: line %u: " : "%.300s: ", parser->origin, line);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message + length, size - (size_t)length, format, arguments);
@@ -302,7 +318,7 @@ static bool read_value(struct parser *parser, const struct setting *setting, con
     if (setting->need == POWER_OF_TWO && !is_power_of_two(value))
         return fail(parser, parser->line_number, "%s is '%s', but must be a power of two",
                     setting->name, text);
-    size_t place = place_of(parser->section, parser->profile.class_count - 1, setting);
+    size_t place = place_of(parser->section, parser->class_index, setting);
     memcpy((char *)&parser->profile + place, &value, sizeof value);
     unsigned pe_count = profile_pe_count(&parser->profile);
     return pe_count <= MAX_PES ||
@@ -344,13 +360,15 @@ static bool begin_class(struct parser *parser, const char *name) {
     if (profile->class_count == PROFILE_MOST_CLASSES)
         return fail(parser, parser->line_number, "a profile may have %d classes of PEs",
                     PROFILE_MOST_CLASSES);
-    struct pe_class *class = &profile->classes[profile->class_count++];
+    parser->class_index = profile->class_count++;
+    struct pe_class *class = &profile->classes[parser->class_index];
     for (unsigned kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         class->millicycles[kind] = class == profile->classes
                                        ? MILLICYCLES_PER_CYCLE
                                        : profile->classes[0].millicycles[kind];
     class->access_millicycles = profile->classes[0].access_millicycles;
     class->item_millicycles = profile->classes[0].item_millicycles;
+    class->energy = profile->classes[0].energy;
     return read_name(parser, name, class->name);
 }
 
@@ -479,6 +497,48 @@ bool profile_parse(const char *text, size_t length, const char *origin, struct p
     bool is_utf16 = length >= 2 && (!memcmp(text, "\xFE\xFF", 2) || !memcmp(text, "\xFF\xFE", 2));
     if (!(is_utf16 ? read_utf16 : read_utf8)(&parser))
         return false;
+    *profile = parser.profile;
+    return true;
+}
+
+/* Changing */
+
+static bool change_setting(struct parser *parser, const char *name, const char *text,
+                           struct profile_value *value) {
+    const struct section *section = &sections[parser->section];
+    for (const struct setting *setting = section->settings;
+         setting < section->settings + section->setting_count; setting++) {
+        value->quantity = setting->quantity;
+        if (is_same_word(name, setting->name))
+            return read_value(parser, setting, text) &&
+                   quantity_parse(setting->quantity, text, &value->amount);
+    }
+    return refuse_key(parser, name);
+}
+
+bool profile_change(struct profile *profile, const char *key, const char *text,
+                    struct profile_value *value, struct profile_error *error) {
+    struct parser parser = {.origin = key, .error = error, .profile = *profile};
+    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
+    char title[LONGEST_LINE];
+    snprintf(title, sizeof title, "%.*s", dot ? (int)(dot - key) : 0, key);
+    bool is_found = false;
+    for (parser.section = TOP; parser.section < SECTION_COUNT; parser.section++) {
+        bool is_class = parser.section == PE_CLASS;
+        for (unsigned i = 0; i < (is_class ? profile->class_count : 1); i++) {
+            parser.class_index = i;
+            if (!is_same_word(title, sections[parser.section].name) &&
+                !(is_class && is_same_word(title, profile->classes[i].name)))
+                continue;
+            if (!change_setting(&parser, name, text, value))
+                return false;
+            is_found = true;
+        }
+    }
+    if (!is_found)
+        return fail(&parser, 0, "the profile has no section or class of PEs '%.60s'", title);
+    if (profile_pe_count(&parser.profile) == 0)
+        return fail(&parser, 0, "this leaves no PEs");
     *profile = parser.profile;
     return true;
 }

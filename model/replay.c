@@ -15,6 +15,8 @@ const char *replay_problem(enum replay_status status) {
         [REPLAY_OUT_OF_MEMORY] = "there is not enough memory to replay the run",
         [REPLAY_CIRCULAR] = "some commands of the run wait for each other",
         [REPLAY_TOO_LONG] = "the run would take longer than the model's clock goes, 213 days",
+        [REPLAY_HOLDS_REFUSED] = "the holds would leave no PE for other kernels",
+        [REPLAY_LAUNCH_REFUSED] = "a launch could never run on the PEs that the holds leave it",
     };
     return problems[status];
 }
@@ -130,6 +132,14 @@ static void pass_channel_on(struct replay *replay, size_t command) {
 
 /* Commands */
 
+/* Nothing has held up a command that waits for its release. */
+static void unblock(struct replay *replay, size_t command, size_t cause) {
+    const struct releases *releases = replay->options->releases;
+    picoseconds release = releases ? releases->times[command] : 0;
+    replay->timings[command].cause = release > replay->now ? NO_COMMAND : cause;
+    heap_add(&replay->heap, larger_of(release, replay->now), replay->slot_count + command);
+}
+
 static void end_command(struct replay *replay, size_t command) {
     const struct prepared_command *prepared = &replay->prepared[command];
     replay->timings[command].end = replay->now;
@@ -137,10 +147,8 @@ static void end_command(struct replay *replay, size_t command) {
     replay->steps += prepared->successor_count;
     for (size_t i = 0; i < prepared->successor_count; i++) {
         size_t successor = prepared->successors[i];
-        if (--replay->states[successor].blockers == 0) {
-            replay->timings[successor].cause = command;
-            heap_add(&replay->heap, replay->now, replay->slot_count + successor);
-        }
+        if (--replay->states[successor].blockers == 0)
+            unblock(replay, successor, command);
     }
 }
 
@@ -227,10 +235,22 @@ static void play_moment(struct replay *replay) {
         begin_starters(replay);
 }
 
+static void set_holds(struct replay *replay, struct array_state *array) {
+    const struct replay_options *options = replay->options;
+    holds_clear(&array->holds, array->pe_count);
+    for (size_t i = 0; options->policy != SCHEDULE_EXCLUSIVE && i < options->hold_count; i++) {
+        struct hold hold = options->holds[i];
+        replay->refuses_holds |=
+            !holds_set(&array->holds, (uint32_t)hold.kernel, hold.count, &array->all_pes);
+        replay->steps += array->pe_count;
+    }
+}
+
 static void reset_array(struct replay *replay, struct array_state *array) {
     /* The live device limits elastic launches only to spare the host's threads. */
     array->scheduler = scheduler_create(array->pe_count, replay->options->policy, array->pe_count);
     replay->lacks_memory |= !array->scheduler;
+    set_holds(replay, array);
     array->has_news = false;
     array->job_count = 0;
     array->pressure = 0;
@@ -248,6 +268,9 @@ static void reset(struct replay *replay, const struct replay_options *options) {
     replay->now = replay->ended_count = replay->heap.count = replay->span_count = 0;
     replay->steps = replay->slot_count + ACTIVITY_STEPS * (run->command_count + 1);
     replay->starter_count = replay->flow_count = 0;
+    replay->play_count++;
+    replay->refused = NO_COMMAND;
+    replay->refuses_holds = false;
     free(replay->usages);
     replay->usages =
         options->wants_usage ? calloc(run->command_count + 1, sizeof(struct usage)) : NULL;
@@ -260,20 +283,22 @@ static void reset(struct replay *replay, const struct replay_options *options) {
         replay->states[i] = (struct command_state){.blockers = run->commands[i].dependency_count};
         replay->timings[i] = (struct command_timing){.cause = NO_COMMAND};
         if (replay->states[i].blockers == 0)
-            heap_add(&replay->heap, 0, replay->slot_count + i);
+            unblock(replay, i, NO_COMMAND);
     }
 }
 
 enum replay_status replay_play(struct replay *replay, const struct replay_options *options,
                                struct replay_result *result) {
     reset(replay, options);
-    while (!replay->lacks_memory && advance_clock(replay))
+    while (!replay->lacks_memory && !replay->refuses_holds && advance_clock(replay))
         play_moment(replay);
     *result = (struct replay_result){replay->now,
                                      replay->timings,
                                      replay->span_count,
                                      replay->spans,
                                      .steps = replay->steps,
+                                     .releases = options->releases,
+                                     .refused = replay->refused,
                                      .usages = replay->usages,
                                      .flow_count = replay->flow_count,
                                      .flows = replay->flows};
@@ -284,6 +309,8 @@ enum replay_status replay_play(struct replay *replay, const struct replay_option
     }
     if (replay->lacks_memory)
         return REPLAY_OUT_OF_MEMORY;
+    if (replay->refuses_holds || replay->refused != NO_COMMAND)
+        return replay->refuses_holds ? REPLAY_HOLDS_REFUSED : REPLAY_LAUNCH_REFUSED;
     if (replay->now == TIME_NEVER)
         return REPLAY_TOO_LONG;
     return replay->ended_count < replay->run->command_count ? REPLAY_CIRCULAR : REPLAY_DONE;

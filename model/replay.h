@@ -14,6 +14,18 @@
 #define NO_COMMAND SIZE_MAX
 #define AS_RECORDED UINT_MAX
 
+/* From model/periods.h. The arrays have an entry for each command. */
+struct releases {
+    const picoseconds *times; /* before which it cannot begin */
+    const size_t *origins;    /* the periodic launch that it is or follows from, or NO_COMMAND */
+    picoseconds span;         /* to the end of the last period */
+};
+
+struct hold {
+    size_t kernel;
+    unsigned count;
+};
+
 struct replay_options {
     enum scheduler_policy policy;
     /* PEs for each kernel name, 0 for elastic, in place of all the recorded reservations. NULL
@@ -21,13 +33,18 @@ struct replay_options {
      * device has. */
     const unsigned *reservations;
     bool wants_spans, wants_usage;
+    const struct releases *releases; /* or NULL */
+    /* They are set in this order on each device, as MANYCL_HOLD's are. */
+    const struct hold *holds;
+    size_t hold_count;
 };
 
 enum wait_reason { WAITED_FOR_DEPENDENCY, WAITED_FOR_PES, WAITED_FOR_DMA };
 
 struct command_timing {
-    /* Its dependencies ended; it got its first PE or its DMA channel; it ended. A launch's copies
-     * to the array come before its start, and its copies back before its end. */
+    /* It was released and its dependencies had ended; it got its first PE or its DMA channel; it
+     * ended. A launch's copies to the array come before its start, and its copies back before its
+     * end. */
     picoseconds ready, start, end;
     picoseconds busy;      /* in work-groups, summed over PEs */
     picoseconds copy_time; /* in DMA for buffers that are copied in or back */
@@ -69,6 +86,7 @@ struct usage {
     struct cache_usage pe_cache, shared_cache;
     uint64_t touched_bytes;                 /* of distinct lines; of several launches, the most */
     picoseconds time_by_bound[BOUND_COUNT]; /* summed over PEs */
+    double joules;
 };
 
 /* Traffic that is spread evenly over a time: of a transfer, or of work-groups on `pe_count` PEs. */
@@ -78,6 +96,8 @@ struct flow {
     picoseconds start, end;
     picoseconds demand[MEMORY_KIND_COUNT];
     uint64_t bytes[MEMORY_KIND_COUNT];
+    double joules;
+    double idle_watts; /* that its PEs would take otherwise */
 };
 
 struct replay_result {
@@ -88,13 +108,23 @@ struct replay_result {
     uint64_t steps;              /* a measure of the replay's own work, for bounding searches */
     picoseconds memory_busy[MAX_DEVICES][MEMORY_KIND_COUNT]; /* at its whole bandwidth */
 
+    const struct releases *releases; /* the options' */
+    size_t refused;                  /* the launch, under REPLAY_LAUNCH_REFUSED */
+
     /* Under `wants_usage`. */
     const struct usage *usages; /* for each command */
     size_t flow_count;
     const struct flow *flows;
 };
 
-enum replay_status { REPLAY_DONE, REPLAY_OUT_OF_MEMORY, REPLAY_CIRCULAR, REPLAY_TOO_LONG };
+enum replay_status {
+    REPLAY_DONE,
+    REPLAY_OUT_OF_MEMORY,
+    REPLAY_CIRCULAR,
+    REPLAY_TOO_LONG,
+    REPLAY_HOLDS_REFUSED,
+    REPLAY_LAUNCH_REFUSED
+};
 
 /* A sentence for a status other than REPLAY_DONE. */
 const char *replay_problem(enum replay_status status);

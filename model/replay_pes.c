@@ -165,15 +165,39 @@ static struct job job_for(const struct replay *replay, size_t command) {
                         .reserved = is_reserved, .is_gang = is_gang};
 }
 
+/* A reservation is cut down to what the holds leave, as one from MANYCL_RESERVE is. */
+static bool confine_to_holds(struct replay *replay, size_t command, struct job *job) {
+    const struct run_launch *launch = launch_of(replay, command);
+    const struct prepared_command *prepared = &replay->prepared[command];
+    struct hold_view *view = &prepared->view->view;
+    if (prepared->view->play != replay->play_count) {
+        prepared->view->play = replay->play_count;
+        holds_view(&array_of(replay, command)->holds, (uint32_t)launch->kernel, prepared->pes,
+                   view);
+        replay->steps += prepared->pe_count;
+    }
+    if (job->reserved && job->allowed == prepared->pes)
+        job->pe_count = (unsigned)larger_of(smaller_of(job->pe_count, view->usable_count), 1);
+    return holds_confine(view, job, launch->waiting == WAITING_POSSIBLE);
+}
+
 void submit_launch(struct replay *replay, size_t command) {
     struct array_state *array = array_of(replay, command);
     struct command_state *state = &replay->states[command];
     state->job = job_for(replay, command);
+    bool has_holds =
+        replay->options->hold_count > 0 && replay->options->policy != SCHEDULE_EXCLUSIVE;
+    if (has_holds && !confine_to_holds(replay, command, &state->job)) {
+        replay->refused = command;
+        return;
+    }
     state->submitted = replay->now;
     state->left_in_stretch = launch_of(replay, command)->stretches[0].group_count;
     take_groups(replay, command, 0);
-    replay->timings[command].asked_pes =
-        state->job.reserved ? state->job.pe_count : replay->prepared[command].pe_count;
+    replay->timings[command].asked_pes = state->job.reserved ? state->job.pe_count
+                                         : has_holds
+                                             ? replay->prepared[command].view->view.usable_count
+                                             : replay->prepared[command].pe_count;
     scheduler_submit(array->scheduler, &state->job);
     array->job_count++;
     array->has_news = true;

@@ -67,7 +67,22 @@ static const struct pe_set *scale_set(struct replay *replay, unsigned device,
     return scaled;
 }
 
+/* A few are looked through, which keeps the time linear however many sets there are. */
+static struct kernel_view *view_for(struct replay *replay, struct kernel_view **views,
+                                    const struct pe_set *pes) {
+    struct kernel_view *view = *views;
+    for (unsigned i = 0; view && i < MAX_DEVICES; i++, view = view->next)
+        if (view->pes == pes)
+            return view;
+    view = ARENA_NEW(&replay->arena, struct kernel_view);
+    view->next = *views;
+    view->pes = pes;
+    return *views = view;
+}
+
 static void prepare_launches(struct replay *replay) {
+    struct kernel_view **views =
+        arena_array(&replay->arena, replay->run->kernel_count, sizeof *views);
     struct scaled_set last_device = {0}, last_pinned = {0};
     for (size_t i = 0; i < replay->run->command_count; i++) {
         const struct run_command *command = &replay->run->commands[i];
@@ -78,6 +93,7 @@ static void prepare_launches(struct replay *replay) {
         prepared->pes = launch->pes ? scale_set(replay, command->device, launch->pes, &last_device)
                                     : &array_of(replay, i)->all_pes;
         prepared->pe_count = pe_set_count_common(prepared->pes, prepared->pes, MAX_PES);
+        prepared->view = view_for(replay, &views[launch->kernel], prepared->pes);
         if (launch->pinned_pes) {
             const struct pe_set *pinned =
                 scale_set(replay, command->device, launch->pinned_pes, &last_pinned);

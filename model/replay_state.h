@@ -14,6 +14,7 @@
 #include "common/settings.h"
 #include "model/bandwidth.h"
 #include "model/replay.h"
+#include "scheduler/holds.h"
 
 struct activity {
     picoseconds own_end;
@@ -39,6 +40,7 @@ struct slot {
     struct cost cost;
     uint64_t pressure, loads[MEMORY_KIND_COUNT]; /* that it has added to its array's */
     uint64_t bytes[MEMORY_KIND_COUNT];           /* under wants_usage */
+    double joules;                               /* likewise */
     size_t last_flow;                            /* likewise; counted from 1 */
 };
 
@@ -54,6 +56,7 @@ struct array_state {
     struct slot *slots;
 
     struct scheduler *scheduler;
+    struct holds holds;
     bool has_news;        /* for the scheduler, since it last decided */
     unsigned job_count;   /* submitted and unfinished */
     size_t last_releaser; /* of a PE */
@@ -65,11 +68,20 @@ struct array_state {
     struct dma_channel channels[2];
 };
 
+/* One for each kernel and set of PEs that it is launched on. */
+struct kernel_view {
+    struct kernel_view *next; /* of the same kernel */
+    const struct pe_set *pes;
+    uint64_t play; /* in which `view` was last found */
+    struct hold_view view;
+};
+
 /* What stays the same from play to play. */
 struct prepared_command {
     size_t *successors, successor_count;
     const struct pe_set *pes, *pinned_pes;
     unsigned pe_count, pinned_count;
+    struct kernel_view *view;
     uint64_t group_count;
     struct launch_use use;
     bool meets_caches;  /* so its rates depend on its PEs, and on its share of the cache */
@@ -111,8 +123,9 @@ struct replay {
 
     const struct replay_options *options;
     picoseconds now;
-    uint64_t steps;
-    size_t ended_count;
+    uint64_t steps, play_count;
+    size_t ended_count, refused;
+    bool refuses_holds;
     struct heap heap; /* of activities */
     struct activity *activities;
     struct command_state *states;

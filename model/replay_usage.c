@@ -1,5 +1,8 @@
 /* What each command did, where its time went, and when its traffic flowed. */
+#include "model/energy.h"
 #include "model/replay_state.h"
+
+#include <math.h>
 
 /* Beyond this many flows, a cohort's rounds are joined even if their rates differ. */
 enum { PLENTY_OF_FLOWS = 1 << 18 };
@@ -35,10 +38,12 @@ void account_work(struct replay *replay, struct slot *leader, const struct work 
         add_to(&usage->operations.of[kind], time_product(work->operations.of[kind], times));
     add_to(&usage->items, time_product(work->items, times));
     add_to(&usage->accesses, time_product(work->accesses, times));
+    leader->joules = energy_of_work(&profile->classes[leader->class_index], work) * times;
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
         struct bytes_moved bytes = bytes_of_group(profile, work, kind);
         add_bytes(&usage->moved[kind], bytes, times);
         leader->bytes[kind] = time_product(time_sum(bytes.read, bytes.written), times);
+        leader->joules += energy_of_bytes(profile, kind, leader->bytes[kind]);
     }
     account_caches(usage, profile, work, times);
 }
@@ -53,16 +58,21 @@ static bool continues(const struct replay *replay, const struct flow *last,
         if ((wide)last->bytes[kind] * (next->end - next->start) !=
             (wide)next->bytes[kind] * (last->end - last->start))
             return false;
-    return true;
+    double energy = last->joules * (double)(next->end - next->start);
+    return last->idle_watts == next->idle_watts &&
+           (replay->flow_count >= PLENTY_OF_FLOWS ||
+            fabs(next->joules * (double)(last->end - last->start) - energy) <= 1e-6 * energy);
 }
 
 /* `*last` numbers the flow that this may continue, from 1. */
 static void add_flow(struct replay *replay, const struct flow *flow, size_t *last) {
+    replay->usages[flow->command].joules += flow->joules;
     if (flow->start == flow->end)
         return;
     if (*last && continues(replay, &replay->flows[*last - 1], flow)) {
         struct flow *joined = &replay->flows[*last - 1];
         joined->end = flow->end;
+        joined->joules += flow->joules;
         for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
             add_to(&joined->demand[kind], flow->demand[kind]);
             add_to(&joined->bytes[kind], flow->bytes[kind]);
@@ -99,6 +109,11 @@ void account_time(struct replay *replay, struct slot *leader) {
         flow.demand[kind] = time_product(cost->memory[kind], leader->cohort_size);
         flow.bytes[kind] = leader->bytes[kind];
     }
+    const struct pe_energy *energy =
+        &replay->arrays[leader->device].profile.classes[leader->class_index].energy;
+    flow.joules =
+        leader->joules + watts_of(energy->busy_power) * seconds_of(duration) * leader->cohort_size;
+    flow.idle_watts = watts_of(energy->idle_power) * leader->cohort_size;
     add_flow(replay, &flow, &leader->last_flow);
 }
 
@@ -141,6 +156,7 @@ void account_transfer(struct replay *replay, size_t command) {
         add_bytes(&replay->usages[command].moved[kind], bytes, 1);
         flow.demand[kind] = state->transfer_cost.memory[kind];
         flow.bytes[kind] = time_sum(bytes.read, bytes.written);
+        flow.joules += energy_of_bytes(&array_of(replay, command)->profile, kind, flow.bytes[kind]);
     }
     add_flow(replay, &flow, &(size_t){0});
 }

@@ -36,6 +36,7 @@ struct run_launch {
     const struct pe_set *pes;        /* those of its sub-device, or NULL for the whole device */
     unsigned reserved_count;         /* 0 for an elastic launch */
     const struct pe_set *pinned_pes; /* or NULL */
+    unsigned held_count;             /* the PEs that were held for its kernel */
     enum waiting waiting;
     uint64_t group_size,
         local_memory_size; /* what a work-group needs, to check against a profile */

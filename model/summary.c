@@ -7,6 +7,7 @@ static void add_usage(struct usage *total, const struct usage *usage) {
         add_to(&total->operations.of[kind], usage->operations.of[kind]);
     add_to(&total->items, usage->items);
     add_to(&total->accesses, usage->accesses);
+    total->joules += usage->joules;
     add_bytes(&total->accessed, usage->accessed, 1);
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++)
         add_bytes(&total->moved[kind], usage->moved[kind], 1);
@@ -77,6 +78,39 @@ static void measure_utilisation(struct summary *summary, const struct run *run,
     summary->utilisation = all_offered > 0 ? all_busy / all_offered : 0;
 }
 
+/* A busy PE takes its busy power in place of its idle power. */
+static void add_up_energy(struct summary *summary, const struct run *run,
+                          const struct profile *profiles, const struct replay_result *result) {
+    for (size_t i = 0; i < run->command_count; i++)
+        summary->joules += result->usages[i].joules;
+    for (unsigned device = 0; device < run->device_count; device++)
+        summary->joules += idle_watts(&profiles[device]) * seconds_of(summary->duration);
+    for (const struct flow *flow = result->flows; flow < result->flows + result->flow_count; flow++)
+        summary->joules -= flow->idle_watts * seconds_of(flow->end - flow->start);
+}
+
+/* The latencies of each kernel are gathered side by side. */
+static bool measure_latencies(struct summary *summary, const struct run *run,
+                              const struct replay_result *result) {
+    picoseconds *times = calloc(run->command_count + 1, sizeof *times);
+    size_t *ends = calloc(run->kernel_count + 1, sizeof *ends);
+    bool has_memory = times && ends;
+    for (size_t kernel = 0; has_memory && kernel < run->kernel_count; kernel++)
+        ends[kernel + 1] = ends[kernel] + summary->kernels[kernel].launch_count;
+    for (size_t i = 0; has_memory && i < run->command_count; i++)
+        if (run->commands[i].kind == RUN_LAUNCH)
+            times[ends[run->commands[i].launch.kernel]++] =
+                result->timings[i].end - release_of(result, i);
+    for (size_t kernel = 0; has_memory && kernel < run->kernel_count; kernel++) {
+        struct kernel_totals *totals = &summary->kernels[kernel];
+        totals->latencies =
+            latencies_of(times + ends[kernel] - totals->launch_count, totals->launch_count);
+    }
+    free(times);
+    free(ends);
+    return has_memory;
+}
+
 /* Follows causes back from the last command to end. Two launches can have held each other up, one
  * at the DMA engine and one at the PEs, so the path stops where it meets itself. */
 static void trace_path(struct summary *summary, const struct run *run,
@@ -99,28 +133,40 @@ static void trace_path(struct summary *summary, const struct run *run,
     summary->path_length = length;
 }
 
+static void add_launches(struct summary *summary, const struct run *run,
+                         const struct replay_result *result) {
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind != RUN_LAUNCH)
+            continue;
+        add_launch(&summary->kernels[launch->kernel], launch, &result->timings[i]);
+        if (result->usages)
+            add_usage(&summary->kernels[launch->kernel].usage, &result->usages[i]);
+    }
+}
+
 bool summary_make(struct summary *summary, const struct run *run, const struct profile *profiles,
                   const struct replay_result *result) {
-    *summary = (struct summary){.kernels = calloc(run->kernel_count + 1, sizeof *summary->kernels),
-                                .path = calloc(run->command_count + 1, sizeof *summary->path)};
+    *summary = (struct summary){
+        .kernels = calloc(run->kernel_count + 1, sizeof *summary->kernels),
+        .duration = larger_of(result->makespan, result->releases ? result->releases->span : 0),
+        .peak_watts = calloc(run->kernel_count + 1, sizeof *summary->peak_watts),
+        .path = calloc(run->command_count + 1, sizeof *summary->path)};
     bool *is_on_path = calloc(run->command_count + 1, sizeof *is_on_path);
-    bool has_memory = summary->kernels && summary->path && is_on_path;
+    bool has_memory = summary->kernels && summary->peak_watts && summary->path && is_on_path &&
+                      find_peak_watts(run, profiles, result, summary->peak_watts);
     for (unsigned device = 0; has_memory && device < run->device_count; device++)
-        has_memory = trace_make(&summary->traces[device], run, result, device);
+        has_memory = trace_make(&summary->traces[device], run, profiles, result, device);
     if (has_memory) {
-        for (size_t i = 0; i < run->command_count; i++) {
-            const struct run_launch *launch = &run->commands[i].launch;
-            if (run->commands[i].kind != RUN_LAUNCH)
-                continue;
-            add_launch(&summary->kernels[launch->kernel], launch, &result->timings[i]);
-            if (result->usages)
-                add_usage(&summary->kernels[launch->kernel].usage, &result->usages[i]);
-        }
+        add_launches(summary, run, result);
         measure_utilisation(summary, run, profiles, result);
         trace_path(summary, run, result->timings, is_on_path);
-    } else {
-        summary_free(summary);
+        if (result->usages)
+            add_up_energy(summary, run, profiles, result);
+        has_memory = measure_latencies(summary, run, result);
     }
+    if (!has_memory)
+        summary_free(summary);
     free(is_on_path);
     return has_memory;
 }
@@ -128,6 +174,7 @@ bool summary_make(struct summary *summary, const struct run *run, const struct p
 void summary_free(struct summary *summary) {
     free(summary->kernels);
     free(summary->path);
+    free(summary->peak_watts);
     for (unsigned device = 0; device < MAX_DEVICES; device++)
         free(summary->traces[device].steps);
     *summary = (struct summary){0};

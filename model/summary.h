@@ -2,6 +2,8 @@
 #ifndef MANYCL_MODEL_SUMMARY_H
 #define MANYCL_MODEL_SUMMARY_H
 
+#include "model/energy.h"
+#include "model/periods.h"
 #include "model/trace.h"
 
 /* Over all launches of one kernel name. */
@@ -9,6 +11,7 @@ struct kernel_totals {
     uint64_t launch_count, group_count;
     picoseconds wait, run; /* from ready to start, and from start to end */
     picoseconds last_end;
+    struct latencies latencies; /* from each launch's release to its end */
     unsigned most_pes;
     /* Launches with fewer work-groups than the PEs that they asked for, and the worst of them. */
     uint64_t starved_count, starved_groups;
@@ -19,6 +22,10 @@ struct kernel_totals {
 
 struct summary {
     struct kernel_totals *kernels; /* for each kernel name */
+    picoseconds duration; /* the makespan, or to the end of the last period if that is later */
+    /* Zeros unless the replay kept its usage. The peaks are by kernel name, and then of everything.
+     */
+    double joules, *peak_watts;
     /* The share of PE time that went into work-groups, from 0 to 1. */
     double utilisation, device_utilisation[MAX_DEVICES];
     /* The share of each memory's bandwidth that was used. */
@@ -33,6 +40,10 @@ struct summary {
 bool summary_make(struct summary *summary, const struct run *run, const struct profile *profiles,
                   const struct replay_result *result);
 void summary_free(struct summary *summary);
+
+static inline double mean_watts(const struct summary *summary, double joules) {
+    return summary->duration ? joules / seconds_of(summary->duration) : 0;
+}
 
 /* What most of the time went to. */
 enum bound main_bound(const struct usage *usage);

@@ -34,6 +34,25 @@ local_access = 1
 atomic = 540
 barrier = 4
 call = 60
+# Energy, typical of 65 nm. Only the whole is published: under 2 W. All PEs on floats take 1.44 W.
+busy_power = 45 mW
+idle_power = 15 mW
+integer_energy = 45 pJ
+integer_multiply_energy = 70 pJ
+integer_divide_energy = 2.7 nJ
+float_energy = 75 pJ
+float_divide_energy = 2.4 nJ
+float_function_energy = 6 nJ
+double_energy = 3.8 nJ
+double_divide_energy = 28 nJ
+double_function_energy = 140 nJ
+branch_energy = 60 pJ
+private_access_energy = 60 pJ
+local_access_energy = 60 pJ
+atomic_energy = 300 pJ
+barrier_energy = 240 pJ
+call_energy = 2.8 nJ
+global_access_energy = 60 pJ
 
 [pe_port]
 open_bursts = 0           # each load and store crosses the link alone
@@ -52,3 +71,4 @@ turn = 900 ns
 latency = 900 ns          # published: 535 to 546 cycles for each direct load
 burst = 8 B               # published: the same for 4 bytes and for 8
 bandwidth = 175 MB/s      # published: the one link, for all PEs together
+byte_energy = 400 pJ      # typical of the link and DDR3 together

@@ -27,6 +27,25 @@ local_access = 1
 atomic = 50
 barrier = 4
 call = 50
+# Energy, typical of 28 nm. The power is that of the clock and of leakage, on top of the operations.
+busy_power = 25 mW
+idle_power = 5 mW
+integer_energy = 30 pJ
+integer_multiply_energy = 38 pJ
+integer_divide_energy = 250 pJ
+float_energy = 42 pJ
+float_divide_energy = 300 pJ
+float_function_energy = 1.3 nJ
+double_energy = 65 pJ
+double_divide_energy = 600 pJ
+double_function_energy = 2.8 nJ
+branch_energy = 35 pJ
+private_access_energy = 40 pJ
+local_access_energy = 40 pJ
+atomic_energy = 150 pJ
+barrier_energy = 150 pJ
+call_energy = 1.7 nJ
+global_access_energy = 40 pJ
 
 # What a later class leaves out is as in the first.
 [pe little]
@@ -43,11 +62,31 @@ double_divide = 550
 double_function = 2500
 branch = 2
 atomic = 25
+# Typical too.
+busy_power = 2 mW
+idle_power = 0.4 mW
+integer_energy = 6 pJ
+integer_multiply_energy = 12 pJ
+integer_divide_energy = 150 pJ
+float_energy = 230 pJ
+float_divide_energy = 950 pJ
+float_function_energy = 5.8 nJ
+double_energy = 460 pJ
+double_divide_energy = 3.5 nJ
+double_function_energy = 16 nJ
+branch_energy = 8 pJ
+private_access_energy = 10 pJ
+local_access_energy = 10 pJ
+atomic_energy = 60 pJ
+barrier_energy = 40 pJ
+call_energy = 400 pJ
+global_access_energy = 10 pJ
 
 [shared_memory]
 latency = 120 ns
 burst = 64 B
 bandwidth = 12.8 GB/s     # 32 bits of LPDDR4-3200
+byte_energy = 60 pJ       # typical of LPDDR4
 
 [atomics]
 turn = 20 ns

@@ -17,6 +17,7 @@ set(rows
     "common/pixel.c     common CL"
     "scheduler          common"
     "model              ${base} scheduler"
+    "model/planner      ${base} scheduler model"
     "checker            ${base}"
     "coreemu/host       ${base}"
     "coreemu            ${base}"
@@ -40,8 +41,8 @@ set(rows
     "runtime/recorder   ${core} ${commands}"
     "runtime/spread     ${core} ${commands}"
     "runtime/dispatch.c ${core} runtime runtime/objects"
-    "tools              ${base} CL scheduler model runtime/opencl.h runtime/tool_calls.h \
-                        runtime/recorder/journal_format.h"
+    "tools              ${base} CL scheduler model model/planner runtime/opencl.h \
+                        runtime/tool_calls.h runtime/recorder/journal_format.h"
     "samples            CL"
     "bench              CL common")
 

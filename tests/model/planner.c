@@ -1,6 +1,6 @@
 /* The planner against exhaustive search, on random graphs that are small enough for that.
  * An argument gives the number of graphs. */
-#include "model/planner.h"
+#include "model/planner/planner.h"
 #include "common/hash.h"
 #include "tests/model/sketch.h"
 
@@ -96,16 +96,23 @@ static picoseconds best_of_all(const struct run *run, const struct profile *prof
     return best;
 }
 
+/* The makespan of a plan's reservations. */
+static picoseconds time_of(const struct sketch *sketch, const unsigned *reservations) {
+    struct replay *replay = replay_create(&sketch->run, NULL);
+    picoseconds makespan = play(replay, reservations).makespan;
+    replay_destroy(replay);
+    return makespan;
+}
+
+static const unsigned no_reservations[MOST_KERNELS];
+
 static struct plan planned(const struct sketch *sketch, uint64_t effort) {
     static unsigned reservations[MOST_KERNELS];
-    struct plan plan = {.reservations = reservations};
-    struct plan_request request = {&sketch->run, &sketch->devices[0].profile, WHOLE_RUN,
-                                   .effort = effort};
+    struct plan plan = {.reservations = reservations, .holds = (struct hold[MOST_KERNELS]){{0}}};
+    struct plan_request request = {&sketch->run, &sketch->devices[0].profile, .effort = effort};
     CHECK_EQUAL(plan_reservations(&request, &plan), REPLAY_DONE);
-    struct replay *replay = replay_create(&sketch->run, NULL);
-    CHECK_EQUAL(play(replay, reservations).makespan, plan.time);
-    CHECK_EQUAL(play(replay, (unsigned[MOST_KERNELS]){0}).makespan, plan.elastic_time);
-    replay_destroy(replay);
+    CHECK_EQUAL(plan.hold_count, 0);
+    plan.holds = NULL;
     return plan;
 }
 
@@ -118,13 +125,13 @@ static void plans_are_near_the_best(unsigned graph_count) {
         uint64_t steps = 0;
         picoseconds best = best_of_all(&sketch->run, &sketch->devices[0].profile, &steps);
         struct plan plan = planned(sketch, PLAN_USUAL_EFFORT);
-        CHECK_EQUAL(plan.time, best);
+        CHECK_EQUAL(time_of(sketch, plan.reservations), best);
         check_schedule(sketch, plan.reservations);
         check_schedule(sketch, (unsigned[MOST_KERNELS]){0, 2});
-        gains += best * 102 < plan.elastic_time * 100;
+        gains += best * 102 < time_of(sketch, no_reservations) * 100;
         plan = planned(sketch, steps);
         searches += !plan.is_exhaustive;
-        misses += plan.time * 100 > best * 102;
+        misses += time_of(sketch, plan.reservations) * 100 > best * 102;
         sketch_destroy(sketch);
     }
     printf("Reservations gain over 2%% on %u of %u graphs. Of %u local searches, %u end over 2%% "
@@ -146,19 +153,33 @@ static void a_long_run_is_planned_from_its_opening(void) {
     }
     picoseconds best = best_of_all(&sketch->run, &sketch->devices[0].profile, &(uint64_t){0});
     struct plan plan = planned(sketch, 4000000);
-    CHECK(plan.trial_count < 10 && plan.time * 100 <= best * 102);
-    CHECK(best * 105 < plan.elastic_time * 100);
+    CHECK(plan.trial_count < 10 && time_of(sketch, plan.reservations) * 100 <= best * 102);
+    CHECK(best * 105 < time_of(sketch, no_reservations) * 100);
     sketch_destroy(sketch);
 }
 
-static struct plan planned_for(const struct sketch *sketch, size_t kernel, picoseconds deadline,
-                               unsigned most_pes) {
-    static unsigned reservations[MOST_KERNELS];
-    struct plan plan = {.reservations = reservations};
-    struct plan_request request = {&sketch->run, &sketch->devices[0].profile, kernel,
-                                   .effort = PLAN_USUAL_EFFORT / 20};
-    CHECK_EQUAL(plan_for_deadline(&request, deadline, most_pes, &plan), REPLAY_DONE);
-    return plan;
+/* A plan, and when it ends what its deadline is for. */
+struct sized_plan {
+    unsigned pe_count, reservations[MOST_KERNELS];
+    picoseconds time;
+};
+
+static struct sized_plan planned_for(const struct sketch *sketch, size_t kernel,
+                                     picoseconds deadline, unsigned most_pes) {
+    struct sized_plan sized;
+    struct goal goal = {NULL, kernel, deadline};
+    struct profile profile = sketch->devices[0].profile;
+    struct plan plan = {.reservations = sized.reservations,
+                        .holds = (struct hold[MOST_KERNELS]){{0}}};
+    struct plan_request request = {&sketch->run, &profile, NULL,
+                                   &goal,        1,        .effort = PLAN_USUAL_EFFORT / 20};
+    CHECK_EQUAL(plan_for_goals(&request, most_pes, &plan), REPLAY_DONE);
+    profile_resize(&profile, sized.pe_count = plan.pe_count);
+    struct replay *replay = replay_create(&sketch->run, &profile);
+    struct replay_result result = play(replay, sized.reservations);
+    sized.time = worst_passage(&sketch->run, &result, &goal).end;
+    replay_destroy(replay);
+    return sized;
 }
 
 static void deadlines_get_the_fewest_pes(void) {
@@ -168,11 +189,10 @@ static void deadlines_get_the_fewest_pes(void) {
     sketch_launch(sketch, 'c', 0, (struct groups){72, 100, 0});
     /* 280 work-groups in five rounds; 136 in two; and never less than one round. */
     CHECK_EQUAL(planned_for(sketch, WHOLE_RUN, 500 * NANOSECOND, MAX_PES).pe_count, 56);
-    struct plan plan = planned_for(sketch, 0, 200 * NANOSECOND, MAX_PES);
+    struct sized_plan plan = planned_for(sketch, 0, 200 * NANOSECOND, MAX_PES);
     CHECK(plan.pe_count == 68 && plan.reservations[0] == 68 && plan.time == 200 * NANOSECOND);
     plan = planned_for(sketch, WHOLE_RUN, 99 * NANOSECOND, 300);
     CHECK(plan.pe_count == 300 && plan.time == 100 * NANOSECOND);
-    CHECK_EQUAL(plan.exclusive_time, 300 * NANOSECOND);
     sketch_destroy(sketch);
 }
 
@@ -189,7 +209,7 @@ static void deadlines_match_a_search_of_every_size(void) {
         unsigned fewest = 1;
         while (best[fewest - 1] > deadline)
             fewest++;
-        struct plan plan = planned_for(sketch, WHOLE_RUN, deadline, COUNT_OF(best));
+        struct sized_plan plan = planned_for(sketch, WHOLE_RUN, deadline, COUNT_OF(best));
         CHECK(plan.pe_count == fewest && plan.time <= deadline);
         sketch_destroy(sketch);
     }

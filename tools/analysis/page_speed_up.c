@@ -79,8 +79,13 @@ static void add_points(struct chart *chart) {
     unsigned *none = must_have(calloc(report->scenario.run->kernel_count + 1, sizeof *none));
     const struct replay_options options[CURVE_COUNT] = {
         [CURVE_CHOSEN] = {.policy = report->options.policy,
-                          .reservations = report->options.reservations},
-        [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE, .reservations = none},
+                          .reservations = report->options.reservations,
+                          .releases = report->options.releases,
+                          .holds = report->options.holds,
+                          .hold_count = report->options.hold_count},
+        [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE,
+                           .reservations = none,
+                           .releases = report->options.releases},
     };
     unsigned reported = profile_pe_count(&report->scenario.profiles[0]);
     uint64_t most = smaller_of(larger_of(GROWTH_SHOWN * reported, FEWEST_PES_SHOWN), MAX_PES);

@@ -28,7 +28,7 @@ double rate_of(struct bytes_moved bytes, picoseconds time) {
 }
 
 struct request {
-    const char *reservations, *policy, *page;
+    const char *reservations, *holds, *policy, *page;
 };
 
 /* Options */
@@ -40,21 +40,55 @@ static enum scheduler_policy choose_policy(const struct command_line *line, cons
     usage_error(line, "--policy is '%s', but accepts %s", word, POLICY_LIST);
 }
 
-static unsigned *read_reservations(const struct scenario *scenario, const struct command_line *line,
-                                   const char *list) {
-    unsigned *reservations =
-        must_have(calloc(scenario->run->kernel_count + 1, sizeof *reservations));
+/* Gives the list's entries in their order, and room for a further one for each kernel name. */
+static struct hold *read_counts(const struct scenario *scenario, const struct command_line *line,
+                                const char *option, const char *list, size_t *count) {
+    struct hold *counts =
+        must_have(calloc(strlen(list) + scenario->run->kernel_count + 1, sizeof *counts));
+    *count = 0;
     for (const char *rest = *list && !is_same_word(list, "none") ? list : NULL; rest;) {
         struct named_count item;
         if (!next_reservation(&rest, &item))
-            usage_error(
-                line,
-                "--reserve is '%s', but accepts none, or kernel names with PE counts from 0 "
-                "to %d, such as multiply=48,add=16",
-                list, MAX_PES);
-        reservations[scenario_find_kernel(scenario, line, item.name, item.length)] = item.count;
+            usage_error(line,
+                        "--%s is '%s', but accepts none, or kernel names with PE counts from 0 "
+                        "to %d, such as multiply=48,add=16",
+                        option, list, MAX_PES);
+        counts[(*count)++] =
+            (struct hold){scenario_find_kernel(scenario, line, item.name, item.length), item.count};
     }
+    return counts;
+}
+
+static unsigned *read_reservations(const struct scenario *scenario, const struct command_line *line,
+                                   const char *list) {
+    size_t count;
+    struct hold *given = read_counts(scenario, line, "reserve", list, &count);
+    unsigned *reservations =
+        must_have(calloc(scenario->run->kernel_count + 1, sizeof *reservations));
+    for (size_t i = 0; i < count; i++)
+        reservations[given[i].kernel] = given[i].count;
+    free(given);
     return reservations;
+}
+
+/* The most that each kernel held. On a smaller array they are cut down, to leave one PE shared. */
+static size_t find_recorded_holds(const struct scenario *scenario, struct hold *holds) {
+    const struct run *run = scenario->run;
+    uint64_t room = MAX_PES;
+    for (unsigned device = 0; device < run->device_count; device++)
+        room = smaller_of(room, profile_pe_count(&scenario->profiles[device]) - 1);
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_launch *launch = &run->commands[i].launch;
+        if (run->commands[i].kind == RUN_LAUNCH && launch->held_count > holds[launch->kernel].count)
+            holds[launch->kernel] = (struct hold){launch->kernel, launch->held_count};
+    }
+    size_t count = 0;
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel++) {
+        holds[count] = (struct hold){kernel, (unsigned)smaller_of(holds[kernel].count, room)};
+        room -= holds[count].count;
+        count += holds[count].count > 0;
+    }
+    return count;
 }
 
 /* Findings */
@@ -155,6 +189,7 @@ static struct request read_command_line(struct command_line *line, struct scenar
     struct request request = {0};
     static const struct option options[] = {
         {"reserve", required_argument, NULL, 'r'},
+        {"hold", required_argument, NULL, 'k'},
         {"policy", required_argument, NULL, 'p'},
         {"html", required_argument, NULL, 'w'},
         SCENARIO_OPTIONS,
@@ -162,6 +197,7 @@ static struct request read_command_line(struct command_line *line, struct scenar
     for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
         switch (option) {
         case 'r': request.reservations = optarg; break;
+        case 'k': request.holds = optarg; break;
         case 'p': request.policy = optarg; break;
         case 'w': request.page = optarg; break;
         default: scenario_take_option(scenario, line, option);
@@ -174,7 +210,7 @@ static void release(struct report *report) {
     for (size_t kernel = 0; kernel < report->scenario.run->kernel_count; kernel++)
         free(report->placements[kernel].list);
     free(report->placements);
-    summary_free(&report->summary);
+    report_forget_play(report);
     scenario_close(&report->scenario);
 }
 
@@ -189,18 +225,21 @@ static int make_report(struct command_line *line) {
         protect_input(line, scenario->path, request.page);
         protect_profiles(line, scenario->asked.profiles, request.page);
     }
-    if (!request.policy && !request.reservations)
+    if (!request.policy && !request.reservations && !request.holds)
         report.options.policy = scenario->run->policy;
     unsigned *reservations =
         request.reservations ? read_reservations(scenario, line, request.reservations) : NULL;
     report.options.reservations = reservations;
     report.options.wants_spans = request.page != NULL;
-    report.options.wants_usage = true;
+    size_t *hold_count = &report.options.hold_count;
+    struct hold *holds =
+        read_counts(scenario, line, "hold", request.holds ? request.holds : "", hold_count);
+    *hold_count = request.holds ? *hold_count : find_recorded_holds(scenario, holds);
+    report.options.holds = holds;
 
-    struct replay *replay = must_have(replay_create(scenario->run, scenario->profiles));
-    must_replay(scenario, replay_play(replay, &report.options, &report.result));
-    if (!summary_make(&report.summary, scenario->run, scenario->profiles, &report.result))
-        must_replay(scenario, REPLAY_OUT_OF_MEMORY);
+    report_play(&report);
+    note_kernels_that_do_not_fit(scenario);
+    note_periods(&report);
     note_too_few_groups(&report);
     for (unsigned device = 0; device < scenario->run->device_count; device++)
         note_oversized_array(scenario, device);
@@ -209,9 +248,9 @@ static int make_report(struct command_line *line) {
     find_placements(&report);
     (scenario->wants_json ? print_report_as_json : print_report_as_text)(&report);
     bool has_failed = request.page && !write_report_as_html(&report, request.page);
-    has_failed |= scenario->has_misfit;
+    has_failed |= scenario->has_misfit || report_has_miss(&report);
 
-    replay_destroy(replay);
+    free(holds);
     free(reservations);
     release(&report);
     return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -221,13 +260,12 @@ const struct subcommand report_subcommand = {
     "report",
     "Shows how a recording would run on an array, in modelled time",
     "manycl report RECORDING [OPTION]...",
-    "  --profile PROFILE,...    a file, or uniform, mixed or accelerator, for each device\n"
-    "  --pes N[,N...]           PEs, from 1 to 4096, for each device\n"
-    "  --reserve KERNEL=N,...   reservations in place of all the recorded ones, or none\n"
-    "  --policy POLICY          reserve, or exclusive for one kernel at a time\n"
-    "  --json                   prints JSON in place of text\n"
-    "  --html FILE              also writes a web page with a timeline and the speed-up\n\n"
+    SCENARIO_HELP
+    "  --reserve KERNEL=N,...          reservations in place of the recorded ones, or none\n"
+    "  --hold KERNEL=N,...             held PEs in place of the recorded ones, or none\n"
+    "  --policy POLICY                 reserve, or exclusive for one kernel at a time\n"
+    "  --html FILE                     also writes a web page with a timeline\n\n"
     "What is not given is as it was in the recorded run. The exit status is 1 if a\n"
-    "kernel does not fit the profile.\n",
+    "latency or a deadline is missed, or a kernel does not fit the profile.\n",
     make_report,
 };

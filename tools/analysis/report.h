@@ -22,8 +22,12 @@ struct placed_buffers {
 struct report {
     struct scenario scenario;
     struct replay_options options;
+    /* From report_play. */
+    struct replay *replay;
     struct replay_result result;
     struct summary summary;
+    struct verdict *verdicts; /* for each goal */
+
     struct placed_buffers *placements; /* for each kernel name */
 };
 
@@ -31,6 +35,34 @@ extern const char *const wait_reason_words[], *const bound_words[BOUND_COUNT];
 
 /* Bytes a second, over a time. */
 double rate_of(struct bytes_moved bytes, picoseconds time);
+
+/* playback.c. Playing replaces any earlier play. */
+void report_play(struct report *report);
+void report_forget_play(struct report *report);
+bool report_has_miss(const struct report *report);
+
+static inline bool is_goal_met(const struct report *report, size_t goal) {
+    return !report->scenario.has_misfit && report->verdicts[goal].misses == 0;
+}
+
+/* For the caller to free: a sentence with no full stop, and a list such as "a=1,b=2". */
+char *explain_miss(const struct report *report, size_t goal);
+char *format_holds(const struct run *run, const struct hold *holds, size_t count);
+
+/* periodicity.c */
+void note_periods(struct report *report);
+
+/* real_time.c. Each prints nothing if it has nothing to say. `width` is that of a kernel's name. */
+void print_kernel_latencies(const struct report *report, int width);
+void print_latency_goals(const struct report *report);
+void print_deadlines(const struct report *report);
+void print_misses(const struct report *report);
+void print_energy(const struct report *report);
+void print_kernel_energies(const struct report *report, int width);
+void add_latencies(json_t *object, const struct latencies *figures);
+void add_energy(json_t *object, const struct summary *summary, double joules, double peak_watts);
+/* The goals, the holds and the energy of the whole run. */
+void add_real_time(json_t *whole, const struct report *report);
 
 void print_report_as_text(const struct report *report);
 void print_report_as_json(const struct report *report);

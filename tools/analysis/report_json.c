@@ -68,6 +68,10 @@ static json_t *kernel_as_json(const struct report *report, size_t index) {
     must_set(kernel, "run_cycles", cycles_as_json(scenario, totals->run));
     must_set(kernel, "end_cycles", cycles_as_json(scenario, totals->last_end));
     add_usage(kernel, totals);
+    if (scenario->goals.periods[index])
+        must_set(kernel, "period_seconds", json_real(seconds_of(scenario->goals.periods[index])));
+    add_latencies(kernel, &totals->latencies);
+    add_energy(kernel, &report->summary, totals->usage.joules, report->summary.peak_watts[index]);
     must_set(kernel, "buffers", buffers_as_json(&report->placements[index]));
     return kernel;
 }
@@ -116,6 +120,7 @@ void print_report_as_json(const struct report *report) {
     must_set(whole, "makespan_cycles", cycles_as_json(scenario, report->result.makespan));
     must_set(whole, "makespan_seconds", json_real((double)report->result.makespan / 1e12));
     must_set(whole, "utilisation", json_real(report->summary.utilisation));
+    add_real_time(whole, report);
     must_set(whole, "kernels", kernels);
     must_set(whole, "critical_path", path);
     print_json(whole);

@@ -2,9 +2,10 @@
 #include "tools/analysis/report.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { NARROWEST_NAME = 14, WIDEST_NAME = 40, PATH_STEPS_AT_EACH_END = 8 };
+enum { NARROWEST_NAME = 15, WIDEST_NAME = 40, PATH_STEPS_AT_EACH_END = 8 };
 
 static int name_width(const struct run *run) {
     size_t width = NARROWEST_NAME;
@@ -16,8 +17,11 @@ static int name_width(const struct run *run) {
 
 static void print_totals(const struct report *report) {
     const struct scenario *scenario = &report->scenario;
-    printf("Policy: %s\n\nModelled makespan: %s\nPE utilisation: %.1f%%",
-           policy_words[report->options.policy],
+    char *holds = format_holds(scenario->run, report->options.holds, report->options.hold_count);
+    printf("Policy: %s%s%s\n", policy_words[report->options.policy], *holds ? ", holding " : "",
+           holds);
+    free(holds);
+    printf("\nModelled makespan: %s\nPE utilisation: %.1f%%",
            describe_time(scenario, report->result.makespan).text,
            100 * report->summary.utilisation);
     unsigned count = scenario->run->device_count;
@@ -173,8 +177,14 @@ void print_report_as_text(const struct report *report) {
     print_totals(report);
     for (unsigned device = 0; device < report->scenario.run->device_count; device++)
         print_bandwidth(report, device);
+    print_energy(report);
+    print_deadlines(report);
+    print_latency_goals(report);
+    print_misses(report);
     if (report->scenario.run->kernel_count > 0) {
         print_kernels(report, width);
+        print_kernel_latencies(report, width);
+        print_kernel_energies(report, width);
         print_bounds(report, width);
         print_needs(report, width);
     }

@@ -1,6 +1,7 @@
 #include "tools/analysis/scenario.h"
 
 #include "common/quantity.h"
+#include "model/energy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,6 +15,11 @@ void scenario_take_option(struct scenario *scenario, const struct command_line *
     case 'f': scenario->asked.profiles = optarg; break;
     case 'n': accepted = settings_read(&scenario->asked, "MANYCL_PES", optarg); break;
     case 'j': scenario->wants_json = true; break;
+    case GIVES_PERIOD:
+    case GIVES_LATENCY:
+    case GIVES_DEADLINE:
+        goals_take_option(&scenario->goals, (enum goal_option)option, optarg);
+        break;
     default: take_operand(line, &scenario->path);
     }
     if (accepted)
@@ -60,28 +66,44 @@ static void choose_profiles(struct scenario *scenario, const struct command_line
     }
 }
 
-static void note_kernels_that_do_not_fit(struct scenario *scenario) {
+char *explain_misfit(const struct scenario *scenario, size_t command) {
+    const struct run *run = scenario->run;
+    const struct run_launch *launch = &run->commands[command].launch;
+    const struct profile *profile = &scenario->profiles[run->commands[command].device];
+    uint64_t shared = profile->limits.pe_memory_size;
+    uint64_t room = smaller_of(profile->local_memory_size, shared ? shared : UINT64_MAX);
+    if (run->commands[command].kind != RUN_LAUNCH)
+        return NULL;
+    bool is_too_wide = launch->group_size > profile->largest_group;
+    if (!is_too_wide && launch->local_memory_size <= room)
+        return NULL;
+    return format_text("%s would not fit %s: its work-groups have %" PRIu64
+                       " %s, and the limit is %" PRIu64,
+                       run->kernel_names[launch->kernel], profile->name,
+                       is_too_wide ? launch->group_size : launch->local_memory_size,
+                       is_too_wide ? "work-items" : "bytes of local memory",
+                       is_too_wide ? profile->largest_group : room);
+}
+
+void note_kernels_that_do_not_fit(struct scenario *scenario) {
     const struct run *run = scenario->run;
     bool *is_noted = must_have(calloc(run->kernel_count + 1, sizeof *is_noted));
     for (size_t i = 0; i < run->command_count; i++) {
-        const struct run_launch *launch = &run->commands[i].launch;
-        const struct profile *profile = &scenario->profiles[run->commands[i].device];
-        if (run->commands[i].kind != RUN_LAUNCH || is_noted[launch->kernel])
-            continue;
-        bool is_too_wide = launch->group_size > profile->largest_group;
-        if (!is_too_wide && launch->local_memory_size <= profile->local_memory_size)
-            continue;
-        is_noted[launch->kernel] = scenario->has_misfit = true;
-        scenario_add_note(
-            scenario,
-            format_text("%s would not fit %s: its work-groups have %" PRIu64
-                        " %s, and the limit is %" PRIu64 ". It is replayed as if it did.",
-                        run->kernel_names[launch->kernel], profile->name,
-                        is_too_wide ? launch->group_size : launch->local_memory_size,
-                        is_too_wide ? "work-items" : "bytes of local memory",
-                        is_too_wide ? profile->largest_group : profile->local_memory_size));
+        char *misfit = explain_misfit(scenario, i);
+        if (misfit && !is_noted[run->commands[i].launch.kernel]) {
+            is_noted[run->commands[i].launch.kernel] = scenario->has_misfit = true;
+            scenario_add_note(scenario, format_text("%s. It is replayed as if it did.", misfit));
+        }
+        free(misfit);
     }
     free(is_noted);
+}
+
+bool scenario_has_energy(const struct scenario *scenario) {
+    for (unsigned device = 0; device < scenario->run->device_count; device++)
+        if (has_energy_figures(&scenario->profiles[device]))
+            return true;
+    return false;
 }
 
 static bool launch_has_traffic(const struct run_launch *launch) {
@@ -148,13 +170,17 @@ void scenario_open(struct scenario *scenario, const struct command_line *line) {
     for (size_t i = 0; i < scenario->recording.note_count; i++)
         scenario_add_note(scenario, format_text("%s", scenario->recording.notes[i]));
     note_missing_addresses(scenario);
-    note_kernels_that_do_not_fit(scenario);
+    if (!scenario_has_energy(scenario))
+        scenario_add_note(scenario, format_text("The profile has no figures for energy, so none is "
+                                                "counted. The shipped ones have them."));
+    goals_read(scenario, line);
 }
 
 void scenario_close(struct scenario *scenario) {
     for (size_t i = 0; i < scenario->note_count; i++)
         free(scenario->notes[i]);
     free(scenario->notes);
+    goals_free(&scenario->goals);
     recording_free(&scenario->recording);
 }
 
@@ -177,15 +203,25 @@ uint64_t scenario_cycles(const struct scenario *scenario, picoseconds time) {
     return time_in_cycles(&scenario->profiles[0], time);
 }
 
-struct phrase describe_time(const struct scenario *scenario, picoseconds time) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double amount = (double)time / 1000;
-    size_t unit = 0;
-    for (; amount >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1000;
+struct phrase describe_si(double amount, const char *unit) {
+    static const char *const prefixes[] = {"", "m", "u", "n"};
+    size_t step = 0;
+    for (; amount > 0 && amount < 0.99995 && step + 1 < COUNT_OF(prefixes); step++)
+        amount *= 1000;
     struct phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 " cycles (%.4g %s)",
-             scenario_cycles(scenario, time), amount, units[unit]);
+    snprintf(phrase.text, sizeof phrase.text, "%.4g %s%s", amount > 0 ? amount : 0, prefixes[step],
+             unit);
+    return phrase;
+}
+
+struct phrase describe_duration(picoseconds time) {
+    return describe_si(seconds_of(time), "s");
+}
+
+struct phrase describe_time(const struct scenario *scenario, picoseconds time) {
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 " cycles (%.24s)",
+             scenario_cycles(scenario, time), describe_duration(time).text);
     return phrase;
 }
 

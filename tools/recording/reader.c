@@ -258,9 +258,12 @@ static void read_data(struct reader *reader, const json_t *data) {
     read_graph(reader, data);
 }
 
-static bool read_guarded(struct reader *reader, const json_t *data) {
+static bool read_guarded(struct reader *reader, const json_t *document) {
     switch (setjmp(*reader->arena->escape)) {
-    case 0: read_data(reader, data); return true;
+    case 0:
+        read_data(reader, json_object_get(document, RECORDING_KEY));
+        read_host_times(reader, json_object_get(document, "traceEvents"));
+        return true;
     case ARENA_EXHAUSTED:
         return set_problem(reader->recording, "there is not enough memory to read %s",
                            reader->origin);
@@ -298,7 +301,7 @@ static bool read_document(const json_t *document, const char *origin, struct rec
     jmp_buf escape;
     recording->arena.escape = &escape;
     struct reader reader = {.recording = recording, .arena = &recording->arena, .origin = origin};
-    bool is_read = read_guarded(&reader, data);
+    bool is_read = read_guarded(&reader, document);
     recording->arena.escape = NULL;
     if (!is_read)
         recording_free(recording);

@@ -5,9 +5,16 @@
 #include "common/arena.h"
 #include "tools/recording/format.h"
 
+/* When a command really ran, in seconds. */
+struct host_time {
+    bool is_known;
+    double start, end;
+};
+
 /* Its names and notes are UTF-8 with no control characters. */
 struct recording {
     struct run run;
+    const struct host_time *host_times; /* for each command */
     unsigned version;
     const char *program; /* the command line that was recorded */
     /* Sentences on what the recording lacks, for whoever reads a report on it. */

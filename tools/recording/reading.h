@@ -62,6 +62,9 @@ static inline void require(const struct reader *reader, bool holds, const char *
         refuse(reader, fault);
 }
 
+/* In host_times.c, once the commands are read. */
+void read_host_times(struct reader *reader, const json_t *events);
+
 /* In read_work.c. */
 void read_columns(struct reader *reader, const json_t *table);
 void read_rows(struct reader *reader, const json_t *table);

@@ -1,9 +1,11 @@
-/* A choice gives each kernel a count of PEs, or none, and a trial replays the run under it.
+/* A choice gives each kernel a count of PEs to reserve, and perhaps one to hold, and a trial
+ * replays the run under it. A hold is searched for just as the reservation of one more kernel would
+ * be.
  *
  * If the effort allows, every choice is tried. Otherwise this is an iterated local search: it takes
  * the best of some plain choices, changes one kernel or a pair at a time on ever finer grids while
  * that helps, and then jumps at random and descends again. The heaviest kernels come first. */
-#include "model/search.h"
+#include "model/planner/search.h"
 
 #include "common/hash.h"
 #include "model/needs.h"
@@ -20,7 +22,7 @@ enum {
 };
 
 struct kernel_load {
-    size_t kernel;
+    size_t kernel;        /* its place in a choice */
     uint64_t most_groups; /* in one launch */
     double work;          /* PE time, with no reservations */
 };
@@ -35,98 +37,137 @@ struct remembered_trial {
 struct search {
     const struct plan_request *request;
     struct replay *replay;
-    struct plan *plan;     /* the best so far */
-    bool has_reservations; /* in that */
+    struct plan *plan; /* holds what is being played, and at the end the best */
     enum replay_status status;
-    const unsigned *hint;
     picoseconds good_enough;
     uint64_t effort_limit, random;
 
-    size_t kernel_count;
-    struct kernel_load *loads; /* heaviest first */
-    unsigned *choice;          /* by kernel */
-    picoseconds time;          /* of `choice` */
+    /* A choice has a reservation for each kernel, and then perhaps a hold for each. */
+    size_t kernel_count, choice_length;
+    unsigned *choice, *hint, *best;
+    picoseconds time, best_time; /* the scores of `choice` and of `best` */
+    bool has_reservations;       /* in `best` */
+    struct kernel_load *loads;   /* the reservations', heaviest first, and then the holds' */
     struct needs needs;
-    unsigned *safe_choice; /* what is played for `choice` */
     struct remembered_trial *memory;
 };
 
-picoseconds end_of_kernel(const struct run *run, const struct replay_result *result,
-                          size_t kernel) {
-    if (kernel == WHOLE_RUN)
-        return result->makespan;
-    picoseconds end = 0;
-    for (size_t i = 0; i < run->command_count; i++)
-        if (run->commands[i].kind == RUN_LAUNCH && run->commands[i].launch.kernel == kernel)
-            end = larger_of(end, result->timings[i].end);
-    return end;
+/* Scores */
+
+struct passage worst_passage(const struct run *run, const struct replay_result *result,
+                             const struct goal *goal) {
+    if (goal->chain)
+        return slowest_passage(goal->chain, result);
+    struct passage passage = {.last = NO_COMMAND};
+    for (size_t i = 0; i < run->command_count; i++) {
+        const struct run_command *command = &run->commands[i];
+        bool counts = goal->kernel == WHOLE_RUN ||
+                      (command->kind == RUN_LAUNCH && command->launch.kernel == goal->kernel);
+        if (counts && result->timings[i].end >= passage.end)
+            passage = (struct passage){0, result->timings[i].end, i};
+    }
+    return passage;
 }
 
-picoseconds time_to_beat(const struct plan_request *request, const struct replay_result *result) {
-    picoseconds time = end_of_kernel(request->run, result, request->kernel);
-    for (size_t i = 0; i < request->earlier_end_count; i++) {
-        struct earlier_end end = request->earlier_ends[i];
-        time = larger_of(time, time_sum(end_of_kernel(request->run, result, end.kernel), end.lead));
+picoseconds passing_score(const struct plan_request *request) {
+    picoseconds longest = 0;
+    for (size_t i = 0; i < request->goal_count; i++)
+        longest = larger_of(longest, request->goals[i].limit);
+    return longest;
+}
+
+static picoseconds score_of(const struct plan_request *request,
+                            const struct replay_result *result) {
+    picoseconds lateness = 0, spare = TIME_NEVER;
+    for (const struct goal *goal = request->goals; goal < request->goals + request->goal_count;
+         goal++) {
+        struct passage passage = worst_passage(request->run, result, goal);
+        add_to(&lateness, excess_of(passage.end - passage.release, goal->limit));
+        spare = smaller_of(spare, excess_of(goal->limit, passage.end - passage.release));
     }
-    return time;
+    return request->goal_count ? time_sum(passing_score(request) - spare, lateness)
+                               : result->makespan;
 }
 
 /* Trials */
 
 static size_t choice_size(const struct search *search) {
-    return search->kernel_count * sizeof *search->choice;
+    return search->choice_length * sizeof *search->choice;
 }
 
 static bool is_satisfied(const struct search *search) {
-    return search->status != REPLAY_DONE || search->plan->time <= search->good_enough;
+    return search->status != REPLAY_DONE || search->best_time <= search->good_enough;
 }
 
 static bool is_over(const struct search *search) {
     return is_satisfied(search) || search->plan->effort_spent >= search->effort_limit;
 }
 
-static void make_choice_safe(struct search *search) {
+static bool has_holds(const struct search *search) {
+    return search->choice_length > search->kernel_count;
+}
+
+/* Cuts the choice down to what leaves a shared PE, and room for the kernels that may wait. */
+static void make_plan_of_choice(struct search *search) {
     const struct needs *needs = &search->needs;
-    for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
-        search->safe_choice[kernel] =
-            needs->may_wait[kernel]
-                ? AS_RECORDED
-                : (unsigned)smaller_of(search->choice[kernel], needs->largest_reservation);
+    struct plan *plan = search->plan;
+    unsigned room = (unsigned)smaller_of(needs->largest_reservation, plan->pe_count), held = 0;
+    plan->hold_count = 0;
+    for (size_t kernel = 0; has_holds(search) && kernel < search->kernel_count; kernel++) {
+        unsigned count = (unsigned)smaller_of(search->choice[search->kernel_count + kernel],
+                                              excess_of(room, held + 1));
+        if (count > 0 && !needs->may_wait[kernel]) {
+            plan->holds[plan->hold_count++] = (struct hold){kernel, count};
+            held += count;
+        }
+    }
+    const struct hold *hold = plan->holds;
+    for (size_t kernel = 0; kernel < search->kernel_count; kernel++) {
+        bool is_held =
+            plan->hold_count > 0 && hold < plan->holds + plan->hold_count && hold->kernel == kernel;
+        unsigned usable = room - held + (is_held ? hold++->count : 0);
+        plan->reservations[kernel] = needs->may_wait[kernel]
+                                         ? AS_RECORDED
+                                         : (unsigned)smaller_of(search->choice[kernel], usable);
+    }
+}
+
+static void keep_if_best(struct search *search, picoseconds time) {
+    /* Reservations win a tie with none, as they also keep a kernel's PEs steady. */
+    if (time > search->best_time || (time == search->best_time && search->has_reservations))
+        return;
+    search->best_time = time;
+    search->has_reservations = false;
+    for (size_t i = 0; i < search->choice_length; i++)
+        search->has_reservations |= search->choice[i] > 0;
+    memcpy(search->best, search->choice, choice_size(search));
 }
 
 static picoseconds play_choice(struct search *search, struct replay_result *result) {
     const struct plan_request *request = search->request;
     struct plan *plan = search->plan;
-    make_choice_safe(search);
-    struct replay_options options = {.policy = SCHEDULE_RESERVE,
-                                     .reservations = search->safe_choice};
+    make_plan_of_choice(search);
+    struct replay_options options = {SCHEDULE_RESERVE, plan->reservations,
+                                     .releases = request->releases, plan->holds, plan->hold_count};
     enum replay_status status = replay_play(search->replay, &options, result);
     plan->trial_count++;
     plan->effort_spent += result->steps;
-    if (status != REPLAY_DONE && status != REPLAY_TOO_LONG)
+    if (status == REPLAY_OUT_OF_MEMORY || status == REPLAY_CIRCULAR)
         search->status = status;
     if (status != REPLAY_DONE)
         return TIME_NEVER;
-    picoseconds time = time_to_beat(request, result);
-    /* Reservations win a tie with none, as they also keep a kernel's PEs steady. */
-    if (time < plan->time || (time == plan->time && !search->has_reservations)) {
-        plan->time = time;
-        search->has_reservations = false;
-        for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
-            search->has_reservations |= search->choice[kernel] > 0;
-        memcpy(plan->reservations, search->choice, choice_size(search));
-    }
+    picoseconds time = score_of(request, result);
+    keep_if_best(search, time);
     if (request->show_progress)
         request->show_progress(request->progress_state,
-                               &(struct plan_progress){plan->pe_count, plan->trial_count,
-                                                       plan->effort_spent, plan->time});
+                               &(struct plan_progress){plan->pe_count, plan->trial_count});
     return time;
 }
 
 static picoseconds try_choice(struct search *search) {
     uint64_t hash = hash_bytes(1, search->choice, choice_size(search)) | UINT64_C(1) << 63;
     struct remembered_trial *known = &search->memory[hash % MEMORY_SIZE];
-    search->plan->effort_spent += search->kernel_count;
+    search->plan->effort_spent += search->choice_length;
     if (known->hash != hash)
         *known = (struct remembered_trial){hash, play_choice(search, &(struct replay_result){0})};
     return known->time;
@@ -145,7 +186,7 @@ static int heavier_first(const void *left, const void *right) {
 static void weigh_kernels(struct search *search) {
     const struct run *run = search->request->run;
     struct replay_result result;
-    search->plan->elastic_time = play_choice(search, &result);
+    play_choice(search, &result);
     for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
         search->loads[kernel] = (struct kernel_load){kernel, 1, 0};
     for (size_t i = 0; i < run->command_count; i++) {
@@ -157,6 +198,11 @@ static void weigh_kernels(struct search *search) {
         load->work += (double)result.timings[i].busy;
     }
     qsort(search->loads, search->kernel_count, sizeof *search->loads, heavier_first);
+    /* The lightest kernels are the likeliest to need a hold. */
+    for (size_t i = search->kernel_count; i < search->choice_length; i++) {
+        search->loads[i] = search->loads[search->choice_length - 1 - i];
+        search->loads[i].kernel += search->kernel_count;
+    }
 }
 
 /* The fewest PEs that take no more rounds than `count` do, if the work-groups are equal. */
@@ -188,6 +234,7 @@ static void try_sharing_by_work(struct search *search, size_t count) {
 
 /* Each kernel, or only the one that matters, has this many PEs. */
 static void try_same_share(struct search *search, uint64_t share, size_t only) {
+    memset(search->choice, 0, choice_size(search));
     for (const struct kernel_load *load = search->loads;
          load < search->loads + search->kernel_count; load++)
         search->choice[load->kernel] =
@@ -195,17 +242,52 @@ static void try_same_share(struct search *search, uint64_t share, size_t only) {
     try_choice(search);
 }
 
-static void try_plain_choices(struct search *search) {
-    unsigned pe_count = search->plan->pe_count;
-    if (search->hint && !is_satisfied(search)) {
-        for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
-            search->choice[kernel] = search->hint[kernel] == AS_RECORDED ? 0 : search->hint[kernel];
-        try_choice(search);
+static bool bounds_kernel(const struct goal *goal, size_t kernel) {
+    return goal->chain ? goal->chain->first_kernel == kernel || goal->chain->last_kernel == kernel
+                       : goal->kernel == kernel;
+}
+
+/* The kernels of the goals up to this limit each hold so many PEs, and nothing is reserved. */
+static void try_holding(struct search *search, picoseconds limit, uint64_t share) {
+    const struct plan_request *request = search->request;
+    memset(search->choice, 0, choice_size(search));
+    for (const struct kernel_load *load = search->loads;
+         load < search->loads + search->kernel_count; load++)
+        for (size_t i = 0; i < request->goal_count; i++)
+            if (request->goals[i].limit <= limit && bounds_kernel(&request->goals[i], load->kernel))
+                search->choice[search->kernel_count + load->kernel] = trimmed(load, share);
+    try_choice(search);
+}
+
+static void try_plain_holds(struct search *search) {
+    const struct plan_request *request = search->request;
+    picoseconds limit = 0;
+    for (size_t round = 0; round < request->goal_count && (round == 0 || !is_over(search));
+         round++) {
+        picoseconds next = TIME_NEVER;
+        for (size_t i = 0; i < request->goal_count; i++)
+            next =
+                request->goals[i].limit > limit ? smaller_of(next, request->goals[i].limit) : next;
+        limit = next;
+        for (uint64_t share = 1; share < search->plan->pe_count && !is_satisfied(search);
+             share *= 2)
+            try_holding(search, limit, share);
     }
+}
+
+static void try_plain_choices(struct search *search) {
+    const struct plan_request *request = search->request;
+    unsigned pe_count = search->plan->pe_count;
+    memcpy(search->choice, search->hint, choice_size(search));
+    if (!is_satisfied(search) && memcmp(search->choice, search->best, choice_size(search)) != 0)
+        try_choice(search);
+    if (has_holds(search))
+        try_plain_holds(search);
     if (!is_satisfied(search))
         try_sharing_by_work(search, search->kernel_count);
-    if (!is_satisfied(search))
-        try_same_share(search, pe_count, search->request->kernel);
+    for (size_t i = 0; i < larger_of(request->goal_count, 1) && !is_satisfied(search); i++)
+        try_same_share(search, pe_count,
+                       request->goal_count ? request->goals[i].kernel : WHOLE_RUN);
     for (uint64_t parts = 2; parts <= pe_count && !is_over(search); parts *= 2)
         try_same_share(search, pe_count / parts, WHOLE_RUN);
     for (size_t count = 1; count < search->kernel_count && !is_over(search); count *= 2)
@@ -268,8 +350,10 @@ static bool improve_kernel(struct search *search, const struct kernel_load *load
 
 static bool improve_all(struct search *search, uint64_t grid, bool trades) {
     bool has_improved = false;
-    for (size_t i = 0; i < search->kernel_count && !is_over(search); i++)
-        has_improved |= improve_kernel(search, &search->loads[i], grid, trades);
+    for (size_t i = 0; i < search->choice_length && !is_over(search); i++) {
+        size_t holds_first = (i + search->kernel_count) % search->choice_length;
+        has_improved |= improve_kernel(search, &search->loads[holds_first], grid, trades);
+    }
     return has_improved;
 }
 
@@ -294,9 +378,9 @@ static uint64_t random_below(struct search *search, uint64_t limit) {
 static void jump(struct search *search) {
     unsigned pe_count = search->plan->pe_count;
     uint64_t odds = 1 + random_below(search, MOST_PARTNERS);
-    for (size_t i = 0; i < search->kernel_count; i++) {
+    for (size_t i = 0; i < search->choice_length; i++) {
         const struct kernel_load *load = &search->loads[i];
-        if (random_below(search, search->kernel_count + 1) > odds)
+        if (random_below(search, search->choice_length + 1) > odds)
             continue;
         unsigned count = (unsigned)random_below(search, pe_count) + 1;
         unsigned counts[] = {0, count, trimmed(load, count), trimmed(load, count)};
@@ -305,14 +389,13 @@ static void jump(struct search *search) {
 }
 
 static void search_locally(struct search *search) {
-    struct plan *plan = search->plan;
     for (unsigned idle = 0; idle < MOST_IDLE_JUMPS && !is_over(search);) {
-        picoseconds before = plan->time;
-        memcpy(search->choice, plan->reservations, choice_size(search));
+        picoseconds before = search->best_time;
+        memcpy(search->choice, search->best, choice_size(search));
         if (idle > 0)
             jump(search);
         descend(search);
-        idle = plan->time < before ? 0 : idle + 1;
+        idle = search->best_time < before ? 0 : idle + 1;
     }
 }
 
@@ -320,7 +403,7 @@ static void search_locally(struct search *search) {
 
 static bool can_try_everything(const struct search *search, uint64_t effort_of_trial) {
     uint64_t effort = effort_of_trial;
-    for (size_t kernel = 0; kernel < search->kernel_count && effort != TIME_NEVER; kernel++)
+    for (size_t kernel = 0; kernel < search->choice_length && effort != TIME_NEVER; kernel++)
         effort = time_product(effort, search->plan->pe_count + 1);
     return effort <= search->request->effort / 2;
 }
@@ -330,9 +413,9 @@ static void try_everything(struct search *search) {
     memset(search->choice, 0, choice_size(search));
     while (!is_satisfied(search)) {
         size_t kernel = 0;
-        while (kernel < search->kernel_count && search->choice[kernel] == search->plan->pe_count)
+        while (kernel < search->choice_length && search->choice[kernel] == search->plan->pe_count)
             search->choice[kernel++] = 0;
-        if (kernel == search->kernel_count) {
+        if (kernel == search->choice_length) {
             search->plan->is_exhaustive = true;
             return;
         }
@@ -341,9 +424,29 @@ static void try_everything(struct search *search) {
     }
 }
 
+/* Held PEs stand idle, and each count is one more thing for the user to set. */
+static void drop_needless_counts(struct search *search) {
+    for (size_t i = 0; i < search->choice_length && search->status == REPLAY_DONE; i++) {
+        memcpy(search->choice, search->best, choice_size(search));
+        search->choice[i] = 0;
+        if (search->best[i] > 0 && try_choice(search) <= search->best_time)
+            search->best[i] = 0;
+    }
+}
+
+static void take_hint(struct search *search) {
+    const struct plan *plan = search->plan;
+    for (size_t kernel = 0; kernel < search->kernel_count; kernel++)
+        search->hint[kernel] =
+            plan->reservations[kernel] == AS_RECORDED ? 0 : plan->reservations[kernel];
+    for (size_t i = 0; i < plan->hold_count; i++)
+        search->hint[search->kernel_count + plan->holds[i].kernel] = plan->holds[i].count;
+}
+
 static void run_search(struct search *search) {
     struct plan *plan = search->plan;
     uint64_t effort_before = plan->effort_spent;
+    take_hint(search);
     weigh_kernels(search);
     bool is_small = can_try_everything(search, plan->effort_spent - effort_before);
     try_plain_choices(search);
@@ -351,43 +454,54 @@ static void run_search(struct search *search) {
         try_everything(search);
     else if (search->kernel_count > 0)
         search_locally(search);
-    memcpy(search->choice, plan->reservations, choice_size(search));
-    make_choice_safe(search);
-    memcpy(plan->reservations, search->safe_choice, choice_size(search));
-    if (search->status == REPLAY_DONE && plan->time == TIME_NEVER)
+    if (has_holds(search) && search->good_enough == 0)
+        drop_needless_counts(search);
+    memcpy(search->choice, search->best, choice_size(search));
+    make_plan_of_choice(search);
+    if (search->status == REPLAY_DONE && search->best_time == TIME_NEVER)
         search->status = REPLAY_TOO_LONG;
 }
 
-enum replay_status search_reservations(const struct plan_request *request, struct replay *replay,
-                                       const unsigned *hint, picoseconds good_enough,
-                                       struct plan *plan) {
+/* Where nothing comes back at set times, a hold only keeps PEs from working. */
+static bool may_gain_from_holds(const struct plan_request *request) {
+    bool has_latency = false;
+    for (size_t i = 0; i < request->goal_count; i++)
+        has_latency |= request->goals[i].chain != NULL;
+    return has_latency || (request->releases && request->goal_count > 0);
+}
+
+enum replay_status search_plans(const struct plan_request *request, struct replay *replay,
+                                picoseconds good_enough, struct plan *plan, picoseconds *score) {
     size_t kernel_count = request->run->kernel_count;
+    size_t length = may_gain_from_holds(request) ? 2 * kernel_count : kernel_count;
     struct search search = {
         .request = request,
         .replay = replay,
         .plan = plan,
-        .hint = hint,
         .good_enough = good_enough,
         .effort_limit = time_sum(plan->effort_spent, request->effort),
         .kernel_count = kernel_count,
-        .loads = calloc(kernel_count + 1, sizeof *search.loads),
-        .choice = calloc(kernel_count + 1, sizeof *search.choice),
-        .safe_choice = calloc(kernel_count + 1, sizeof *search.safe_choice),
+        .choice_length = length,
+        .choice = calloc(3 * length + 1, sizeof *search.choice),
+        .best_time = TIME_NEVER,
+        .loads = calloc(length + 1, sizeof *search.loads),
         .memory = calloc(MEMORY_SIZE, sizeof *search.memory),
     };
     plan->pe_count = 0;
     for (unsigned device = 0; device < request->run->device_count; device++)
         plan->pe_count =
             (unsigned)larger_of(plan->pe_count, profile_pe_count(&request->profiles[device]));
-    plan->time = TIME_NEVER;
     plan->is_exhaustive = false;
-    if (search.loads && search.choice && search.safe_choice && search.memory &&
-        needs_find(&search.needs, request->run, request->profiles))
+    if (search.loads && search.choice && search.memory &&
+        needs_find(&search.needs, request->run, request->profiles)) {
+        search.hint = search.choice + length;
+        search.best = search.hint + length;
         run_search(&search);
-    else
+    } else {
         search.status = REPLAY_OUT_OF_MEMORY;
+    }
+    *score = search.best_time;
     needs_free(&search.needs);
-    free(search.safe_choice);
     free(search.loads);
     free(search.choice);
     free(search.memory);
