@@ -156,6 +156,24 @@ const struct ir_node *counted_test(const struct loops *loops, const struct ir_no
     return is_counted ? test : NULL;
 }
 
+struct iterations count_iterations(const struct loops *loops, const struct ir_node *loop,
+                                   struct ir_node *const *starts) {
+    for (const struct ir_node *node = loop->body.first; node; node = node->next) {
+        const struct ir_node *test = staying_condition(node);
+        int64_t step = is_less(test) ? step_of(loops, loop, test->operands[0]) : 0;
+        if (step <= 0 || step > INT16_MAX || !ir_is_constant(test->operands[1]))
+            continue;
+        const struct ir_node *start = starts[test->operands[0]->variable->id];
+        uint64_t limit = test->operands[1]->bits;
+        if (!start || start->bound > INT32_MAX || limit > INT32_MAX / 2)
+            continue;
+        uint64_t first = ir_is_constant(start) ? smaller_of(start->bits, limit) : 0;
+        return (struct iterations){(uint32_t)divide_rounding_up(limit - first, (uint64_t)step),
+                                   ir_is_constant(start) && loops->contents[loop->id]->exits == 1};
+    }
+    return (struct iterations){UINT32_MAX, false};
+}
+
 /* Whatever an int is compared with, it is not less when at its largest, nor more at its least. */
 static bool fails_in_time(const struct loops *loops, const struct ir_node *loop,
                           const struct ir_node *test) {

@@ -41,6 +41,16 @@ const struct ir_node *counted_test(const struct loops *loops, const struct ir_no
  * runs fewer than 2^32 times. */
 bool bounds_loop(const struct loops *loops, const struct ir_node *loop, const struct ir_node *node);
 
+/* How often a loop goes round, if it ends once a rising counter reaches a small constant. */
+struct iterations {
+    uint32_t most; /* UINT32_MAX if that is unknown */
+    bool is_exact;
+};
+
+/* `starts` has each variable's value before the loop. */
+struct iterations count_iterations(const struct loops *loops, const struct ir_node *loop,
+                                   struct ir_node *const *starts);
+
 static inline bool is_counting_exit(const struct loops *loops, const struct ir_node *loop,
                                     const struct ir_node *node) {
     return bounds_loop(loops, loop, node) || counted_test(loops, loop, node);

@@ -101,6 +101,24 @@ kernel void short_branch(ARGUMENTS) {
     b[ID] = x;
 }
 
+/* Loops whose iterations are known, bounded, and neither. */
+kernel void nests(ARGUMENTS) {
+    float x = a[ID];
+    for (int i = 0; i < 40; i++)
+        for (int j = i & 1; j < 50; j += 2)
+            x = sqrt(x);
+    for (int i = -100; i < 3; i++)
+        for (int j = 0; j < 20; j++)
+            x = x * x;
+    for (int i = 7; i < 100; i += 9)
+        for (int j = 0; j < 30; j++) {
+            if (j == i)
+                break;
+            x = exp(x);
+        }
+    b[ID] = x;
+}
+
 #define TILES(name, early, late)                                                                   \
     kernel void name(ARGUMENTS) {                                                                  \
         local float tiles[2][32];                                                                  \

@@ -25,8 +25,8 @@ static const struct shape {
 /* The case "sources" launches each of these once, then `strided` with each stride, and then
  * `gather` with indices that have each stride, and GATHERS times more. */
 static const char *const source_kernels[] = {
-    "taps_2",        "taps_16",     "taps_30", "built_ins", "short_branch",
-    "waits_at_once", "waits_later", "skewed",  "compact",   "passes", "either_space"};
+    "taps_2",      "taps_16", "taps_30", "built_ins", "short_branch", "waits_at_once",
+    "waits_later", "skewed",  "compact", "passes",    "either_space", "nests"};
 static const int strides[] = {1, 16, 2, 1};
 enum { SOURCE_ITEMS = 2048, SOURCE_GROUP = 64, GATHERS = 200 };
 

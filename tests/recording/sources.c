@@ -37,6 +37,9 @@ static void counts_follow_the_source(void) {
                     count_of("taps_16", kind) - count_of("taps_2", kind));
     CHECK_EQUAL(count_of("taps_2", OPERATION_BRANCH), 3 * SOURCE_GROUP);
     CHECK_EQUAL(count_of("short_branch", OPERATION_FLOAT_DIVIDE), SOURCE_GROUP / 4);
+    CHECK_EQUAL(count_of("nests", OPERATION_FLOAT_DIVIDE), 40 * 25 * SOURCE_GROUP);
+    CHECK_EQUAL(count_of("nests", OPERATION_FLOAT), 103 * 20 * SOURCE_GROUP);
+    CHECK_EQUAL(count_of("nests", OPERATION_FLOAT_FUNCTION), (7 + 16 + 25 + 8 * 30) * SOURCE_GROUP);
 
     CHECK_EQUAL(count_of("built_ins", OPERATION_FLOAT_FUNCTION), 3 * SOURCE_GROUP);
     CHECK_EQUAL(count_of("built_ins", OPERATION_FLOAT_DIVIDE), 3 * SOURCE_GROUP);
@@ -72,7 +75,8 @@ static void addresses_follow_the_data(void) {
     CHECK(written->lines >= 4 && written->lines <= 5 &&
           written->fresh[NEIGHBOUR_COUNT - 1] > FOOTPRINT_WHOLE / 2);
 
-    CHECK_EQUAL(use_in(launch_named("either_space", 0), BUFFER_B, STREAM_WRITES)->lines, SOURCE_GROUP / 2);
+    CHECK_EQUAL(use_in(launch_named("either_space", 0), BUFFER_B, STREAM_WRITES)->lines,
+                SOURCE_GROUP / 2);
 
     /* 2048 lines, each read once in each pass, of which the sample has seen the first half. */
     const struct line_use *passes = use_in(launch_named("passes", 0), BUFFER_A, STREAM_READS);

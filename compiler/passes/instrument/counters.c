@@ -35,6 +35,8 @@ struct accountant {
     unsigned loop_depth;         /* a callee may run any number of times, so it counts as two */
     const struct ir_node *bound; /* in an outermost loop, the test that bounds_loop accepts */
     bool is_past_bound;
+    struct ir_node **starts; /* by variable: what it was last set to */
+    uint64_t most_runs;      /* of the present list in one work-item, or UINT32_MAX if unknown */
     struct counter *flags, *counters; /* of branches outside loops, and of the others */
     size_t flag_count, counter_count;
 };
@@ -130,7 +132,9 @@ static void count(struct accountant *accountant, const uint64_t *weights, struct
         return;
     }
     bool has_room = accountant->counter_count < MOST_BRANCH_COUNTERS;
-    if (has_room && accountant->loop_depth == 1 && accountant->is_past_bound) {
+    bool fits_int = accountant->most_runs < UINT32_MAX ||
+                    (accountant->loop_depth == 1 && accountant->is_past_bound);
+    if (has_room && fits_int) {
         increase(&accountant->builder, add_counter(accountant, weights, IR_I32), times);
         return;
     }
@@ -297,6 +301,24 @@ static void find_bound(struct accountant *accountant, const struct ir_node *loop
         accountant->bound = accountant->bound->next;
 }
 
+/* A loop that always goes round equally often needs no counter: its exit takes all the rounds. */
+static void walk_loop(struct accountant *accountant, struct ir_node *loop, uint64_t *start) {
+    struct iterations iterations = count_iterations(&accountant->loops, loop, accountant->starts);
+    uint64_t outer_runs = accountant->most_runs, **end = &accountant->joins[loop->id];
+    if (accountant->loop_depth++ == 0)
+        find_bound(accountant, loop);
+    accountant->most_runs = smaller_of(outer_runs * (iterations.most + UINT64_C(1)), UINT32_MAX);
+    bool goes_round = walk_list(accountant, &loop->body);
+    if (goes_round && iterations.is_exact && *end) {
+        for (size_t i = 0; i < accountant->measure_count; i++)
+            (*end)[i] += iterations.most * (accountant->pending[i] - start[i]);
+    } else if (goes_round) {
+        arrive(accountant, &start);
+    }
+    accountant->most_runs = outer_runs;
+    accountant->loop_depth--;
+}
+
 /* Returns whether what follows the construct can run. */
 static bool walk_construct(struct accountant *accountant, struct ir_node *node) {
     uint64_t *start = copy_row(accountant, accountant->pending);
@@ -304,12 +326,10 @@ static bool walk_construct(struct accountant *accountant, struct ir_node *node) 
     /* The other arm is often empty. Going first, it stays so. */
     if (node->opcode == IR_IF)
         walk_to_join(accountant, &node->otherwise, start, end);
-    bool is_loop = node->opcode == IR_LOOP;
-    if (is_loop && accountant->loop_depth == 0)
-        find_bound(accountant, node);
-    accountant->loop_depth += is_loop;
-    walk_to_join(accountant, &node->body, start, is_loop ? &start : end);
-    accountant->loop_depth -= is_loop;
+    if (node->opcode == IR_LOOP)
+        walk_loop(accountant, node, start);
+    else
+        walk_to_join(accountant, &node->body, start, end);
     accountant->is_past_bound |= node == accountant->bound;
     if (*end)
         memcpy(accountant->pending, *end, row_size(accountant));
@@ -325,6 +345,8 @@ static bool walk_list(struct accountant *accountant, struct ir_list *list) {
         next = node->next;
         accountant->builder.position = node->position;
         measure(accountant, node);
+        if (node->opcode == IR_SET)
+            accountant->starts[node->variable->id] = node->operands[0];
         if (node->opcode == IR_BREAK)
             arrive(accountant, &accountant->joins[node->target->id]);
         ir_append(list, node);
@@ -346,6 +368,7 @@ static void note_buffer(struct ir_node *node, void *state) {
 
 static void count_callees(struct accountant *accountant, struct ir_node *function) {
     accountant->loop_depth = 2;
+    accountant->most_runs = UINT32_MAX;
     for (; function; function = function->next) {
         memset(accountant->pending, 0, row_size(accountant));
         if (walk_list(accountant, &function->body))
@@ -353,6 +376,7 @@ static void count_callees(struct accountant *accountant, struct ir_node *functio
     }
     memset(accountant->pending, 0, row_size(accountant));
     accountant->loop_depth = 0;
+    accountant->most_runs = 1;
 }
 
 /* Functions share no variables, so the counters that callees step are kept in private memory. */
@@ -464,6 +488,7 @@ void add_counters(struct ir_kernel *kernel, struct pass_context *context) {
         .provenance = find_provenance(kernel),
         .loops = find_loops(kernel),
         .measure_count = measures_before(signature->parameter_count),
+        .starts = TABLE(kernel, variable_count, struct ir_node *),
         .joins = TABLE(kernel, node_count, uint64_t *),
         .buffers =
             arena_array(kernel->scratch, signature->parameter_count, sizeof(struct ir_object *)),
