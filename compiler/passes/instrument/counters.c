@@ -152,15 +152,24 @@ static void count(struct accountant *accountant, const uint64_t *weights, struct
     }
 }
 
-/* Ends the current path at a join. */
-static void arrive(struct accountant *accountant, uint64_t **join) {
+/* Ends the current path at a join. `times` is 1 if it was taken. */
+static void arrive_if(struct accountant *accountant, uint64_t **join, struct ir_node *times) {
     if (!*join) {
         *join = copy_row(accountant, accountant->pending);
         return;
     }
     for (size_t i = 0; i < accountant->measure_count; i++)
         accountant->pending[i] -= (*join)[i];
-    count(accountant, accountant->pending, ir_constant(&accountant->builder, IR_I64, 1));
+    count(accountant, accountant->pending, times);
+}
+
+static void arrive(struct accountant *accountant, uint64_t **join) {
+    arrive_if(accountant, join, ir_constant(&accountant->builder, IR_I64, 1));
+}
+
+static struct ir_node *one_if(struct ir_builder *builder, struct ir_node *condition) {
+    return ir_ternary(builder, IR_SELECT, condition, ir_constant(builder, IR_I64, 1),
+                      ir_constant(builder, IR_I64, 0));
 }
 
 /* Memory */
@@ -236,9 +245,7 @@ static bool count_by_address(struct accountant *accountant, const struct ir_node
             continue;
         uint64_t *weights = new_row(accountant);
         add_access(weights, i, access);
-        struct ir_node *times =
-            ir_ternary(builder, IR_SELECT, ir_immediate(builder, IR_EQUAL, owner, i),
-                       ir_constant(builder, IR_I64, 1), ir_constant(builder, IR_I64, 0));
+        struct ir_node *times = one_if(builder, ir_immediate(builder, IR_EQUAL, owner, i));
         count(accountant, weights, times);
         if (access->opcode == IR_COPY)
             count_copied_bytes(accountant, i, access, times);
@@ -287,11 +294,18 @@ static void measure(struct accountant *accountant, const struct ir_node *node) {
 
 static bool walk_list(struct accountant *accountant, struct ir_list *list);
 
-static void walk_to_join(struct accountant *accountant, struct ir_list *list, const uint64_t *start,
-                         uint64_t **join) {
+/* The other arm is often empty. Going first, it stays so. The first arm is counted after the IF,
+ * where lanes add their condition and need no selection. */
+static void walk_if(struct accountant *accountant, struct ir_node *node, const uint64_t *start) {
+    struct ir_list *outer = accountant->builder.list;
+    uint64_t **end = &accountant->joins[node->id];
+    if (walk_list(accountant, &node->otherwise))
+        arrive(accountant, end);
     memcpy(accountant->pending, start, row_size(accountant));
-    if (walk_list(accountant, list))
-        arrive(accountant, join);
+    if (!walk_list(accountant, &node->body))
+        return;
+    accountant->builder.list = outer;
+    arrive_if(accountant, end, one_if(&accountant->builder, node->operands[0]));
 }
 
 static void find_bound(struct accountant *accountant, const struct ir_node *loop) {
@@ -323,13 +337,12 @@ static void walk_loop(struct accountant *accountant, struct ir_node *loop, uint6
 static bool walk_construct(struct accountant *accountant, struct ir_node *node) {
     uint64_t *start = copy_row(accountant, accountant->pending);
     uint64_t **end = &accountant->joins[node->id];
-    /* The other arm is often empty. Going first, it stays so. */
     if (node->opcode == IR_IF)
-        walk_to_join(accountant, &node->otherwise, start, end);
-    if (node->opcode == IR_LOOP)
+        walk_if(accountant, node, start);
+    else if (node->opcode == IR_LOOP)
         walk_loop(accountant, node, start);
-    else
-        walk_to_join(accountant, &node->body, start, end);
+    else if (walk_list(accountant, &node->body))
+        arrive(accountant, end);
     accountant->is_past_bound |= node == accountant->bound;
     if (*end)
         memcpy(accountant->pending, *end, row_size(accountant));
