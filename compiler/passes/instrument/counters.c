@@ -2,9 +2,9 @@
  *
  * The walk carries a `pending` row: the measures of the path so far that no counter stands for.
  * The first path to reach a join decides what is pending there, and each later path gets a counter
- * that is worth its difference from that. So a plain loop has one counter and straight code has
- * none, as in Ball, "Efficiently Counting Program Events" (1994). Counters are ordinary variables,
- * which the later passes fold, or keep once for all lanes, like any others. */
+ * that is worth its difference from that. So a plain loop has at most one counter and straight code
+ * has none, as in Ball, "Efficiently Counting Program Events" (1994). Counters are ordinary
+ * variables, which the later passes fold, or keep once for all lanes, like any others. */
 #include "abi/counters.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/operation_kind.h"
