@@ -93,8 +93,10 @@ void dry_test_space(struct dry_run *run, const struct ir_node *node) {
     uint64_t *results = dry_values(run, node), offset;
     for (unsigned i = 0; i < run->active_count; i++) {
         unsigned lane = run->active[i];
-        const struct dry_region *region = dry_locate(&run->memory, in_lane(addresses, lane), 1, &offset);
-        results[lane] = region && region->kind == (node->opcode == IR_IS_LOCAL ? REGION_LOCAL : REGION_PRIVATE);
+        const struct dry_region *region =
+            dry_locate(&run->memory, in_lane(addresses, lane), 1, &offset);
+        results[lane] =
+            region && region->kind == (node->opcode == IR_IS_LOCAL ? REGION_LOCAL : REGION_PRIVATE);
     }
 }
 

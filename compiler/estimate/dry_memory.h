@@ -3,8 +3,8 @@
 #ifndef MANYCL_COMPILER_ESTIMATE_DRY_MEMORY_H
 #define MANYCL_COMPILER_ESTIMATE_DRY_MEMORY_H
 
-#include "compiler/estimate/word_map.h"
 #include "compiler/estimate/dry_run.h"
+#include "compiler/estimate/word_map.h"
 #include "compiler/ir/ir.h"
 
 struct dry_region {

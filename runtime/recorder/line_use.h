@@ -2,8 +2,8 @@
 #ifndef MANYCL_RUNTIME_RECORDER_LINE_USE_H
 #define MANYCL_RUNTIME_RECORDER_LINE_USE_H
 
-#include "compiler/estimate/word_map.h"
 #include "compiler/estimate/dry_run.h"
+#include "compiler/estimate/word_map.h"
 
 /* A line's key in a map. Each stream has lines of its own. */
 static inline uint64_t line_key(struct touch touch, uint64_t line) {

@@ -22,8 +22,9 @@ static void replay_on(const struct run *run, const struct profile *profile) {
         profiles[i] = profile ? *profile : run->devices[i].profile;
     struct replay *replay = replay_create(run, profiles);
     CHECK(replay != NULL);
-    static const struct replay_options ways[] = {{.policy = SCHEDULE_RESERVE, .wants_spans = true, .wants_usage = true},
-                                                 {.policy = SCHEDULE_EXCLUSIVE}};
+    static const struct replay_options ways[] = {
+        {.policy = SCHEDULE_RESERVE, .wants_spans = true, .wants_usage = true},
+        {.policy = SCHEDULE_EXCLUSIVE}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         struct replay_result result;
         enum replay_status status = replay_play(replay, &ways[i], &result);
