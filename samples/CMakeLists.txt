@@ -10,7 +10,8 @@ target_compile_definitions(manycl_sample PRIVATE INSTALLED_WAY_TO_COMMAND="${way
 set(paths pipeline_test linearsearch blackScholes task_mix languages/histogram_in_c
     splitting/split_matrix splitting/split_interpolation splitting/split_integration
     splitting/split_sort splitting/nearest_neighbour
-    pipelining/himeno pipelining/k_nearest sweeps/convolution sweeps/shortest_paths)
+    pipelining/himeno pipelining/k_nearest sweeps/convolution sweeps/shortest_paths
+    real_time/robot)
 foreach(path ${paths})
   get_filename_component(name ${path} NAME)
   list(APPEND samples ${name})

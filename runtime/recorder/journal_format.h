@@ -39,8 +39,8 @@ enum journal_kind {
      * counts of its counters and flags; its counter plan's rows, without parameters that are no
      * buffers */
     JOURNAL_KERNEL,
-    /* kernel; work-groups; their size and local memory; whether they may wait; reserved PEs; the
-     * count of pinned PEs, and those; for each buffer its size, placement, whether that is
+    /* kernel; work-groups; their size and local memory; whether they may wait; held PEs; reserved
+     * PEs; the count of pinned PEs, and those; for each buffer its size, placement, whether that is
      * overridden, and unit of bytes */
     JOURNAL_LAUNCH,
     /* route; bytes */

@@ -89,7 +89,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     unsigned pinned_count = origin.kernel && origin.kernel->pinned_pes ? reserved_count : 0;
     struct record record;
     if (!record_begin(&record, JOURNAL_LAUNCH, command->event.notes.number,
-                      7 + pinned_count + 4 * signature->parameter_count, 0))
+                      8 + pinned_count + 4 * signature->parameter_count, 0))
         return true;
     record_reference(&record, kernel);
     record_number(&record, command->launch.group_count);
@@ -97,6 +97,7 @@ bool record_launch(struct pe_command *command, struct launch_origin origin) {
     record_number(&record, larger_of(size[0] * size[1] * size[2], 1));
     record_number(&record, local_memory_size);
     record_number(&record, command->may_wait);
+    record_number(&record, command->holds ? command->holds->own_count : 0);
     record_number(&record, reserved_count);
     record_number(&record, pinned_count);
     for (unsigned i = 0; i < pinned_count; i++)

@@ -13,10 +13,11 @@ enum { FEWEST_LAUNCHES = 4, MOST_RHYTHMS = 64 };
 #define JITTER 0.4
 #define FULLEST 0.75
 
-/* A kernel that starts at a steady rate. */
+/* How one kernel's launches went on the host. */
 struct rhythm {
     size_t kernel, launch_count;
     size_t first_command;
+    bool is_steady;
     double period, run_time;     /* the second is that of a usual launch */
     const struct rhythm *leader; /* the first kernel of its task */
 };
@@ -38,28 +39,47 @@ struct beats {
         size_t place;
         struct host_time time;
     } * list;
-    double *values; /* room for as many */
+    /* Room for as many. */
+    double *values;
+    const struct beat **hull;
 };
 
-static double interval(const struct beats *beats, size_t first, size_t stride) {
-    const struct beat *a = &beats->list[first], *b = a + stride;
-    return (b->time.start - a->time.start) / (double)(b->place - a->place);
+static double interval(const struct beat *from, const struct beat *to) {
+    return (to->time.start - from->time.start) / (double)(to->place - from->place);
 }
 
-/* Long strides average out jitter, and the median passes over a slow start. */
-static bool measure_rhythm(const struct beats *beats, struct rhythm *rhythm) {
-    if (beats->count < FEWEST_LAUNCHES)
-        return false;
-    size_t stride = larger_of(beats->count / 4, 1), steady = 0;
-    for (size_t i = 0; i + stride < beats->count; i++)
-        beats->values[i] = interval(beats, i, stride);
-    rhythm->period = median(beats->values, beats->count - stride);
+/* A paced launch is often late, and never early. So the pace is a line under all the starts: an
+ * edge of their lower convex hull. One near the end is past the delays of starting up. Returns the
+ * edge's first beat. */
+static const struct beat *find_pace(const struct beats *beats, double *period) {
+    const struct beat **hull = beats->hull;
+    size_t length = 0;
+    for (const struct beat *beat = beats->list; beat < beats->list + beats->count; beat++) {
+        while (length > 1 &&
+               interval(hull[length - 2], beat) <= interval(hull[length - 2], hull[length - 1]))
+            length--;
+        hull[length++] = beat;
+    }
+    while (hull[length - 2] > beats->list + (beats->count - 1) * 4 / 5)
+        length--;
+    *period = interval(hull[length - 2], hull[length - 1]);
+    return hull[length - 2];
+}
+
+/* A host that catches up after a delay is on time again, and one that does not keeps its gaps. */
+static void measure_rhythm(const struct beats *beats, struct rhythm *rhythm) {
+    const struct beat *anchor = find_pace(beats, &rhythm->period);
+    size_t steady = 0, punctual = 0;
     for (size_t i = 0; i < beats->count; i++) {
-        beats->values[i] = beats->list[i].time.end - beats->list[i].time.start;
-        steady += i > 0 && fabs(interval(beats, i - 1, 1) / rhythm->period - 1) <= JITTER;
+        const struct beat *beat = &beats->list[i];
+        double periods = (beat->time.start - anchor->time.start) / rhythm->period;
+        punctual += periods - ((double)beat->place - (double)anchor->place) <= JITTER;
+        steady += i > 0 && fabs(interval(beat - 1, beat) / rhythm->period - 1) <= JITTER;
+        beats->values[i] = beat->time.end - beat->time.start;
     }
     rhythm->run_time = median(beats->values, beats->count);
-    return rhythm->period >= SHORTEST_PERIOD && 2 * steady >= beats->count - 1;
+    rhythm->is_steady = rhythm->period >= SHORTEST_PERIOD &&
+                        (2 * steady >= beats->count - 1 || punctual >= 3 + beats->count / 10);
 }
 
 static bool find_rhythm(const struct recording *recording, size_t kernel, struct beats *beats,
@@ -76,18 +96,37 @@ static bool find_rhythm(const struct recording *recording, size_t kernel, struct
                 (struct beat){rhythm->launch_count, recording->host_times[i]};
         rhythm->launch_count++;
     }
-    return measure_rhythm(beats, rhythm);
+    if (beats->count >= FEWEST_LAUNCHES)
+        measure_rhythm(beats, rhythm);
+    return beats->count >= FEWEST_LAUNCHES;
 }
 
-/* Kernels with one period and one count of launches are taken for stages of one task. */
-static void join_tasks(struct rhythm *rhythms, size_t count) {
+/* Whether each launch of one kernel has its own launch of the other to follow from. */
+static bool is_later_stage(struct arena *arena, const struct run *run, const struct rhythm *first,
+                           const struct rhythm *later) {
+    if (first->launch_count != later->launch_count || first->first_command >= later->first_command)
+        return false;
+    struct chain chain = find_chain(arena, run, first->kernel, later->kernel);
+    size_t distinct = 0;
+    for (size_t i = 0; i < chain.link_count; i++)
+        distinct += i == 0 || chain.links[i].first != chain.links[i - 1].first;
+    return distinct == first->launch_count;
+}
+
+static int compare_first_commands(const void *left, const void *right) {
+    const struct rhythm *a = left, *b = right;
+    return (a->first_command > b->first_command) - (a->first_command < b->first_command);
+}
+
+static void join_tasks(struct arena *arena, const struct run *run, struct rhythm *rhythms,
+                       size_t count) {
+    qsort(rhythms, count, sizeof *rhythms, compare_first_commands);
     for (struct rhythm *rhythm = rhythms; rhythm < rhythms + count; rhythm++) {
-        rhythm->leader = rhythm;
-        for (const struct rhythm *other = rhythms; other < rhythms + count; other++)
-            if (other->launch_count == rhythm->launch_count &&
-                fabs(other->period / rhythm->period - 1) <= JITTER &&
-                other->first_command < rhythm->leader->first_command)
-                rhythm->leader = other;
+        const struct rhythm *first = rhythms;
+        while (first < rhythm &&
+               !(first->leader == first && is_later_stage(arena, run, first, rhythm)))
+            first++;
+        rhythm->leader = first;
     }
 }
 
@@ -98,7 +137,7 @@ static void suggest_task(const struct run *run, const struct rhythm *leader,
     double run_time = 0;
     for (const struct rhythm *stage = rhythms; stage < rhythms + count; stage++) {
         run_time += stage->leader == leader ? stage->run_time : 0;
-        last = stage->leader == leader && stage->first_command > last->first_command ? stage : last;
+        last = stage->leader == leader ? stage : last;
     }
     if (run_time > FULLEST * leader->period)
         return;
@@ -112,18 +151,19 @@ static void suggest_task(const struct run *run, const struct rhythm *leader,
     free(earlier);
 }
 
-static void note_unstated_periods(struct scenario *scenario) {
+static void suggest_periods(struct scenario *scenario, struct arena *arena) {
     const struct run *run = scenario->run;
-    struct beats beats = {0, must_have(calloc(run->command_count + 1, sizeof *beats.list)),
-                          must_have(calloc(run->command_count + 1, sizeof *beats.values))};
+    struct beats beats = {0, arena_array(arena, run->command_count, sizeof *beats.list),
+                          arena_array(arena, run->command_count, sizeof *beats.values),
+                          arena_array(arena, run->command_count, sizeof(struct beat *))};
     struct rhythm rhythms[MOST_RHYTHMS];
     size_t count = 0;
     for (size_t kernel = 0; kernel < smaller_of(run->kernel_count, MOST_RHYTHMS); kernel++)
         count += find_rhythm(&scenario->recording, kernel, &beats, &rhythms[count]);
-    join_tasks(rhythms, count);
+    join_tasks(arena, run, rhythms, count);
     char *options = NULL;
     for (const struct rhythm *rhythm = rhythms; rhythm < rhythms + count; rhythm++)
-        if (rhythm->leader == rhythm)
+        if (rhythm->leader == rhythm && rhythm->is_steady)
             suggest_task(run, rhythm, rhythms, count, &options);
     if (options)
         scenario_add_note(scenario,
@@ -131,8 +171,15 @@ static void note_unstated_periods(struct scenario *scenario) {
                                       "pauses. To keep its pace, add:%s",
                                       options));
     free(options);
-    free(beats.list);
-    free(beats.values);
+}
+
+static void note_unstated_periods(struct scenario *scenario) {
+    jmp_buf escape;
+    struct arena arena = {.escape = &escape};
+    if (setjmp(escape) != 0)
+        must_have(NULL);
+    suggest_periods(scenario, &arena);
+    arena_release(&arena);
 }
 
 static bool falls_behind(const struct report *report, size_t kernel) {

@@ -34,7 +34,7 @@ struct recorded_command {
     uint64_t root;
     uint64_t route, bytes;
     uint64_t kernel, pes, reserved_count, is_pinned, pinned, group_size, local_memory_size;
-    uint64_t may_wait;
+    uint64_t may_wait, held_count;
     uint64_t buffers, groups; /* an array of buffers, and a text */
     uint64_t footprint;       /* its number plus 1, or 0 */
     uint64_t is_assumed;      /* the footprint is another launch's, whose addresses may differ */

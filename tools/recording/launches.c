@@ -281,6 +281,7 @@ void read_launch(struct process *process, const struct subject *launch,
     command->group_size = take_number(journal, &fields);
     command->local_memory_size = take_number(journal, &fields);
     command->may_wait = take_number(journal, &fields);
+    command->held_count = take_number(journal, &fields);
     command->reserved_count = take_number(journal, &fields);
     size_t pinned_count = take_count(journal, &fields);
     command->is_pinned = pinned_count > 0;

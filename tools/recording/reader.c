@@ -135,14 +135,14 @@ static void read_sample(struct reader *reader, json_t *entry, struct run_launch 
 static void read_launch(struct reader *reader, json_t *entry, struct run_command *command) {
     const struct run *run = &reader->recording->run;
     struct run_launch *launch = &command->launch;
-    json_int_t kernel, group_size, local_memory, reserved = 0;
+    json_int_t kernel, group_size, local_memory, reserved = 0, held = 0;
     json_t *pes = NULL, *pinned = NULL, *buffers;
     const char *groups;
     unpack(reader, entry, "{s:I, s?I, s?o, s?o, s:o, s:s}", "kernel", &kernel, "reserved",
            &reserved, "pes", &pes, "pinned", &pinned, "buffers", &buffers, "groups", &groups);
     unpack(reader, entry, "{s:I, s:I}", "group_size", &group_size, "local_memory", &local_memory);
     int may_wait = -1;
-    unpack(reader, entry, "{s?b}", "may_wait", &may_wait);
+    unpack(reader, entry, "{s?b, s?I}", "may_wait", &may_wait, "held", &held);
     launch->waiting = may_wait < 0 ? WAITING_UNKNOWN
                       : may_wait   ? WAITING_POSSIBLE
                                    : WAITING_IMPOSSIBLE;
@@ -159,6 +159,7 @@ static void read_launch(struct reader *reader, json_t *entry, struct run_command
     unsigned most =
         pe_set_count_common(allowed, launch->pinned_pes ? launch->pinned_pes : allowed, MAX_PES);
     launch->reserved_count = (unsigned)below(reader, reserved, most + 1, "reservation");
+    launch->held_count = (unsigned)below(reader, held, MAX_PES + 1, "hold");
     require(reader, !pinned || reserved > 0, "a launch is pinned but has no reservation");
     read_buffers(reader, buffers, launch);
     read_groups(reader, groups, launch);

@@ -142,6 +142,8 @@ static json_t *with_launch(json_t *entry, const struct builder *builder,
         entry = with_number(entry, "pes", launch->pes);
     if (launch->reserved_count > 0)
         entry = with_number(entry, "reserved", launch->reserved_count);
+    if (launch->held_count > 0)
+        entry = with_number(entry, "held", launch->held_count);
     if (launch->is_pinned)
         entry = with_number(entry, "pinned", launch->pinned);
     if (launch->footprint)
