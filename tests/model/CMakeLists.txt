@@ -1,7 +1,7 @@
 add_library(manycl_sketch STATIC sketch.c)
 target_link_libraries(manycl_sketch PUBLIC manycl_model)
 
-foreach(name profiles replay memory planner)
+foreach(name profiles replay memory real_time planner sizing)
   add_executable(test_model_${name} ${name}.c)
   target_link_libraries(test_model_${name} PRIVATE manycl_sketch)
   add_test(NAME model/${name} COMMAND test_model_${name}
