@@ -39,7 +39,7 @@ static void choose_driver(void) {
 
 static const struct target *choose_instruction_set(void) {
     if (host.driver->toolchain) {
-        host.cross_target = target_of_toolchain(host.driver->toolchain);
+        target_from_toolchain(&host.cross_target, host.driver->toolchain);
         return &host.cross_target;
     }
     const struct target *target = target_find(settings_get()->isa);

@@ -22,11 +22,10 @@ const struct target *target_find(enum isa_setting isa) {
     return isa == ISA_AUTO || isa == ISA_PORTABLE ? &target_portable : NULL;
 }
 
-struct target target_of_toolchain(const struct toolchain *toolchain) {
-    struct target target = target_portable;
-    target.name = toolchain->instruction_set;
-    target.compiler_flags = toolchain->flags;
-    target.toolchain = toolchain;
-    target.has_fma = toolchain->has_fma;
-    return target;
+void target_from_toolchain(struct target *target, const struct toolchain *toolchain) {
+    *target = target_portable;
+    target->name = toolchain->instruction_set;
+    target->compiler_flags = toolchain->flags;
+    target->toolchain = toolchain;
+    target->has_fma = toolchain->has_fma;
 }

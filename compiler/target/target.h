@@ -47,7 +47,7 @@ struct target {
 const struct target *target_find(enum isa_setting isa);
 
 /* PEs with scalar instructions of their own. The host's routines serve only to fold constants. */
-struct target target_of_toolchain(const struct toolchain *toolchain);
+void target_from_toolchain(struct target *target, const struct toolchain *toolchain);
 
 /* The text of scalar.h and the pack_*.h files. */
 extern const char lane_definitions[];

@@ -170,8 +170,9 @@ static void feed(struct array *array, struct hart *hart) {
 
 static struct array_fault describe_trap(const struct array *array, const struct hart *hart) {
     static const char *const causes[] = {
-        "a misaligned instruction", "an instruction access fault", "an illegal instruction",
-        "a breakpoint",             "a misaligned load",           "a load access fault",
+        "a misaligned instruction", "an instruction access fault",
+        "an illegal instruction",   "a breakpoint",
+        "a misaligned load",        "a load access fault",
         "a misaligned store",       "a store access fault",
     };
     uint32_t cause = hart->box->cause;

@@ -27,7 +27,8 @@ bool find_tool(const char *name, const char *package, char *path, size_t size,
     return find_program(settings_get()->search_path, name, path, size);
 }
 
-static struct bytes build(const char *source, struct receiver receiver, char problem[PROBLEM_SIZE]) {
+static struct bytes build(const char *source, struct receiver receiver,
+                          char problem[PROBLEM_SIZE]) {
     char compiler[PATH_MAX];
     if (!find_tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", compiler, sizeof compiler,
                    problem))
@@ -65,7 +66,7 @@ static void unload(void *loaded) {
     free(code);
 }
 
-const struct toolchain riscv_toolchain = {"rv32imafc", flags, true, riscv_support_text,
+const struct toolchain riscv_toolchain = {"rv32imafc", flags, true,  riscv_support_text,
                                           build,       load,  unload};
 
 /* The first word is a jump to the entry, wherever the linker has put that. */

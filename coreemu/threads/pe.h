@@ -28,7 +28,7 @@ struct pe_pool {
     void (*serve)(struct pe *pe); /* a PE's thread calls it once for each signal */
     size_t local_memory_size;
     struct window_heap *memory; /* may be NULL */
-    struct link threads, idle; /* the latest last */
+    struct link threads, idle;  /* the latest last */
     unsigned thread_count, idle_count;
 };
 

@@ -270,7 +270,8 @@ static void test_images(void) {
 static cl_event write_through(cl_command_queue queue, cl_mem pointer, cl_int at) {
     cl_kernel kernel = fresh_kernel("kernel void follow(global ulong *pointer, int at) {\n"
                                     "    ((global int *)*pointer)[at] = 1;\n"
-                                    "}", pointer);
+                                    "}",
+                                    pointer);
     set_int(kernel, 1, at);
     return launch_once(queue, kernel, NULL);
 }
@@ -279,7 +280,8 @@ static void test_stored_pointers(void) {
     cl_int *target = clSVMAlloc(fixture.context, 0, sizeof(cl_int[4]), 0);
     cl_mem pointer = make_buffer(fixture.context, sizeof target, &target);
     expect(NULL, write_through(fixture.queue, pointer, 3), NULL);
-    expect("*out-of-bounds access: write of 4 bytes at address*", write_through(fixture.queue, pointer, 4), NULL);
+    expect("*out-of-bounds access: write of 4 bytes at address*",
+           write_through(fixture.queue, pointer, 4), NULL);
     cl_event first = write_through(fixture.queue, pointer, 1);
     expect("*data race: write of 4 bytes at offset 4 of the SVM allocation at * (16 bytes)*", first,
            write_through(second_queue, pointer, 1));

@@ -189,7 +189,9 @@ static void CL_CALLBACK notice_context(cl_context context, void *unused) {
 
 static void svm(void) {
     cl = open_fixture(PE_COUNT);
-    cl_kernel original = build_kernel(cl.context, "kernel void k(global ulong *p) { *(global ulong *)*p = 7; }", ""), clone;
+    cl_kernel original = build_kernel(
+                  cl.context, "kernel void k(global ulong *p) { *(global ulong *)*p = 7; }", ""),
+              clone;
     begin_failing();
     PERSIST(clSetContextDestructorCallback(cl.context, notice_context, NULL));
     PERSIST_TO_CREATE(clone, clCloneKernel(original, &last_status));
@@ -198,7 +200,8 @@ static void svm(void) {
     PERSIST_TO_CREATE(word, clSVMAlloc(cl.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *word, 0));
     CHECK(word);
     SUCCEEDS(clSetKernelArgSVMPointer(clone, 0, word));
-    PERSIST((*word = (uintptr_t)word, outcome_of(clEnqueueTask(cl.queue, clone, 0, NULL, &event), &event)));
+    PERSIST((*word = (uintptr_t)word,
+             outcome_of(clEnqueueTask(cl.queue, clone, 0, NULL, &event), &event)));
     CHECK_EQUAL(*word, 7);
     PERSIST(clEnqueueSVMFree(cl.queue, 1, (void *[]){word}, NULL, NULL, 0, NULL, NULL));
     SUCCEEDS(clReleaseKernel(clone));
@@ -265,9 +268,10 @@ static void topology(void) {
 
 int main(int argc, char **argv) {
     static const struct named_case scenarios[] = {
-        {"objects", objects},     {"building", building},   {"linking", linking},
-        {"launching", launching}, {"functions", functions}, {"profiles", profiles},
-        {"topology", topology}, {"svm", svm},
+        {"objects", objects},     {"building", building},
+        {"linking", linking},     {"launching", launching},
+        {"functions", functions}, {"profiles", profiles},
+        {"topology", topology},   {"svm", svm},
     };
     return fail_named_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }

@@ -76,7 +76,7 @@ static void language(void) {
     cl_kernel kernel = build_kernel(
         cl.context,
         "#if defined cl_khr_fp64 || defined cles_khr_int64 || defined __IMAGE_SUPPORT__ || "
-        "    !defined __EMBEDDED_PROFILE__\n#error\n#endif\n"
+        "    defined __opencl_c_int64 || !defined __EMBEDDED_PROFILE__\n#error\n#endif\n"
         "kernel void k(global int *p) {"
         "    p[0] = sizeof 1.0 + mul_hi(p[1], 4) + (int)tgamma(4.0);"
         "    if (p[1] == 0) printf(\"%f\", 1.0f);"

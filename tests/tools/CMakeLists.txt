@@ -7,6 +7,7 @@ foreach(program command saved_files analysis)
   set_tests_properties(tools/${program} PROPERTIES TIMEOUT 120
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};MANYCL_CACHE_DIR=${folder}/cache")
 endforeach()
+target_link_libraries(test_tools_analysis PRIVATE manycl_recording)
 
 add_executable(test_tools_waiting_program waiting_program.c)
 target_link_libraries(test_tools_waiting_program PRIVATE manycl_test_support)

@@ -1,6 +1,8 @@
 /* manycl report and manycl plan, on real recordings. */
 #include "tests/tools/shell.h"
 
+#include <jansson.h>
+
 /* Only operations cost anything, so task_mix takes a whole number of rounds. */
 static const char plain_profile[] = "version = 1\r\nname = plain\r\n"
                                     "[PE]\r\ncount = 64\r\nclock = 1 GHz\r\n";
@@ -57,6 +59,42 @@ static void plans_leave_room_for_kernels_that_wait(void) {
     CHECK_CONTAINS(shell(1, "manycl plan new.json --pes 8"), "need 9 PEs");
     CHECK_CONTAINS(shell(0, "manycl plan old.json --deadline 100s"),
                    "12\n\nMANYCL_RESERVE=meet=8,signal=4\n");
+}
+
+/* The host's times are replaced, so that nothing depends on its speed. Launches of `control` are
+ * due every `period` microseconds, but none starts before `stall`. */
+static const char *report_with_pace(double period, double stall) {
+    json_t *recording = json_load_file("robot.json", 0, NULL), *slices = json_array();
+    json_t *events = json_object_get(recording, "traceEvents");
+    enum { MOST_COMMANDS = 64 };
+    bool is_control[MOST_COMMANDS] = {false};
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const char *name;
+        int command;
+        if (json_unpack(json_array_get(events, i), "{ss s{si}}", "name", &name, "args", "command",
+                        &command) == 0 &&
+            command < MOST_COMMANDS)
+            is_control[command] = strcmp(name, "control") == 0;
+    }
+    for (int command = 0; command < MOST_COMMANDS; command++) {
+        double due = period * (double)json_array_size(slices);
+        if (is_control[command])
+            json_array_append_new(slices,
+                                  json_pack("{sf si s{si}}", "ts", due < stall ? stall : due, "dur",
+                                            10, "args", "command", command));
+    }
+    json_object_set_new(recording, "traceEvents", slices);
+    CHECK_EQUAL(json_dump_file(recording, "paced.json", 0), 0);
+    json_decref(recording);
+    return shell(0, "manycl report paced.json");
+}
+
+static void recordings_keep_holds_and_show_their_pace(void) {
+    shell(0, "manycl record -o robot.json --hold control=3 -- robot --size 2");
+    CHECK_CONTAINS(report_with_pace(2500, 0), "holding control=3");
+    CHECK_CONTAINS(report_with_pace(2500, 0), "--period control=2.5ms");
+    CHECK_CONTAINS(report_with_pace(2500, 60000), "--period control=2.5ms");
+    CHECK(!strstr(report_with_pace(20, 0), "periodic"));
 }
 
 static void a_plan_gives_what_it_promises(void) {
@@ -127,6 +165,7 @@ int main(void) {
     task_mix_takes_seven_rounds_or_five();
     a_plan_gives_what_it_promises();
     plans_leave_room_for_kernels_that_wait();
+    recordings_keep_holds_and_show_their_pace();
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         CHECK_CONTAINS(shell(cases[i].status, cases[i].command), cases[i].output);
     return 0;

@@ -207,6 +207,8 @@ static const char *find_configured(const struct preprocessor *preprocessor, cons
     for (const char *const *feature = program_language_features; *feature; feature++)
         if (language->version >= 200 && !strcmp(name, *feature))
             return language->lacks & lacks_that_remove(name) ? NULL : " 1";
+    if (!strcmp(name, "__opencl_c_int64")) /* in every version, as with clang */
+        return language->lacks & LACKS_LONGS ? NULL : " 1";
     if (!strcmp(name, "__IMAGE_SUPPORT__"))
         return language->lacks & LACKS_IMAGES ? NULL : " 1";
     if (!strcmp(name, "__EMBEDDED_PROFILE__"))
