@@ -54,10 +54,17 @@ static size_t read_values(struct planning *planning, const struct command_line *
         const struct variation *variation = &planning->variations[i];
         for (size_t step = 0; step < variation->value_count * scenario->run->device_count; step++) {
             struct varied_value *value = &variation->values[step % variation->value_count];
-            struct profile profile = scenario->profiles[step / variation->value_count];
+            const struct profile *given = &scenario->profiles[step / variation->value_count];
+            struct profile profile = *given;
             struct profile_error error;
             if (!profile_change(&profile, variation->key, value->text, &value->value, &error))
                 usage_error(line, "--vary %s", error.message);
+            if (scenario->goals.count > 0 && profile.class_count == 1 &&
+                profile_pe_count(&profile) != profile_pe_count(given))
+                usage_error(line,
+                            "--vary %s does nothing with --latency or --deadline, as the plan "
+                            "finds the number of PEs. --pes gives the most",
+                            variation->key);
         }
         count *= variation->value_count;
         if (count > MOST_DESIGNS)

@@ -26,7 +26,7 @@ struct reading {
     const char *equals; /* NULL if there is none */
 };
 
-/* Cycles would change with the clock, which only a deadline is allowed to. */
+/* Cycles are at the clock of the profile as given, whatever --vary makes of it. */
 static picoseconds read_time(const struct reading *reading, bool takes_cycles) {
     const char *text = reading->equals ? reading->equals + 1 : reading->text;
     uint64_t value;
@@ -34,8 +34,8 @@ static picoseconds read_time(const struct reading *reading, bool takes_cycles) {
         return value;
     if (!takes_cycles || !quantity_parse(QUANTITY_CYCLES, text, &value) ||
         value < MILLICYCLES_PER_CYCLE)
-        usage_error(reading->line, "--%s has '%s', but accepts %s%s", reading->option, text,
-                    takes_cycles ? "a number of cycles, or " : "",
+        usage_error(reading->line, "--%s has '%s', but accepts %s%s, above 0 and up to 213 days",
+                    reading->option, text, takes_cycles ? "a number of cycles, or " : "",
                     quantity_description(QUANTITY_TIME));
     /* The last moment that a report would still round to this cycle. */
     const struct profile *profile = &reading->scenario->profiles[0];
@@ -43,7 +43,7 @@ static picoseconds read_time(const struct reading *reading, bool takes_cycles) {
 }
 
 static size_t read_kernel(const struct reading *reading, const char *start, const char *end) {
-    if (!end)
+    if (!end || end == start)
         usage_error(reading->line, "--%s is '%s', but accepts a kernel and a time, such as k=2.5ms",
                     reading->option, reading->text);
     return scenario_find_kernel(reading->scenario, reading->line, start, (size_t)(end - start));
@@ -92,6 +92,9 @@ static void read_all(struct scenario *scenario, const struct command_line *line)
                              : is_latency                 ? "latency"
                                                           : "deadline";
         struct reading reading = {scenario, line, option, given.text, strrchr(given.text, '=')};
+        if (strchr(given.text, ',') && strchr(given.text, '=') != reading.equals)
+            usage_error(line, "--%s is '%s', but takes no list: repeat the option", option,
+                        given.text);
         if (given.option == GIVES_PERIOD) {
             read_period(&reading);
             continue;
@@ -103,6 +106,8 @@ static void read_all(struct scenario *scenario, const struct command_line *line)
         return;
     struct releases *releases = ARENA_NEW(arena, struct releases);
     *releases = find_releases(arena, scenario->run, goals->periods);
+    if (releases->span == TIME_NEVER)
+        usage_error(line, "--period is so long that %s", replay_problem(REPLAY_TOO_LONG));
     goals->releases = releases;
 }
 

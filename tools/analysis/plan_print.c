@@ -89,11 +89,12 @@ static void print_verdict(const struct planning *planning) {
         puts("\nNo plan can run, as a kernel does not fit the profile. If it did, the best would "
              "be:");
     else if (report_has_miss(&planning->report))
-        printf("\nNo plan on up to %u PEs meets %s. The nearest is:\n", best->plan.pe_count, goal);
-    else if (best->why_not)
-        printf("\nNo plan is within the budget: %s. It is:\n", best->why_not);
+        printf("\nNo plan on up to %u PE%s meets %s. The nearest is:\n", best->plan.pe_count,
+               best->plan.pe_count == 1 ? "" : "s", goal);
     else if (goals->count > 0)
         printf("\nFewest PEs that meet %s: %u\n", goal, best->plan.pe_count);
+    if (best->why_not && !scenario->has_misfit && !report_has_miss(&planning->report))
+        printf("%s %s.\n", goals->count > 0 ? "But" : "\nWith the fastest plan,", best->why_not);
 }
 
 static int column_width(const struct variation *variation) {
@@ -133,11 +134,11 @@ static void print_designs(const struct planning *planning) {
             print_design_row(planning, design);
     }
     if (beaten_count > 0)
-        printf("%zu more meet everything, but are beaten.\n", beaten_count);
+        printf("Others that meet everything, but are beaten: %zu\n", beaten_count);
     for (const char *heading = "\nDesigns that fail:\n"; design < end; design++, heading = "") {
         char *settings = describe_design(planning, design);
-        printf("%s  %s: on %u PEs, %s.\n", heading, settings, design->plan.pe_count,
-               design->why_not);
+        printf("%s  %s: on %u PE%s, %s.\n", heading, settings, design->plan.pe_count,
+               design->plan.pe_count == 1 ? "" : "s", design->why_not);
         free(settings);
     }
     char *settings = describe_design(planning, planning->designs);

@@ -3,9 +3,23 @@
 
 #include <stdlib.h>
 
+static void refuse_holds(const struct report *report) {
+    const struct scenario *scenario = &report->scenario;
+    uint64_t pe_count = MAX_PES;
+    for (unsigned device = 0; device < scenario->run->device_count; device++)
+        pe_count = smaller_of(pe_count, profile_pe_count(&scenario->profiles[device]));
+    char *holds = format_holds(scenario->run, report->options.holds, report->options.hold_count);
+    complain("--hold %s would leave no PE for other kernels: at most %u of %u can be held", holds,
+             (unsigned)pe_count - 1, (unsigned)pe_count);
+    free(holds);
+    exit(EXIT_USAGE);
+}
+
 /* The model cannot go on where the live device would refuse. */
 static void explain_refusal(const struct report *report, enum replay_status status) {
     const struct run *run = report->scenario.run;
+    if (status == REPLAY_HOLDS_REFUSED)
+        refuse_holds(report);
     if (status != REPLAY_LAUNCH_REFUSED)
         must_replay(&report->scenario, status);
     complain("%s: the holds leave %s too few PEs to run, so the device would refuse its launch",
@@ -61,8 +75,8 @@ char *format_holds(const struct run *run, const struct hold *holds, size_t count
 
 /* Where a passage's time went. */
 struct breakdown {
-    picoseconds *running; /* by kernel name */
-    picoseconds transfers, waiting, earlier_periods;
+    picoseconds *running;                            /* by kernel name */
+    picoseconds transfers, waiting, earlier_periods; /* the second is for PEs */
 };
 
 static size_t latest_dependency(const struct run_command *command,
@@ -89,9 +103,32 @@ static void break_down(const struct report *report, struct passage passage,
         picoseconds start = larger_of(timing->start, passage.release);
         *(command->kind == RUN_LAUNCH ? &parts->running[command->launch.kernel]
                                       : &parts->transfers) += timing->end - start;
-        parts->waiting += excess_of(start, larger_of(timing->ready, passage.release));
+        picoseconds wait = excess_of(start, larger_of(timing->ready, passage.release));
+        picoseconds for_pes =
+            timing->reason == WAITED_FOR_PES ? excess_of(wait, timing->copy_time) : 0;
+        parts->waiting += for_pes;
+        parts->transfers += wait - for_pes;
         index = latest_dependency(command, result->timings);
     }
+}
+
+static bool has_pe_for_each_group(const struct report *report, size_t kernel) {
+    const struct run *run = report->scenario.run;
+    for (size_t i = 0; i < run->command_count; i++)
+        if (run->commands[i].kind == RUN_LAUNCH && run->commands[i].launch.kernel == kernel &&
+            report->result.timings[i].most_pes < launch_group_count(&run->commands[i].launch))
+            return false;
+    return true;
+}
+
+/* Idle PEs would outweigh all else on a large array, and hide what the busy ones do. */
+static char *explain_running(const struct report *report, size_t kernel, picoseconds time) {
+    struct usage usage = report->summary.kernels[kernel].usage;
+    usage.time_by_bound[BOUND_WORK_GROUPS] = 0;
+    return format_text(
+        "%s is spent running %s, which is bound by %s%s", describe_duration(time).text,
+        report->scenario.run->kernel_names[kernel], bound_words[main_bound(&usage)],
+        has_pe_for_each_group(report, kernel) ? " and already has a PE for each work-group" : "");
 }
 
 static char *explain_passage(const struct report *report, struct passage passage) {
@@ -107,14 +144,12 @@ static char *explain_passage(const struct report *report, struct passage passage
     picoseconds most = larger_of(larger_of(running, parts.transfers),
                                  larger_of(parts.waiting, parts.earlier_periods));
     const char *cause = most == parts.earlier_periods ? "behind work that was released earlier"
-                        : most == parts.waiting       ? "waiting for PEs or a DMA channel"
+                        : most == parts.waiting       ? "waiting for PEs"
                         : most == parts.transfers     ? "in transfers"
                                                       : NULL;
     if (cause)
         return format_text("%s is spent %s", describe_duration(most).text, cause);
-    return format_text("%s is spent running %s, which is bound by %s", describe_duration(most).text,
-                       run->kernel_names[longest],
-                       bound_words[main_bound(&report->summary.kernels[longest].usage)]);
+    return explain_running(report, longest, most);
 }
 
 /* A backlog only passes on the lateness of the first passage that missed. */
