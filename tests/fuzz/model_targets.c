@@ -12,7 +12,16 @@ static void check_timings(const struct run *run, const struct replay_result *res
         const struct command_timing *timing = &result->timings[i];
         CHECK(timing->ready <= timing->start && timing->start <= timing->end);
         CHECK(timing->end <= result->makespan);
+        CHECK(release_of(result, i) <= timing->ready);
     }
+}
+
+/* Every other kernel has a period. */
+static struct releases some_releases(struct arena *arena, const struct run *run) {
+    picoseconds *periods = arena_array(arena, run->kernel_count, sizeof *periods);
+    for (size_t kernel = 0; kernel < run->kernel_count; kernel += 2)
+        periods[kernel] = (kernel + 1) * 1000000;
+    return find_releases(arena, run, periods);
 }
 
 /* `profile` serves all the devices; without one they keep their own. */
@@ -22,9 +31,13 @@ static void replay_on(const struct run *run, const struct profile *profile) {
         profiles[i] = profile ? *profile : run->devices[i].profile;
     struct replay *replay = replay_create(run, profiles);
     CHECK(replay != NULL);
-    static const struct replay_options ways[] = {
+    struct arena arena = {0};
+    struct releases releases = some_releases(&arena, run);
+    struct chain chain = find_chain(&arena, run, 0, run->kernel_count / 2);
+    const struct replay_options ways[] = {
         {.policy = SCHEDULE_RESERVE, .wants_spans = true, .wants_usage = true},
-        {.policy = SCHEDULE_EXCLUSIVE}};
+        {.policy = SCHEDULE_EXCLUSIVE},
+        {.wants_usage = true, .releases = &releases, &(struct hold){0, 2}, .hold_count = 1}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         struct replay_result result;
         enum replay_status status = replay_play(replay, &ways[i], &result);
@@ -32,11 +45,14 @@ static void replay_on(const struct run *run, const struct profile *profile) {
         if (status != REPLAY_DONE)
             break;
         check_timings(run, &result);
+        struct passage slowest = slowest_passage(&chain, &result);
+        CHECK(slowest.release <= slowest.end);
         struct summary summary;
         CHECK(summary_make(&summary, run, profiles, &result));
         CHECK(summary.utilisation >= 0 && summary.utilisation <= 1);
         summary_free(&summary);
     }
+    arena_release(&arena);
     replay_destroy(replay);
 }
 
