@@ -7,7 +7,7 @@ add_executable(test_recording recording.c counts.c sources.c files.c ../tools/sh
 target_link_libraries(test_recording PRIVATE manycl_recording manycl_test_support)
 
 foreach(case counts same_counts ordering devices endings processes forks failures size trace
-             page sources version_1 version_2 bad_files)
+             page page_in_real_time sources version_1 version_2 bad_files)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${case} files")
   file(MAKE_DIRECTORY ${folder})
   add_test(NAME recording/${case} COMMAND test_recording ${case} WORKING_DIRECTORY ${folder})

@@ -224,21 +224,90 @@ static void trace(void) {
     check_trace(MANY_LAUNCHES / 3 * (4 + 4 + 16) + 16);
 }
 
-static void page(void) {
-    shell(0, RECORD GUEST "names && manycl report run.json --pes 4 --html page.html");
+static size_t count_in(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+/* Only the page's own script and title end, and it loads nothing. */
+static void check_names_stay_text(const char *command) {
+    shell(0, command);
     const char *html = shell(0, "cat page.html");
     CHECK_CONTAINS(html, "&#60;/title&#62;&#60;script&#62;alert(&#39;&#38;&#39;)");
+    CHECK_CONTAINS(html, "&#60;/script&#62;&#60;img src=x onerror=&#34;a()&#34;&#62;");
+    CHECK_CONTAINS(html, "a=&#60;!--\u2028");
     CHECK_CONTAINS(html, "?[2J\\xff");
-    CHECK(!strstr(html, "<script") && !strstr(html, "//") && !strstr(html, "\x1b"));
-    CHECK_CONTAINS(html, "<title>ramp (command 0)\nPE");
+    CHECK_EQUAL(count_in(html, "<script"), 1);
+    CHECK_EQUAL(count_in(html, "</script"), 1);
+    CHECK(!strstr(html, "<img") && !strstr(html, "//") && !strstr(html, "\x1b"));
+}
+
+static void page(void) {
+    write_file("odd.profile", "version = 1\nname = </script><img src=x onerror=\"a()\">\n"
+                              "[pe]\ncount = 4\nclock = 1 GHz\n");
+    write_file("name", AWKWARD_NAME);
+    shell(0, RECORD "-- env 'a=<!--\u2028' test_recording_guest names");
+    check_names_stay_text("manycl plan run.json --profile odd.profile --vary pe.clock=1GHz,2GHz "
+                          "--latency \"$(cat name)=1s\" --html page.html");
+    check_names_stay_text(
+        "manycl report run.json --profile odd.profile --period \"$(cat name)=1s\" "
+        "--hold \"$(cat name)=1\" --html page.html");
+    check_names_stay_text("manycl report run.json --profile odd.profile --html page.html");
+    const char *html = shell(0, "cat page.html");
+    CHECK_CONTAINS(html, "<li class='c0'>ramp (command 0)\n4 work-groups");
     CHECK_CONTAINS(html, "speed-up 1.00 with 1 PEs");
-    CHECK_CONTAINS(html, "Modelled makespan");
     CHECK_CONTAINS(html, "which has no counters");
     CHECK_CONTAINS(shell(1, "manycl report run.json --html missing/page.html"), "cannot write");
+    CHECK_CONTAINS(shell(1, "manycl plan run.json --html missing/page.html"), "cannot write");
+    CHECK_CONTAINS(shell(2, "manycl plan run.json --html run.json"), "would overwrite");
 
-    shell(0, RECORD GUEST "many_launches && manycl report run.json --pes 1024 --html page.html");
-    CHECK_CONTAINS(shell(0, "cat page.html"), "% choice");
-    CHECK(size_of_file("page.html") < MILLION);
+    /* One PE cannot be held, so the curve of speed-up starts at two. */
+    html = shell(0, "manycl report run.json --pes 4 --hold ramp=1 --html page.html >/dev/null && "
+                    "grep 'with 1 PEs' page.html");
+    CHECK_CONTAINS(html, "speed-up 1.00 with 1 PEs, side by side");
+    CHECK_EQUAL(count_in(html, "speed-up"), 1);
+}
+
+/* Without the list of commands, and with only the start of each chart's rows. */
+static const char *read_large_page(void) {
+    return shell(0, "sed '/<template/,/<.template/d' page.html | cut -c 1-200");
+}
+
+/* Each launch takes 20 us, and they come in turn: choice, ramp, ramp. */
+#define TICKS "run.json --profile tick.profile --period choice=1ms --html page.html "
+
+static void page_in_real_time(void) {
+    write_file("tick.profile", "version = 1\nname = tick\nlaunch = 20 us\n[pe]\ncount = 4\n"
+                               "clock = 1 GHz\nidle_power = 1 W\nbusy_power = 1 W\ninteger = 0\n"
+                               "integer_multiply = 0\ninteger_divide = 0\nfloat = 0\nbranch = 0\n"
+                               "work_item = 0\nglobal_access = 0\nprivate_access = 0\ncall = 0\n");
+    shell(0, RECORD GUEST "many_launches");
+    shell(1, "manycl report " TICKS "--hold choice=1 --latency choice=20us "
+             "--latency choice..ramp=50us --deadline 1s");
+    const char *html = read_large_page();
+    CHECK_CONTAINS(html, "data-kind='releases' data-rows='0 1000000000 2000000000 ");
+    CHECK_CONTAINS(html, "0 of 3334 missed");
+    CHECK_CONTAINS(html, "<td>3333<td>60 us<td>60 us<td>60 us<td class='missed'>3333\n");
+    CHECK_CONTAINS(html, "data-limit='50000000' data-rows='0,60000000 1000000000,1060000000 ");
+    CHECK_CONTAINS(html, "data-limit='1000000000000' data-rows='0,3333020000000 '");
+    CHECK_CONTAINS(html, "id='next-miss'");
+    CHECK_CONTAINS(html, "data-held='3,0 '");
+    CHECK_CONTAINS(html, "<td>in all<td>13.34 J<td>4 W<td>4 W");
+
+    /* Only a launch of 30 us is too slow, and one of 10 us costs more than is needed. */
+    shell(0, "manycl plan " TICKS "--pes 2 --latency choice=25us --vary launch=10us,20us,30us");
+    html = read_large_page();
+    CHECK_CONTAINS(html, "<g class='listed'><title>launch=20us<");
+    CHECK_CONTAINS(html, "<g class='beaten'><title>launch=10us<");
+    CHECK_CONTAINS(html, "<g class='failed'><title>launch=30us<");
+    CHECK_CONTAINS(html, "listed<td>20us<td>1<td>1 W");
+    CHECK_CONTAINS(html, "The best plan: 1 PE, with launch=20us");
+    CHECK(!strstr(html, "id='next-miss'"));
+
+    shell(0, "manycl report run.json --pes 1024 --html page.html");
+    CHECK(size_of_file("page.html") < 8 * MILLION);
 }
 
 int main(int argc, char **argv) {
@@ -254,6 +323,7 @@ int main(int argc, char **argv) {
         {"size", size},
         {"trace", trace},
         {"page", page},
+        {"page_in_real_time", page_in_real_time},
         {"sources", sources_and_addresses_are_recorded},
         {"version_1", version_1_is_read},
         {"version_2", version_2_is_read},

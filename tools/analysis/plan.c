@@ -3,6 +3,7 @@
 #include "common/thread.h"
 #include "model/needs.h"
 #include "tools/analysis/planning.h"
+#include "tools/output_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -108,8 +109,10 @@ void play_plan(struct planning *planning, const struct plan *plan) {
     for (unsigned device = 0; scenario->goals.count && device < scenario->run->device_count;
          device++)
         profile_resize(&scenario->profiles[device], plan->pe_count);
-    report->options = (struct replay_options){
-        .reservations = plan->reservations, .holds = plan->holds, .hold_count = plan->hold_count};
+    report->options = (struct replay_options){.reservations = plan->reservations,
+                                              .holds = plan->holds,
+                                              .hold_count = plan->hold_count,
+                                              .wants_spans = planning->page != NULL};
     report_play(report);
 }
 
@@ -172,6 +175,7 @@ static double read_power(const struct command_line *line, const char *text) {
 static void read_command_line(struct planning *planning, struct command_line *line) {
     static const struct option options[] = {{"vary", required_argument, NULL, 'v'},
                                             {"power", required_argument, NULL, 'W'},
+                                            {"html", required_argument, NULL, 'w'},
                                             SCENARIO_OPTIONS};
     struct scenario *scenario = &planning->report.scenario;
     for (int option; (option = next_option(line, "-:h", options)) != END_OF_OPTIONS;) {
@@ -179,6 +183,8 @@ static void read_command_line(struct planning *planning, struct command_line *li
             add_variation(planning, line, optarg);
         else if (option == 'W')
             planning->power_budget = read_power(line, optarg);
+        else if (option == 'w')
+            planning->page = optarg;
         else
             scenario_take_option(scenario, line, option);
     }
@@ -201,6 +207,10 @@ static int make_plan(struct command_line *line) {
     if (planning.power_budget > 0 && !scenario_has_energy(scenario))
         usage_error(line,
                     "--power needs a profile with figures for energy, such as --profile uniform");
+    if (planning.page) {
+        protect_input(line, scenario->path, planning.page);
+        protect_profiles(line, scenario->asked.profiles, planning.page);
+    }
     planning.last_progress = time_now();
     compare_designs(&planning, line);
     note_kernels_that_do_not_fit(scenario);
@@ -208,7 +218,8 @@ static int make_plan(struct command_line *line) {
     note_kept_reservations(scenario, &planning.designs->plan);
     note_periods(&planning.report);
     print_plan(&planning);
-    bool has_failed = planning.designs->why_not;
+    bool has_failed = planning.page && !write_plan_as_html(&planning, planning.page);
+    has_failed |= planning.designs->why_not != NULL;
     free_designs(&planning);
     report_forget_play(&planning.report);
     scenario_close(scenario);
@@ -221,7 +232,8 @@ const struct subcommand plan_subcommand = {
     "manycl plan RECORDING [OPTION]...",
     SCENARIO_HELP
     "  --vary SECTION.SETTING=A,B,...  tries these values of a profile's setting\n"
-    "  --power WATTS                   a budget for the mean power\n\n"
+    "  --power WATTS                   a budget for the mean power\n"
+    "  --html FILE                     also writes a web page with the designs and the plan\n\n"
     "With no latency or deadline, it finds the reservations that end the run soonest.\n"
     "With any, it finds the fewest PEs, up to --pes, with the reservations and holds\n"
     "that meet them all. What is not given is as it was in the recorded run. The exit\n"

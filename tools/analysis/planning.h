@@ -29,6 +29,7 @@ struct design {
 struct planning {
     struct report report; /* of the plan that was last played */
     unsigned most_pes;    /* with goals */
+    const char *page;     /* the path from --html, or NULL */
     double power_budget;  /* watts, or 0 */
     size_t variation_count, design_count;
     struct variation *variations;
@@ -57,5 +58,8 @@ static inline bool is_listed(const struct design *design) {
 
 /* plan_print.c */
 void print_plan(const struct planning *planning);
+
+/* page/. It needs the replay's spans, and complains if it fails. */
+bool write_plan_as_html(const struct planning *planning, const char *path);
 
 #endif

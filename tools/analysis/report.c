@@ -23,6 +23,21 @@ const char *const bound_words[BOUND_COUNT] = {
     [BOUND_WORK_GROUPS] = "too few work-groups",
 };
 
+const char *const memory_owners[MEMORY_KIND_COUNT] = {
+    [MEMORY_SHARED] = "shared memory's",
+    [MEMORY_ON_ARRAY] = "on-array memory's",
+    [MEMORY_CACHE] = "the shared cache's",
+};
+
+struct phrase describe_bound(const struct usage *usage) {
+    struct phrase bound = {"-"};
+    double share = share_of_bound(usage, main_bound(usage));
+    if (share > 0)
+        snprintf(bound.text, sizeof bound.text, "%s, %.0f%%", bound_words[main_bound(usage)],
+                 100 * share);
+    return bound;
+}
+
 double rate_of(struct bytes_moved bytes, picoseconds time) {
     return time ? ((double)bytes.read + (double)bytes.written) * 1e12 / (double)time : 0;
 }

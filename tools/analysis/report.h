@@ -31,7 +31,11 @@ struct report {
     struct placed_buffers *placements; /* for each kernel name */
 };
 
-extern const char *const wait_reason_words[], *const bound_words[BOUND_COUNT];
+extern const char *const wait_reason_words[], *const bound_words[BOUND_COUNT],
+                                                  *const memory_owners[MEMORY_KIND_COUNT];
+
+/* Such as "computing, 93%". */
+struct phrase describe_bound(const struct usage *usage);
 
 /* Bytes a second, over a time. */
 double rate_of(struct bytes_moved bytes, picoseconds time);

@@ -64,11 +64,6 @@ static bool has_memory(const struct profile *profile, enum memory_kind kind) {
 }
 
 static void print_bandwidth(const struct report *report, unsigned device) {
-    static const char *const owners[MEMORY_KIND_COUNT] = {
-        [MEMORY_SHARED] = "shared memory's",
-        [MEMORY_ON_ARRAY] = "on-array memory's",
-        [MEMORY_CACHE] = "the shared cache's",
-    };
     const struct scenario *scenario = &report->scenario;
     const struct trace_step *peak = &report->summary.traces[device].peak;
     for (unsigned kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
@@ -78,7 +73,7 @@ static void print_bandwidth(const struct report *report, unsigned device) {
         if (scenario->run->device_count > 1)
             printf(" by device %u", device);
         printf(": %.1f%% of %s on average, and %.1f%% (%s) at its peak\n",
-               100 * report->summary.memory_utilisation[device][kind], owners[kind],
+               100 * report->summary.memory_utilisation[device][kind], memory_owners[kind],
                100 * peak->utilisation[kind], describe_rate(peak->bytes_per_second[kind]).text);
     }
 }
@@ -104,13 +99,8 @@ static void print_bounds(const struct report *report, int width) {
         const struct usage *usage = &totals->usage;
         struct bytes_moved moved = usage->moved[MEMORY_SHARED];
         add_bytes(&moved, usage->moved[MEMORY_ON_ARRAY], 1);
-        struct phrase bound = {"-"};
-        double share = share_of_bound(usage, main_bound(usage));
-        if (share > 0)
-            snprintf(bound.text, sizeof bound.text, "%s, %.0f%%", bound_words[main_bound(usage)],
-                     100 * share);
         printf("%-*s %-25s %9s %9s %10s %8s %12s\n", width,
-               report->scenario.run->kernel_names[kernel], bound.text,
+               report->scenario.run->kernel_names[kernel], describe_bound(usage).text,
                describe_size(time_sum(usage->accessed.read, usage->accessed.written)).text,
                describe_size(time_sum(moved.read, moved.written)).text,
                describe_rate(rate_of(moved, totals->run)).text,

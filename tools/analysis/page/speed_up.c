@@ -1,5 +1,5 @@
 /* The chart of speed-up against the number of PEs. Each point is a replay of its own. */
-#include "tools/analysis/page.h"
+#include "tools/analysis/page/page.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,14 +16,14 @@ enum curve { CURVE_CHOSEN, CURVE_ELASTIC, CURVE_COUNT };
 static const struct {
     const char *class, *label;
 } curves[CURVE_COUNT] = {
-    [CURVE_CHOSEN] = {"chosen", "with this report's policy and reservations"},
+    [CURVE_CHOSEN] = {"chosen", "with this report's policy, reservations and holds"},
     [CURVE_ELASTIC] = {"elastic", "side by side, with no reservations"},
 };
 
 struct point {
     unsigned pe_count; /* of all devices */
     bool is_reported;
-    picoseconds makespans[CURVE_COUNT];
+    picoseconds makespans[CURVE_COUNT]; /* TIME_NEVER where the holds leave too few PEs */
 };
 
 struct chart {
@@ -45,7 +45,7 @@ static bool is_elastic_already(const struct report *report) {
             (reservations ? reservations[launch->kernel] : launch->reserved_count) > 0)
             return false;
     }
-    return report->options.policy == SCHEDULE_RESERVE;
+    return report->options.policy == SCHEDULE_RESERVE && report->options.hold_count == 0;
 }
 
 /* The first device gets `pe_count` PEs, and the others keep their proportions to it. */
@@ -80,12 +80,9 @@ static void add_points(struct chart *chart) {
     const struct replay_options options[CURVE_COUNT] = {
         [CURVE_CHOSEN] = {.policy = report->options.policy,
                           .reservations = report->options.reservations,
-                          .releases = report->options.releases,
                           .holds = report->options.holds,
                           .hold_count = report->options.hold_count},
-        [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE,
-                           .reservations = none,
-                           .releases = report->options.releases},
+        [CURVE_ELASTIC] = {.policy = SCHEDULE_RESERVE, .reservations = none},
     };
     unsigned reported = profile_pe_count(&report->scenario.profiles[0]);
     uint64_t most = smaller_of(larger_of(GROWTH_SHOWN * reported, FEWEST_PES_SHOWN), MAX_PES);
@@ -100,7 +97,10 @@ static void add_points(struct chart *chart) {
 /* Drawing */
 
 static double speed_up(const struct chart *chart, const struct point *point, enum curve curve) {
-    return (double)chart->points[0].makespans[CURVE_CHOSEN] / (double)point->makespans[curve];
+    const picoseconds *first = chart->points[0].makespans;
+    return (double)
+               first[first[CURVE_CHOSEN] == TIME_NEVER ? chart->curve_count - 1 : CURVE_CHOSEN] /
+           (double)point->makespans[curve];
 }
 
 static double growth(const struct chart *chart, const struct point *point) {
@@ -120,6 +120,8 @@ static void draw_axes(struct chart *chart) {
     for (const struct point *point = chart->points; point < chart->points + chart->point_count;
          point++) {
         for (size_t curve = 0; curve < chart->curve_count; curve++) {
+            if (point->makespans[curve] == TIME_NEVER)
+                continue;
             double doublings = log2(speed_up(chart, point, curve));
             chart->lowest = fmin(chart->lowest, round(doublings));
             chart->highest = fmax(chart->highest, ceil(doublings + 0.1));
@@ -149,11 +151,14 @@ static void draw_curve(const struct chart *chart, enum curve curve) {
     for (size_t i = 0; i < chart->point_count; i++) {
         x[i] = x_of(chart, growth(chart, &chart->points[i]));
         y[i] = y_of(chart, log2(speed_up(chart, &chart->points[i], curve)));
-        fprintf(chart->file, "%.1f,%.1f ", x[i], y[i]);
+        if (chart->points[i].makespans[curve] != TIME_NEVER)
+            fprintf(chart->file, "%.1f,%.1f ", x[i], y[i]);
     }
     fputs("'/>\n", chart->file);
     for (size_t i = 0; i < chart->point_count; i++) {
         const struct point *point = &chart->points[i];
+        if (point->makespans[curve] == TIME_NEVER)
+            continue;
         fprintf(chart->file,
                 "<circle cx='%.1f' cy='%.1f' r='%d'><title>speed-up %.2f with %u PEs, %s\n"
                 "modelled makespan %s</title></circle>\n",

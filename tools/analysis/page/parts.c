@@ -1,5 +1,5 @@
-/* The pieces from which the page's charts are made. */
-#include "tools/analysis/page.h"
+/* The pieces from which the page is made. */
+#include "tools/analysis/page/page.h"
 
 void write_escaped(FILE *file, const char *text) {
     for (; *text; text++) {
@@ -8,6 +8,23 @@ void write_escaped(FILE *file, const char *text) {
         else
             fputc(*text, file);
     }
+}
+
+void write_between(FILE *file, const char *before, const char *text, const char *after) {
+    fputs(before, file);
+    write_escaped(file, text);
+    fputs(after, file);
+}
+
+void write_kernel_name(const struct page *page, size_t kernel) {
+    fprintf(page->file, "<i class='c%u'></i>", page->colours[kernel]);
+    write_escaped(page->file, page->report->scenario.run->kernel_names[kernel]);
+}
+
+void write_goal_name(const struct page *page, size_t goal) {
+    const struct goals *goals = &page->report->scenario.goals;
+    write_between(page->file, goals->list[goal].chain ? "<code>--latency " : "<code>--deadline ",
+                  goals->names[goal], "</code>");
 }
 
 void open_chart(FILE *file, double plot_height, const char *x_label, const char *y_label) {
@@ -31,14 +48,4 @@ void draw_y_tick(FILE *file, double y, const char *label) {
     fprintf(file,
             "<path class='grid' d='M-4 %.1fh%d'/><text class='end' x='-8' y='%.1f'>%s</text>\n", y,
             PLOT_WIDTH + 4, y + 4, label);
-}
-
-struct phrase abbreviate(double number) {
-    static const char *const suffixes[] = {"", "k", "M", "G", "T", "P", "E"};
-    size_t power = 0;
-    for (; number >= 1000 && power + 1 < COUNT_OF(suffixes); power++)
-        number /= 1000;
-    struct phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.4g%s", number, suffixes[power]);
-    return phrase;
 }

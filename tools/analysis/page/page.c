@@ -1,8 +1,7 @@
-/* A report as one self-contained web page. */
-#include "tools/analysis/page.h"
+/* A report or a plan as one self-contained web page. */
+#include "tools/analysis/page/page.h"
 #include "tools/output_file.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 extern const char page_style[]; /* page.css */
@@ -39,74 +38,70 @@ static void choose_colours(struct page *page) {
 
 static void write_head(const struct page *page) {
     FILE *file = page->file;
-    fputs("<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
-          "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
-          "<title>Modelled run of ",
+    const char *program = page->report->scenario.recording.program;
+    const char *title = page->planning ? "Plan for" : "Modelled run of";
+    fprintf(file,
+            "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
+            "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>%s ",
+            title);
+    write_escaped(file, program);
+    fprintf(file, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s ", page_style, title);
+    write_between(file, "<code>", program, "</code></h1>\n");
+    fputs("<p class='aside'>Every figure here comes from ManyCL's timing model, not from a "
+          "measurement.</p>\n",
           file);
-    write_escaped(file, page->report->scenario.recording.program);
-    fprintf(file, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", page_style);
 }
 
 static void write_findings(const struct page *page) {
     FILE *file = page->file;
     const struct report *report = page->report;
     const struct scenario *scenario = &report->scenario;
-    fputs("<h1>Modelled run of <code>", file);
-    write_escaped(file, scenario->recording.program);
-    fprintf(file,
-            "</code></h1>\n<p>Modelled makespan <b>%s</b>, PE utilisation <b>%.1f%%</b>, policy "
-            "<b>%s</b>.</p>\n<p class='aside'>Every time here comes from ManyCL's timing model, "
-            "not from a measurement. Hover over a chart for details.</p>\n",
+    fprintf(file, "<p>Modelled makespan <b>%s</b>, PE utilisation <b>%.1f%%</b>, policy <b>%s</b>",
             describe_time(scenario, report->result.makespan).text,
             100 * report->summary.utilisation, policy_words[report->options.policy]);
-}
-
-static void write_notes(const struct page *page) {
-    FILE *file = page->file;
-    const struct scenario *scenario = &page->report->scenario;
-    for (size_t i = 0; i < scenario->note_count; i++) {
-        fputs("<p class='note'>", file);
-        write_escaped(file, scenario->notes[i]);
-        fputs("</p>\n", file);
-    }
-}
-
-static void write_kernels(const struct page *page) {
-    FILE *file = page->file;
-    const struct scenario *scenario = &page->report->scenario;
-    fputs("<h2>Kernels</h2>\n<table>\n<tr><th>kernel<th>launches<th>work-groups<th>most PEs"
-          "<th>modelled wait<th>modelled run\n",
-          file);
-    for (size_t i = 0; i < scenario->run->kernel_count; i++) {
-        const struct kernel_totals *totals = &page->report->summary.kernels[i];
-        fprintf(file, "<tr><td><i class='c%u'></i>", page->colours[i]);
-        write_escaped(file, scenario->run->kernel_names[i]);
-        fprintf(file, "<td>%" PRIu64 "<td>%" PRIu64 "<td>%u<td>%s<td>%s\n", totals->launch_count,
-                totals->group_count, totals->most_pes, describe_time(scenario, totals->wait).text,
-                describe_time(scenario, totals->run).text);
-    }
-    fputs("</table>\n", file);
+    if (scenario_has_energy(scenario))
+        fprintf(file, ", mean power <b>%s</b>",
+                describe_si(mean_watts(&report->summary, report->summary.joules), "W").text);
+    fputs(".</p>\n", file);
+    char *holds = format_holds(scenario->run, report->options.holds, report->options.hold_count);
+    if (*holds && report->options.policy != SCHEDULE_EXCLUSIVE)
+        write_between(file, "<p>Held PEs: <b>", holds,
+                      "</b>. The chart tints them in their kernel's colour.</p>\n");
+    free(holds);
 }
 
 static bool write_page(FILE *file, void *contents) {
     struct page *page = contents;
+    const struct scenario *scenario = &page->report->scenario;
     page->file = file;
     write_head(page);
+    if (page->planning)
+        write_plan(page);
     write_findings(page);
+    write_goals(page);
     bool takes_time = page->report->result.makespan > 0;
     if (takes_time)
-        draw_timelines(page);
-    write_notes(page);
-    if (takes_time)
+        draw_timeline(page);
+    for (size_t i = 0; i < scenario->note_count; i++)
+        write_between(file, "<p class='note'>", scenario->notes[i], "</p>\n");
+    /* Periods set the makespan, whatever the PEs. */
+    if (takes_time && !scenario->goals.releases)
         draw_speed_up(page);
-    write_kernels(page);
+    write_kernel_tables(page);
     return fputs("</body>\n</html>\n", file) != EOF;
 }
 
-bool write_report_as_html(const struct report *report, const char *path) {
-    struct page page = {.report = report};
+static bool save_page(struct page page, const char *path) {
     choose_colours(&page);
     bool is_written = write_output(path, write_page, &page);
     free(page.colours);
     return is_written;
+}
+
+bool write_report_as_html(const struct report *report, const char *path) {
+    return save_page((struct page){.report = report}, path);
+}
+
+bool write_plan_as_html(const struct planning *planning, const char *path) {
+    return save_page((struct page){.report = &planning->report, .planning = planning}, path);
 }
