@@ -151,15 +151,19 @@ static picoseconds time_stalled(const struct profile *profile, const struct memo
     return scaled(stalls, 1, profile->port.outstanding_reads);
 }
 
-/* The PE waits for as much of its engine's time as its own work does not hide. */
+/* The PE waits for as much of its engine's time as its own work does not hide. Copies out are
+ * posted, so only the share that comes in meets the memory's latency. */
 static void add_copies(struct cost *cost, const struct profile *profile, const struct work *work) {
+    const struct engine_profile *dma = &profile->pe_dma;
     picoseconds starting = 0, moving = 0;
     for (unsigned kind = 0; kind < MEMORY_CACHE; kind++) {
         const struct memory_work *traffic = &work->traffic[kind];
-        add_to(&starting, time_product(profile->pe_dma.setup + memory_of(profile, kind)->latency,
-                                       traffic->copies));
-        add_to(&moving, time_to_move((wide)traffic->copied_in + traffic->copied_out,
-                                     profile->pe_dma.bandwidth));
+        uint64_t bytes = larger_of(time_sum(traffic->copied_in, traffic->copied_out), 1);
+        picoseconds latency = scaled(memory_of(profile, kind)->latency, traffic->copied_in, bytes);
+        add_to(&starting, time_product(dma->setup + latency, traffic->copies));
+        add_to(&moving, time_to_move(traffic->copied_in, dma->bandwidth));
+        add_to(&moving, time_to_move(traffic->copied_out,
+                                     dma->write_bandwidth ? dma->write_bandwidth : dma->bandwidth));
     }
     picoseconds engine = time_sum(starting, moving);
     picoseconds hidden =

@@ -71,6 +71,13 @@ struct dma_profile {
     uint64_t channels;  /* 1, or 2 for one in each direction */
 };
 
+/* Each PE's engine for asynchronous copies. */
+struct engine_profile {
+    picoseconds setup;
+    uint64_t bandwidth;       /* 0 for no limit */
+    uint64_t write_bandwidth; /* 0 for the same */
+};
+
 /* What a kernel may use. The live device obeys these, and the model does not look at them. */
 struct target_limits {
     uint64_t address_bits;
@@ -93,7 +100,7 @@ struct profile {
     struct memory_profile array_memory;            /* its size is 0 if there is none */
     struct dma_profile dma;                        /* between the two */
     struct port_profile port;
-    struct dma_profile pe_dma; /* each PE's engine for asynchronous copies */
+    struct engine_profile pe_dma;
     struct cache_profile pe_cache, shared_cache;
     struct atomic_profile atomics;
 };

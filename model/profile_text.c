@@ -131,7 +131,14 @@ static const struct setting atomic_settings[] = {
      LONGEST_CACHE_LINE},
 };
 
-/* A PE's engine has all but the last. */
+static const struct setting engine_settings[] = {
+    {"setup", offsetof(struct engine_profile, setup), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
+    {"bandwidth", offsetof(struct engine_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
+     FASTEST_RATE},
+    {"write_bandwidth", offsetof(struct engine_profile, write_bandwidth), QUANTITY_BANDWIDTH,
+     OPTIONAL, 1000, FASTEST_RATE},
+};
+
 static const struct setting dma_settings[] = {
     {"setup", offsetof(struct dma_profile, setup), QUANTITY_TIME, OPTIONAL, 0, ONE_SECOND},
     {"bandwidth", offsetof(struct dma_profile, bandwidth), QUANTITY_BANDWIDTH, OPTIONAL, 1000,
@@ -163,8 +170,8 @@ static const struct section {
     [PE_CLASS] = {"pe", offsetof(struct profile, classes), class_settings,
                   COUNT_OF(class_settings)},
     [PE_PORT] = {"pe_port", offsetof(struct profile, port), port_settings, COUNT_OF(port_settings)},
-    [PE_DMA] = {"pe_dma", offsetof(struct profile, pe_dma), dma_settings,
-                COUNT_OF(dma_settings) - 1},
+    [PE_DMA] = {"pe_dma", offsetof(struct profile, pe_dma), engine_settings,
+                COUNT_OF(engine_settings)},
     [PE_CACHE] = {"pe_cache", offsetof(struct profile, pe_cache), cache_settings, 2},
     [SHARED_CACHE] = {"shared_cache", offsetof(struct profile, shared_cache), cache_settings,
                       COUNT_OF(cache_settings)},

@@ -58,11 +58,12 @@ global_access_energy = 60 pJ
 open_bursts = 0           # each load and store crosses the link alone
 write_bandwidth = 150 MB/s    # published: direct stores by one PE
 
-# A line through two published reads by one PE: 88 MB/s for 2 KB, and 162 MB/s for 8 KB. They were
-# measured apart, so much smaller copies are probably quicker than this says, and so are writes.
+# Published: lines through the cycles of copies of up to 2 KB by one PE, in epiphany-bsp's benchmarks.
+# Its documentation quotes rates for 8 KB that are nearly twice these.
 [pe_dma]
-setup = 13.3 us
-bandwidth = 225 MB/s
+setup = 550 ns
+bandwidth = 94 MB/s
+write_bandwidth = 253 MB/s
 
 [atomics]
 turn = 900 ns

@@ -17,8 +17,8 @@ struct device_target {
     const struct array_driver *driver;
     unsigned pointer_size, lacks;
     unsigned largest_group;
-    uint64_t global_memory_size, largest_allocation;
     bool counts_allocations; /* else the host says when memory has run out */
+    uint64_t global_memory_size, largest_allocation;
     uint64_t room[ROOM_KIND_COUNT];
 };
 

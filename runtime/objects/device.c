@@ -118,7 +118,8 @@ cl_uint find_root_devices(cl_device_type type, cl_device_id *devices) {
 static void refuse_start(const char *problem) {
     static char told[PROBLEM_SIZE];
     if (strcmp(told, problem) != 0)
-        log_warn("the device is not available: %s", strcpy(told, problem));
+        log_warn("the device is not available: %s", problem);
+    snprintf(told, sizeof told, "%s", problem);
     refuse(CL_DEVICE_NOT_AVAILABLE, "%s", problem);
 }
 

@@ -39,6 +39,7 @@ static struct footprint *add_walk(struct sketch *sketch, char kernel, unsigned p
         [STREAM_WRITES] = {.writes = count, .bytes_written = bytes},
         [STREAM_ATOMICS] = {.atomics = count},
         [STREAM_COPIES_IN] = {.copies = 1, .bytes_copied_in = bytes},
+        [STREAM_COPIES_OUT] = {.copies = 1, .bytes_copied_out = bytes},
     };
     *(struct memory_traffic *)launch->stretches->traffic = traffic[walk.kind];
     struct footprint *footprint = arena_allocate(&sketch->arena, footprint_size(1));
@@ -221,13 +222,17 @@ static void copies_overlap_computing(void) {
         footprint->blocking = cases[i][1] * FOOTPRINT_WHOLE / 100;
         CHECK_EQUAL(finish(sketch).time, cases[i][2]);
     }
+    CHECK_EQUAL(play(PES(1) LATENCY "[pe_dma]\nsetup = 76 ns\nwrite_bandwidth = 2 GB/s",
+                     walking(STREAM_COPIES_OUT, 256, 4))
+                    .time,
+                76 + 512);
     struct walk walk = walking(STREAM_COPIES_IN, 256, 4);
     walk.groups = 4;
     CHECK_EQUAL(play(PES(4) MEMORY "[pe_dma]\nbandwidth = 1 GB/s", walk).time, 4096);
 }
 
-/* In MB/s, once the launch has begun. */
-static uint64_t epiphany_rate(enum stream_kind kind, uint64_t pes, uint64_t bytes) {
+/* Once the launch has begun, with each PE moving `bytes`. */
+static uint64_t epiphany_cycles(enum stream_kind kind, uint64_t pes, uint64_t bytes) {
     struct sketch *sketch = sketch_create(PES(1));
     struct profile *profile = &sketch->devices[0].profile;
     CHECK(profile_load("epiphany3", profile, &(struct profile_error){""}));
@@ -237,20 +242,39 @@ static uint64_t epiphany_rate(enum stream_kind kind, uint64_t pes, uint64_t byte
     sketch->replay = replay_create(&sketch->run, NULL);
     CHECK_EQUAL(replay_play(sketch->replay, &(struct replay_options){0}, &sketch->result),
                 REPLAY_DONE);
-    uint64_t rate = scaled(pes * bytes, 1000000, sketch->result.makespan - profile->launch_time);
+    uint64_t cycles = scaled(sketch->result.makespan - profile->launch_time, 600, 1000000);
     sketch_destroy(sketch);
-    return rate;
+    return cycles;
 }
 
-/* A load of 4 bytes in 540 cycles is 4.4 MB/s, however many PEs there are. */
-static void epiphany3_has_its_published_rates(void) {
-    CHECK_EQUAL(epiphany_rate(STREAM_READS, 1, 8192), 4);
-    CHECK_EQUAL(epiphany_rate(STREAM_READS, 16, 8192), 71);
-    CHECK_EQUAL(epiphany_rate(STREAM_WRITES, 1, 8192), 150);
-    CHECK_EQUAL(epiphany_rate(STREAM_WRITES, 16, 8192), 175);
-    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 1, 2048), 88);
-    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 1, 8192), 162);
-    CHECK_EQUAL(epiphany_rate(STREAM_COPIES_IN, 16, 8192), 175);
+/* The means over 16 cores of a Parallella board, from the benchmarks of coduin/epiphany-bsp, with
+ * one core at work and with all. */
+static void epiphany3_is_near_the_board(void) {
+    static const uint64_t sizes[] = {64, 256, 1024, 2048};
+    static const struct {
+        enum stream_kind kind;
+        uint64_t pes, cycles[COUNT_OF(sizes)];
+    } series[] = {
+        /* It loaded 8 bytes at a time, and a walk loads 4. */
+        {STREAM_READS, 1, {2 * 4322, 2 * 17112, 2 * 68394, 2 * 136938}},
+        {STREAM_READS, 16, {2 * 4600, 2 * 18520, 2 * 74274, 2 * 148944}},
+        {STREAM_WRITES, 1, {187, 945, 4017, 8113}},
+        {STREAM_WRITES, 16, {2696, 12669, 52601, 105844}},
+        {STREAM_COPIES_IN, 1, {1258, 2510, 7398, 13922}},
+        {STREAM_COPIES_IN, 16, {3993, 14748, 56678, 112627}},
+        {STREAM_COPIES_OUT, 1, {484, 933, 2776, 5179}},
+        {STREAM_COPIES_OUT, 16, {2992, 13707, 55995, 111956}},
+    };
+    for (size_t i = 0; i < COUNT_OF(series); i++)
+        for (size_t j = 0; j < COUNT_OF(sizes); j++) {
+            uint64_t modelled = epiphany_cycles(series[i].kind, series[i].pes, sizes[j]);
+            uint64_t measured = series[i].cycles[j];
+            CHECK(modelled > 0 && measured > 0);
+            uint64_t error =
+                100 * larger_of(modelled, measured) / smaller_of(modelled, measured) - 100;
+            printf("%3u%%%c", (unsigned)error, j + 1 < COUNT_OF(sizes) ? ' ' : '\n');
+            CHECK(error <= 40);
+        }
 }
 
 static void the_peak_shows_what_the_mean_hides(void) {
@@ -273,7 +297,7 @@ int main(void) {
     bandwidth_saturates_gradually();
     atomics_take_turns();
     copies_overlap_computing();
-    epiphany3_has_its_published_rates();
+    epiphany3_is_near_the_board();
     the_peak_shows_what_the_mean_hides();
     return 0;
 }
