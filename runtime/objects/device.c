@@ -4,6 +4,7 @@
 #include "common/log.h"
 #include "runtime/named_holds.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
