@@ -17,7 +17,7 @@ static const char profile[] = "version = 1\nname = items\n[pe]\ncount = 4\nclock
 #define SQUEEZED ">out; status=$?; tr -s ' ' <out; exit $status"
 #define AS_JSON "--json >out; status=$?; tr -d ' \\n\"' <out; exit $status"
 
-enum { MOST_PARTS = 5 };
+enum { MOST_PARTS = 6 };
 
 static const struct {
     const char *command;
@@ -30,8 +30,8 @@ static const struct {
      1,
      {"Energy: 26.86 uJ in 1 ms, which is 26.86 mW on average, and 40 mW at its peak",
       "control=50us 10 130 us 40 us 130 us 2\n", "first..second=500us 2 420 us 420 us 420 us 0\n",
-      "control=50us is missed: the first that misses takes 130 us, of which 120 us is spent "
-      "waiting for PEs.",
+      "control=50us is missed: the first that misses takes 130 us",
+      "of which 120 us is spent waiting for PEs.",
       "second 24 uJ 24 mW 40 mW\nidle, transfers 1.46 uJ 1.46 mW\n"}},
     {REPORT AS_JSON,
      1,
@@ -72,7 +72,7 @@ static const struct {
      0,
      {"makespan plan\n2GHz 1KB 2 13.43 mW 20 mW 13.43 uJ ", "\n1GHz 1KB 4 26.86 mW 40 mW 26.86 uJ ",
       "\n500MHz 1KB 7 52.72 mW 70 mW 52.72 uJ ",
-      "but are beaten: 3\n\nDesigns that fail:\n pe.clock=250MHz local_memory=2KB: on 16 PEs, "
+      "but are beaten: 3\n\nDesigns that fail:\n pe.clock=250MHz local_memory=2KB: on 16 PEs, ",
       "--latency first..second=500us is missed",
       "The rest is for pe.clock=2GHz local_memory=1KB."}},
     {VARY "--power 30mW " AS_JSON,

@@ -163,13 +163,13 @@ static struct passage telling_passage(const struct report *report, size_t index)
     return report->verdicts[index].worst;
 }
 
-char *explain_miss(const struct report *report, size_t index) {
+char *explain_miss(const struct report *report, size_t goal) {
     const struct goals *goals = &report->scenario.goals;
-    struct passage passage = telling_passage(report, index);
+    struct passage passage = telling_passage(report, goal);
     char *cause = explain_passage(report, passage);
     char *text = format_text("--%s %s is missed: %s takes %s, of which %s",
-                             goals->list[index].chain ? "latency" : "deadline", goals->names[index],
-                             goals->list[index].chain ? "the first that misses" : "it",
+                             goals->list[goal].chain ? "latency" : "deadline", goals->names[goal],
+                             goals->list[goal].chain ? "the first that misses" : "it",
                              describe_duration(passage.end - passage.release).text, cause);
     free(cause);
     return text;
