@@ -8,37 +8,63 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The shares of the effort that go to one size while it is doubled and halved, and afterwards. */
-enum { BISECTION_SHARES = 16, SWEEP_SHARES = 256 };
+/* The shares of the effort that go to one size: while it is doubled and halved, in the sweep of
+ * smaller ones, and in the last try at one PE fewer. */
+enum { BISECTION_SHARES = 16, SWEEP_SHARES = 256, LAST_TRY_SHARES = 8 };
 
-enum { OPENING_LENGTH = 128, LONG_RUN = 8 * OPENING_LENGTH };
+/* An opening is at most an eighth of its run, and has the first links of each chain. */
+enum { SHORTEST_OPENING = 128, OPENINGS_IN_RUN = 8, OPENING_LINKS = 3 };
 
-static bool opening_stands_alone(const struct run *run) {
-    for (size_t i = 0; i < OPENING_LENGTH; i++)
+/* In commands, or 0 if the run has none. */
+static size_t opening_length(const struct plan_request *request) {
+    const struct run *run = request->run;
+    size_t length = SHORTEST_OPENING;
+    for (size_t i = 0; i < request->goal_count; i++) {
+        const struct chain *chain = request->goals[i].chain;
+        for (size_t j = 0; chain && j < smaller_of(chain->link_count, OPENING_LINKS); j++)
+            length = larger_of(length, chain->links[j].last + 1);
+    }
+    for (size_t i = 0; i < length && length <= run->command_count / OPENINGS_IN_RUN; i++)
         for (size_t j = 0; j < run->commands[i].dependency_count; j++)
-            if (run->commands[i].dependencies[j] >= OPENING_LENGTH)
-                return false;
-    return true;
+            length = larger_of(length, run->commands[i].dependencies[j] + 1);
+    return length <= run->command_count / OPENINGS_IN_RUN ? length : 0;
+}
+
+/* A chain's first launch is among its last one's dependencies, and so lies in the opening too. */
+static struct chain chain_within(const struct chain *whole, size_t length) {
+    struct chain chain = {whole->first_kernel, whole->last_kernel, .links = whole->links};
+    while (chain.link_count < whole->link_count && whole->links[chain.link_count].last < length)
+        chain.link_count++;
+    return chain;
 }
 
 /* A long run allows few trials, but tends to repeat itself. So its first commands are planned on
- * their own, which leaves a hint in `plan`. Chains name commands beyond those. */
+ * their own, which leaves a hint in `plan`. */
 static bool plan_opening(struct plan_request request, struct plan *plan) {
-    if (request.run->command_count < LONG_RUN || !opening_stands_alone(request.run))
-        return false;
-    for (size_t i = 0; i < request.goal_count; i++)
-        if (request.goals[i].chain)
-            return false;
     struct run opening = *request.run;
-    opening.command_count = OPENING_LENGTH;
+    opening.command_count = opening_length(&request);
+    if (opening.command_count == 0)
+        return false;
+    struct goal *goals = calloc(request.goal_count + 1, sizeof *goals);
+    struct chain *chains = calloc(request.goal_count + 1, sizeof *chains);
+    struct replay *replay = goals && chains ? replay_create(&opening, request.profiles) : NULL;
+    for (size_t i = 0; replay && i < request.goal_count; i++) {
+        goals[i] = request.goals[i];
+        if (goals[i].chain) {
+            chains[i] = chain_within(goals[i].chain, opening.command_count);
+            goals[i].chain = &chains[i];
+        }
+    }
     request.run = &opening;
+    request.goals = goals;
     request.show_progress = NULL;
     uint64_t trial_count = plan->trial_count;
-    struct replay *replay = replay_create(&opening, request.profiles);
     if (replay)
         search_plans(&request, replay, 0, plan, &(picoseconds){0});
-    replay_destroy(replay);
     plan->trial_count = trial_count;
+    replay_destroy(replay);
+    free(chains);
+    free(goals);
     return true;
 }
 
@@ -81,7 +107,7 @@ static void copy_choices(struct plan *to, const struct plan *from, size_t kernel
     to->hold_count = from->hold_count;
 }
 
-/* A probe stops at the first plan that meets the goals. Returns whether one does. */
+/* A probe stops at the first plan that meets the goals. Returns whether one does, and keeps it. */
 static bool plan_at(struct sizing *sizing, unsigned pe_count, uint64_t shares, bool is_probe) {
     struct profile profiles[MAX_DEVICES];
     struct plan_request request = *sizing->request;
@@ -96,18 +122,17 @@ static bool plan_at(struct sizing *sizing, unsigned pe_count, uint64_t shares, b
     picoseconds passing = passing_score(&request), score = TIME_NEVER;
     sizing->status = plan_until(request, is_probe ? passing : 0, pe_count == sizing->fewest_pes,
                                 sizing->plan, &score);
-    return sizing->status == REPLAY_DONE && score <= passing;
+    if (is_probe && sizing->status == REPLAY_TOO_LONG)
+        sizing->status = REPLAY_DONE;
+    if (sizing->status != REPLAY_DONE || score > passing)
+        return false;
+    sizing->fewest_pes = pe_count;
+    copy_choices(&sizing->enough, sizing->plan, request.run->kernel_count);
+    return true;
 }
 
 static bool is_enough(struct sizing *sizing, unsigned pe_count, uint64_t shares) {
-    bool meets_goals = plan_at(sizing, pe_count, shares, true);
-    if (sizing->status == REPLAY_TOO_LONG)
-        sizing->status = REPLAY_DONE;
-    if (meets_goals) {
-        sizing->fewest_pes = pe_count;
-        copy_choices(&sizing->enough, sizing->plan, sizing->request->run->kernel_count);
-    }
-    return meets_goals;
+    return sizing->status == REPLAY_DONE && plan_at(sizing, pe_count, shares, true);
 }
 
 static void bisect_sizes(struct sizing *sizing, unsigned most_pes) {
@@ -126,8 +151,11 @@ static void bisect_sizes(struct sizing *sizing, unsigned most_pes) {
 static void sweep_smaller_sizes(struct sizing *sizing) {
     uint64_t limit = sizing->plan->effort_spent + sizing->request->effort / 4;
     for (unsigned pe_count = sizing->fewest_pes; pe_count-- > sizing->too_few_to_wait + 1;)
-        if (sizing->status == REPLAY_DONE && sizing->plan->effort_spent < limit)
+        if (sizing->plan->effort_spent < limit)
             is_enough(sizing, pe_count, SWEEP_SHARES);
+    while (sizing->fewest_pes > sizing->too_few_to_wait + 1 &&
+           is_enough(sizing, sizing->fewest_pes - 1, LAST_TRY_SHARES))
+        continue;
 }
 
 static void find_size(struct sizing *sizing, unsigned most_pes) {
@@ -142,11 +170,14 @@ static void find_size(struct sizing *sizing, unsigned most_pes) {
             sizing->too_few_to_wait = needs.fewest_pes[device] - 1;
     needs_free(&needs);
     bisect_sizes(sizing, most_pes);
+    /* The search for the nearest plan may yet find one that is good enough. */
+    if (sizing->status != REPLAY_DONE ||
+        (!sizing->fewest_pes && !plan_at(sizing, most_pes, BISECTION_SHARES, false)))
+        return;
     sweep_smaller_sizes(sizing);
     /* This goes on from the plan that was good enough, for more time to spare. */
     if (sizing->status == REPLAY_DONE)
-        plan_at(sizing, sizing->fewest_pes ? sizing->fewest_pes : most_pes, BISECTION_SHARES,
-                false);
+        plan_at(sizing, sizing->fewest_pes, BISECTION_SHARES, false);
 }
 
 enum replay_status plan_for_goals(const struct plan_request *request, unsigned most_pes,

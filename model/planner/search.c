@@ -73,12 +73,12 @@ picoseconds passing_score(const struct plan_request *request) {
     picoseconds longest = 0;
     for (size_t i = 0; i < request->goal_count; i++)
         longest = larger_of(longest, request->goals[i].limit);
-    return longest;
+    return smaller_of(longest, TIME_NEVER / 2); /* which leaves room for lateness */
 }
 
 static picoseconds score_of(const struct plan_request *request,
                             const struct replay_result *result) {
-    picoseconds lateness = 0, spare = TIME_NEVER;
+    picoseconds lateness = 0, spare = passing_score(request);
     for (const struct goal *goal = request->goals; goal < request->goals + request->goal_count;
          goal++) {
         struct passage passage = worst_passage(request->run, result, goal);
@@ -480,6 +480,7 @@ enum replay_status search_plans(const struct plan_request *request, struct repla
         .plan = plan,
         .good_enough = good_enough,
         .effort_limit = time_sum(plan->effort_spent, request->effort),
+        .random = plan->effort_spent, /* a second search of one size jumps elsewhere */
         .kernel_count = kernel_count,
         .choice_length = length,
         .choice = calloc(3 * length + 1, sizeof *search.choice),

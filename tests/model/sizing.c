@@ -175,11 +175,33 @@ static unsigned fewest_planned(const struct tasks *tasks, uint64_t effort, bool 
     return plan.pe_count;
 }
 
+/* Twelve work-groups of 5 within 20 take 3 PEs, and twelve of 95 within 300 take 4 others. No plain
+ * choice has those counts, and the effort allows few more replays of the whole run. */
+static void a_long_run_is_sized_from_its_opening(void) {
+    static const struct groups groups[] = {{12, 5, 0}, {12, 95, 0}};
+    static const picoseconds periods[] = {130 * NANOSECOND, 300 * NANOSECOND},
+                             limits[] = {20 * NANOSECOND, 300 * NANOSECOND};
+    struct sketch *sketch = sketch_create("[pe]\ncount = 1\nclock = 1 GHz\n");
+    struct tasks tasks = {sketch, .count = 2, .most_pes = 16};
+    for (picoseconds time = 0; time < 1000 * periods[1]; time += 10 * NANOSECOND)
+        for (size_t i = 0; i < tasks.count; i++)
+            if (time % periods[i] == 0)
+                sketch_launch(sketch, (char)('a' + i), 0, groups[i]);
+    for (size_t i = 0; i < tasks.count; i++) {
+        tasks.chains[i] = find_chain(&sketch->arena, &sketch->run, i, i);
+        tasks.goals[i] = (struct goal){&tasks.chains[i], i, limits[i]};
+    }
+    tasks.releases = find_releases(&sketch->arena, &sketch->run, periods);
+    CHECK_EQUAL(fewest_planned(&tasks, 5 * LOW_EFFORT, &(bool){0}), 7);
+    sketch_destroy(sketch);
+}
+
 static uint64_t argument(int argc, char **argv, int index, uint64_t usual) {
     return index < argc ? strtoull(argv[index], NULL, 10) : usual;
 }
 
 int main(int argc, char **argv) {
+    a_long_run_is_sized_from_its_opening();
     random_state = argument(argc, argv, 1, 0);
     unsigned by_means[MEANS_COUNT] = {0}, by_excess[3] = {0}, exhaustive_count = 0;
     for (unsigned i = 0; i < CASE_COUNT; i++) {
