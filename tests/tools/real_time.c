@@ -56,9 +56,9 @@ static const struct {
      1,
      {"--latency second=219us is missed: the first that misses takes 220 us, of which 200 us is "
       "spent running second, which is bound by computing and already has a PE for each"}},
-    {PLAN "--latency second=219us --pes 32 " AS_JSON,
+    {PLAN "--latency second=219us --latency first=5us --pes 32 " AS_JSON,
      1,
-     {"meets_everything:false,why:--latencysecond=219usismissed"}},
+     {"meets_everything:false,why:--latencyfirst=5usismissed"}},
     /* One round, to end at 720, needs 6. */
     {PLAN "--deadline second=720us", 0, {"every latency and deadline: 7\n"}},
     {PLAN "--latency second=18446744s", 0, {"every latency: 4\n"}},
@@ -82,7 +82,7 @@ static const struct {
       "peak_watts:0.04}],beaten_designs:[{settings:{pe.clock:2GHz,local_memory:2KB}",
       "peak_watts:0.04}],failed_designs:[{settings:{pe.clock:500MHz,",
       "why:--powerisexceeded:themeanis52.72mW"}},
-    {VARY "--power 10mW", 1, {"No design meets everything."}},
+    {PLAN "--vary pe.clock=2GHz --power 10mW", 1, {"No design meets everything."}},
     /* A longer launch is the cheaper one, and takes no energy here. */
     {PLAN "--vary launch=1us,2us " AS_JSON, 0, {",designs:[{settings:{launch:2us},pes:4,"}},
     {PLAN "--vary work_group_size=128,256", 0, {"work_group_size=128: on 4 PEs, second would not"}},

@@ -99,8 +99,8 @@ static void show_progress(void *state, const struct plan_progress *progress) {
     if (planning->design_count > 1)
         snprintf(design, sizeof design, "design %zu of %zu, ", planning->searching->number + 1,
                  planning->design_count);
-    complain("%ssearching on %u PEs: plan %" PRIu64, design, progress->pe_count,
-             progress->trial_count);
+    complain("%ssearching on %u PE%s: plan %" PRIu64, design, progress->pe_count,
+             progress->pe_count == 1 ? "" : "s", progress->trial_count);
 }
 
 void play_plan(struct planning *planning, const struct plan *plan) {
@@ -116,6 +116,17 @@ void play_plan(struct planning *planning, const struct plan *plan) {
     report_play(report);
 }
 
+/* A goal that is only just missed may have given way to one that is out of reach. */
+static size_t furthest_miss(const struct report *report) {
+    const struct goal *goals = report->scenario.goals.list;
+    size_t furthest = 0;
+    for (size_t i = 1; i < report->scenario.goals.count; i++)
+        if ((wide)report->verdicts[i].figures.worst * goals[furthest].limit >
+            (wide)report->verdicts[furthest].figures.worst * goals[i].limit)
+            furthest = i;
+    return furthest;
+}
+
 /* Of the plan that was just played. NULL if it meets everything. */
 static char *find_failure(const struct planning *planning, const struct design *design) {
     const struct report *report = &planning->report;
@@ -125,9 +136,8 @@ static char *find_failure(const struct planning *planning, const struct design *
         if (misfit)
             return misfit;
     }
-    for (size_t i = 0; i < scenario->goals.count; i++)
-        if (report->verdicts[i].misses > 0)
-            return explain_miss(report, i);
+    if (report_has_miss(report))
+        return explain_miss(report, furthest_miss(report));
     if (planning->power_budget == 0 || design->mean_watts <= planning->power_budget)
         return NULL;
     return format_text("--power is exceeded: the mean is %s, and the budget %s",
