@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLOT_HEIGHT = 380, MOST_LABELS = 128, FIGURE_COLUMNS = 6 };
+enum { PLOT_HEIGHT = 380, MOST_BOXES = 256, FIGURE_COLUMNS = 6 };
 enum { LABEL_GAP = 12, LABEL_HEIGHT = 15, LETTER_WIDTH = 8, FARTHEST_LABEL_ROW = 8 };
 
 enum standing { LISTED, BEATEN, FAILED, STANDING_COUNT };
@@ -23,7 +23,7 @@ static enum standing standing_of(const struct design *design) {
     return design->why_not ? FAILED : design->is_beaten ? BEATEN : LISTED;
 }
 
-/* Axes are logarithmic, since a design that fails may have thousands of PEs. */
+/* It is logarithmic. */
 struct axis {
     double least, most, length;
 };
@@ -34,7 +34,7 @@ static void extend(struct axis *axis, double value) {
 }
 
 static double place_on(const struct axis *axis, double value) {
-    return log(value / axis->least) / log(axis->most / axis->least) * axis->length;
+    return fmin(log(value / axis->least) / log(axis->most / axis->least), 1) * axis->length;
 }
 
 /* The first round number that is far enough past `value` for another label. */
@@ -45,7 +45,8 @@ static double next_tick(const struct axis *axis, double value) {
     return ceil(least / step) * step;
 }
 
-struct label {
+/* The room that a label or a mark takes. */
+struct box {
     double left, right, y;
 };
 
@@ -54,22 +55,44 @@ struct chart {
     const struct planning *planning;
     bool has_power; /* or else the makespan takes its place */
     struct axis x, y;
-    size_t label_count;
-    struct label labels[MOST_LABELS];
+    size_t box_count;
+    struct box boxes[MOST_BOXES];
 };
 
 static double cost_of(const struct chart *chart, const struct design *design) {
     return fmax(chart->has_power ? design->mean_watts : seconds_of(design->makespan), 1e-12);
 }
 
-static void draw_axes(struct chart *chart) {
+static double x_of(const struct chart *chart, const struct design *design) {
+    return place_on(&chart->x, design->plan.pe_count);
+}
+
+static double y_of(const struct chart *chart, const struct design *design) {
+    return PLOT_HEIGHT - place_on(&chart->y, cost_of(chart, design));
+}
+
+/* A design that fails may have thousands of PEs, and would squeeze the others into a corner. It
+ * goes at the edge instead. Those that fail come last. */
+static void choose_ranges(struct chart *chart) {
     const struct planning *planning = chart->planning;
+    double farthest = INFINITY;
     for (size_t i = 0; i < planning->design_count; i++) {
-        extend(&chart->x, planning->designs[i].plan.pe_count);
-        extend(&chart->y, cost_of(chart, &planning->designs[i]));
+        const struct design *design = &planning->designs[i];
+        if (design->why_not && design->plan.pe_count > farthest) {
+            extend(&chart->x, farthest);
+            chart->y.least = fmin(chart->y.least, cost_of(chart, design));
+            continue;
+        }
+        extend(&chart->x, design->plan.pe_count);
+        extend(&chart->y, cost_of(chart, design));
+        farthest = design->why_not ? farthest : 2 * chart->x.most;
     }
     if (planning->power_budget > 0)
         extend(&chart->y, planning->power_budget);
+}
+
+static void draw_axes(const struct chart *chart) {
+    const struct planning *planning = chart->planning;
     open_chart(chart->file, PLOT_HEIGHT, "PEs", chart->has_power ? "mean power" : "makespan");
     for (unsigned pes = (unsigned)ceil(chart->x.least); pes < chart->x.most;
          pes = (unsigned)fmax(next_tick(&chart->x, pes), pes + 1)) {
@@ -84,46 +107,49 @@ static void draw_axes(struct chart *chart) {
         return;
     double y = PLOT_HEIGHT - place_on(&chart->y, planning->power_budget);
     fprintf(chart->file,
-            "<polyline class='ideal' points='0,%.1f %d,%.1f'/><text x='4' y='%.1f'>budget</text>\n",
-            y, PLOT_WIDTH, y, y - 4);
+            "<polyline class='ideal' points='0,%.1f %d,%.1f'/>"
+            "<text class='end' x='%d' y='%.1f'>budget</text>\n",
+            y, PLOT_WIDTH, y, PLOT_WIDTH, y - 4);
 }
 
-static bool has_room(const struct chart *chart, struct label label) {
-    for (const struct label *other = chart->labels; other < chart->labels + chart->label_count;
-         other++)
+static bool has_room(const struct chart *chart, struct box label) {
+    for (const struct box *other = chart->boxes; other < chart->boxes + chart->box_count; other++)
         if (label.left < other->right && other->left < label.right &&
             fabs(label.y - other->y) < LABEL_HEIGHT)
             return false;
-    return chart->label_count < MOST_LABELS && label.y >= 0 && label.y < PLOT_HEIGHT;
+    return chart->box_count < MOST_BOXES && label.y >= 0 && label.y < PLOT_HEIGHT;
 }
 
 /* In the nearest row that has room, if any does. */
 static void draw_label(struct chart *chart, const struct design *design, double x, double y) {
     const struct planning *planning = chart->planning;
-    double width = 0;
+    struct phrase beyond = {""};
+    if (design->plan.pe_count > chart->x.most || cost_of(chart, design) > chart->y.most)
+        snprintf(beyond.text, sizeof beyond.text, " (off the chart, at %u PEs)",
+                 design->plan.pe_count);
+    double width = (double)strlen(beyond.text) * LETTER_WIDTH;
     for (size_t i = 0; i < planning->variation_count; i++)
         width += (double)(strlen(design_value(planning, design, i)->text) + 2) * LETTER_WIDTH;
     bool is_left = x + LABEL_GAP + width > PLOT_WIDTH;
     double near = is_left ? x - LABEL_GAP : x + LABEL_GAP, left = is_left ? near - width : near;
     for (int row = 0; row <= FARTHEST_LABEL_ROW; row = row < 0 ? -row : -row - 1) {
-        struct label label = {left, left + width, y + row * LABEL_HEIGHT};
+        struct box label = {left, left + width, y + row * LABEL_HEIGHT};
         if (!has_room(chart, label))
             continue;
-        chart->labels[chart->label_count++] = label;
+        chart->boxes[chart->box_count++] = label;
         fprintf(chart->file, "<path class='leader' d='M%.1f %.1fL%.1f %.1f'/>", x, y, near,
                 label.y);
         fprintf(chart->file, "<text%s x='%.1f' y='%.1f'>", is_left ? " class='end'" : "", near,
                 label.y + 4);
         for (size_t i = 0; i < planning->variation_count; i++)
             write_between(chart->file, i ? ", " : "", design_value(planning, design, i)->text, "");
-        fputs("</text>", chart->file);
+        fprintf(chart->file, "%s</text>", beyond.text);
         return;
     }
 }
 
 static void draw_design(struct chart *chart, const struct design *design) {
-    double x = place_on(&chart->x, design->plan.pe_count);
-    double y = PLOT_HEIGHT - place_on(&chart->y, cost_of(chart, design));
+    double x = x_of(chart, design), y = y_of(chart, design);
     char *settings = describe_design(chart->planning, design);
     fprintf(chart->file, "<g class='%s'>", standings[standing_of(design)].class);
     write_between(chart->file, "<title>", settings, "</title>");
@@ -143,7 +169,14 @@ static void draw_designs(const struct page *page) {
                 "<path class='mark' d='M0 0%s'/></svg>%s</span>\n",
                 standings[i].class, standings[i].shape, standings[i].meaning);
     fputs("</p>\n", page->file);
+    choose_ranges(&chart);
     draw_axes(&chart);
+    for (size_t i = 0; i < smaller_of(page->planning->design_count, MOST_BOXES / 2); i++) {
+        const struct design *design = &page->planning->designs[i];
+        double x = x_of(&chart, design);
+        chart.boxes[chart.box_count++] =
+            (struct box){x - LABEL_GAP / 2.0, x + LABEL_GAP / 2.0, y_of(&chart, design)};
+    }
     for (size_t i = 0; i < page->planning->design_count; i++)
         draw_design(&chart, &page->planning->designs[i]);
     fputs("</svg>\n", page->file);
