@@ -270,6 +270,14 @@ static void many_launches(void) {
     close_guest();
 }
 
+/* Neighbouring work-groups take different times. */
+static void uneven_launches(void) {
+    open_guest(64);
+    for (size_t i = 0; i < 2000; i++)
+        launch(&(struct shape){"ramp", {64, 1}, {1, 1}});
+    close_guest();
+}
+
 static void CL_CALLBACK do_nothing(const cl_work_group_manycl *group, void *const *arguments) {
     (void)group, (void)arguments;
 }
@@ -300,6 +308,7 @@ int main(int argc, char **argv) {
         {"linger", linger},
         {"million_groups", million_groups},
         {"many_launches", many_launches},
+        {"uneven_launches", uneven_launches},
         {"names", names},
     };
     return run_named_case(argc, argv, cases, COUNT_OF(cases));

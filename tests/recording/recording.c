@@ -308,6 +308,14 @@ static void page_in_real_time(void) {
 
     shell(0, "manycl report run.json --pes 1024 --html page.html");
     CHECK(size_of_file("page.html") < 8 * MILLION);
+
+    /* 2000 launches on 64 PEs would be 128,000 bars, and 64,000 in bands of two. */
+    shell(0, RECORD GUEST "uneven_launches");
+    write_file("plain.profile", "version = 1\nname = plain\n[pe]\ncount = 64\nclock = 1 GHz\n");
+    shell(0, "manycl report run.json --profile plain.profile --period ramp=1ms --html page.html");
+    CHECK_CONTAINS(read_large_page(), "each band of 4 PEs");
+    CHECK_EQUAL(atoi(shell(0, "grep \"kind='pes'\" page.html | grep -oE ',4,[0-9]+ ' | wc -l")),
+                2000 * 16);
 }
 
 int main(int argc, char **argv) {

@@ -64,7 +64,7 @@ void draw_series(const struct page *page, unsigned device) {
     for (unsigned figure = 0; figure <= FIGURE_POWER; figure++) {
         if (figure_of(&trace->peak, figure) == 0)
             continue;
-        const char *unit = figure == FIGURE_POWER ? "W" : figure == FIGURE_BUSY_PES ? "PEs" : "B/s";
+        const char *unit = figure == FIGURE_POWER ? "W" : figure == FIGURE_BUSY_PES ? "" : "B/s";
         write_caption(page->file, trace, figure);
         fprintf(page->file, "<canvas data-kind='series' data-unit='%s' data-rows='0,%.4g,%.4g ",
                 unit, figure_of(&idle, figure), figure_of(&idle, figure));

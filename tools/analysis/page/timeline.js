@@ -21,7 +21,7 @@
  */
 
 /* In CSS pixels. */
-const LEFT = 72, RIGHT = 28, LANE = 18, TICK_SPACING = 110, REACH = 3;
+const LEFT = 72, RIGHT = 28, LANE = 18, TICK_SPACING = 110, POINTER_SPACING = 10, REACH = 3;
 const TALLEST_PE = 22, TALLEST_ARRAY = 320, LOWEST_BAR = 3, FEWEST_FOR_EDGES = 4;
 const NARROWEST_VIEW = 1000;
 const PREFIXES = ['p', 'n', 'u', 'm', '', 'k', 'M', 'G', 'T'], NO_PREFIX = PREFIXES.indexOf('');
@@ -29,8 +29,8 @@ const PREFIXES = ['p', 'n', 'u', 'm', '', 'k', 'M', 'G', 'T'], NO_PREFIX = PREFI
 /** @param {string} id */
 const element = id => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {string} [text] */
-const parseRows = (text = '') => text.split(' ').filter(Boolean).map(row => row.split(',').map(Number));
+/** @type {(text?: string) => number[][]} */
+const parseRows = text => JSON.parse(text ? `[[${text.trim().replace(/ /g, '],[')}]]` : '[]');
 
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -68,10 +68,10 @@ function colourOf(name) {
  */
 function withPrefix(amount, unit, digits = 4) {
     const exponent = Number(amount.toExponential(digits - 1).split('e')[1]);
-    const power = unit === 'PEs' ? 0 : Math.floor(exponent / 3);
+    const power = unit ? Math.floor(exponent / 3) : 0;
     const index = clamp(NO_PREFIX + power, 0, PREFIXES.length - 1);
     const scaled = amount / Math.pow(1000, index - NO_PREFIX);
-    return `${Number(scaled.toPrecision(digits))} ${PREFIXES[index]}${unit}`;
+    return `${Number(scaled.toPrecision(digits))} ${PREFIXES[index]}${unit}`.trim();
 }
 
 /** @param {number} time */
@@ -111,12 +111,11 @@ function ticks() {
  * @param {number} top
  * @param {number} height
  */
-function fillTime({pen}, start, end, top = 0, height = Infinity) {
+function fillTime(chart, start, end, top = 0, height = chart.height) {
     if (!isInView(start, end))
         return;
     const left = Math.max(xOf(start), LEFT), right = Math.min(xOf(end), LEFT + view.width);
-    pen.fillRect(Math.round(left), top, Math.max(Math.round(right) - Math.round(left), 1),
-                 Math.min(height, pen.canvas.height));
+    chart.pen.fillRect(Math.round(left), top, Math.max(Math.round(right) - Math.round(left), 1), height);
 }
 
 /** @type {(chart: Chart, text: string, y: number) => void} */
@@ -166,12 +165,9 @@ const releases = {
     height: () => 12,
     draw(chart) {
         chart.pen.fillStyle = colourOf(chart.canvas.className);
-        const shown = chart.rows.filter(([time]) => isInView(time, time));
-        for (const [time] of shown) {
+        for (const [time] of chart.rows)
             fillTime(chart, time, time);
-            if (shown.length * 10 < view.width)
-                drawPointer(chart, time);
-        }
+        drawPointers(chart, chart.rows.map(([time]) => time), view.width / POINTER_SPACING);
     },
     describe({rows}, time) {
         const row = nearest(rows, ([release]) => pixelsFrom(release, release, time));
@@ -179,9 +175,14 @@ const releases = {
     },
 };
 
-/** @type {(chart: Chart, time: number) => void} */
-function drawPointer({pen}, time) {
-    pen.fill(new Path2D(`M${Math.round(xOf(time)) - 4} 0h9l-4.5 7z`));
+/**
+ * Unless the view would have more than `most`.
+ * @type {(chart: Chart, times: number[], most: number) => void}
+ */
+function drawPointers({pen}, times, most) {
+    const places = new Set(times.filter(time => isInView(time, time)).map(time => Math.round(xOf(time))));
+    if (places.size <= most)
+        places.forEach(x => pen.fill(new Path2D(`M${x - 4} 0h9l-4.5 7z`)));
 }
 
 /**
@@ -194,12 +195,12 @@ const goal = {
         chart.pen.fillStyle = colourOf('met');
         for (const [release, end] of chart.rows)
             fillTime(chart, release, end, 7);
+        const limit = Number(chart.canvas.dataset.limit), late = missesOf(chart);
+        drawPointers(chart, chart.rows.map(([release]) => release + limit), view.width / POINTER_SPACING);
         chart.pen.fillStyle = colourOf('missed');
-        for (const {due, end} of missesOf(chart)) {
+        for (const {due, end} of late)
             fillTime(chart, due, end, 7);
-            if (isInView(due, due))
-                drawPointer(chart, due);
-        }
+        drawPointers(chart, late.map(({due}) => due), Infinity);
     },
     describe({canvas, rows}, time) {
         const row = nearest(rows, ([release, end]) => pixelsFrom(release, end, time));
@@ -321,7 +322,7 @@ const series = {
     draw(chart) {
         const {pen, height, rows} = chart, unit = chart.canvas.dataset.unit || '';
         const most = rows.reduce((largest, row) => Math.max(largest, row[2]), 0);
-        labelRow(chart, withPrefix(most, unit, unit === 'PEs' ? 4 : 3), 0);
+        labelRow(chart, withPrefix(most, unit, unit ? 3 : 4), 0);
         labelRow(chart, '0', height);
         pen.fillStyle = colourOf('series');
         columnsOf(rows).forEach(({mean, peak}, x) => {
