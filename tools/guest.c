@@ -56,10 +56,11 @@ const char *read_guest_options(struct command_line *line, const char *letters, s
     };
     const char *own_value = NULL;
     for (int option; (option = next_option(line, letters, options)) != END_OF_OPTIONS;) {
+        const char *value = optarg ? optarg : "";
         if (option == 's')
-            take_setting(line, options[line->long_index].name, optarg);
+            take_setting(line, options[line->long_index].name, value);
         else
-            own_value = optarg ? optarg : "";
+            own_value = value;
     }
     return own_value;
 }

@@ -135,11 +135,7 @@ static void add_shape(struct instruction at, int number, struct argument b) {
     case SHAPE_TWO: at.result = at.a, add_sample(at, "", list(a.text, b.text, NULL, NULL)); break;
     case SHAPE_IN_PLACE: at.result = at.a, at.b = NONE, add_sample(at, "", a.text); break;
     case SHAPE_RAX_RDX: add_sample(at, "", b.text); break;
-    case SHAPE_COMPARE:
-        add_sample(at, "",
-                   at.operation == X_TEST ? list(b.text, a.text, NULL, NULL)
-                                          : list(a.text, b.text, NULL, NULL));
-        break;
+    case SHAPE_COMPARE: add_sample(at, "", list(a.text, b.text, NULL, NULL)); break;
     case SHAPE_SET: add_sample(at, "", "%0"); break;
     }
 }

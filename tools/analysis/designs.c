@@ -97,11 +97,19 @@ static double price_of(struct profile_value value) {
 
 enum { COUNT_PES, COUNT_WATTS, COUNT_TIME, FIRST_VARIED_COUNT };
 
+/* To the four digits that are printed, so that no design is listed for a gain that cannot be seen.
+ */
+static double rounded_watts(const struct design *design) {
+    char text[32];
+    snprintf(text, sizeof text, "%.4g", design->mean_watts);
+    return strtod(text, NULL);
+}
+
 /* Less is better. Time counts only if no goal says what is enough. */
 static double count_of(const struct planning *planning, const struct design *design, size_t count) {
     switch (count) {
     case COUNT_PES: return design->plan.pe_count;
-    case COUNT_WATTS: return design->mean_watts;
+    case COUNT_WATTS: return rounded_watts(design);
     case COUNT_TIME: return planning->report.scenario.goals.count ? 0 : (double)design->makespan;
     default: return price_of(design_value(planning, design, count - FIRST_VARIED_COUNT)->value);
     }
