@@ -294,13 +294,14 @@ static bool read_version(struct parser *parser, const char *key, const char *val
     return true;
 }
 
-static bool refuse_key(struct parser *parser, const char *key) {
+/* `others` lists the keys before the first section that the caller takes too. */
+static bool refuse_key(struct parser *parser, const char *key, const char *others) {
     const struct section *section = &sections[parser->section];
     char *message = parser->error->message;
     size_t size = sizeof parser->error->message;
     fail(parser, parser->line_number, "unknown setting '%.60s'; ", key);
     if (parser->section == TOP)
-        append(message, size, "before the first section come name, ");
+        append(message, size, "before the first section come %s", others);
     else
         append(message, size, "[%s] accepts ", section->name);
     for (size_t i = 0; i < section->setting_count; i++)
@@ -346,7 +347,7 @@ static bool read_setting(struct parser *parser, const char *key, const char *val
         parser->setting_lines[i] = parser->line_number;
         return read_value(parser, &section->settings[i], value);
     }
-    return refuse_key(parser, key);
+    return refuse_key(parser, key, "name, ");
 }
 
 /* Sections */
@@ -520,7 +521,7 @@ static bool change_setting(struct parser *parser, const char *name, const char *
             return read_value(parser, setting, text) &&
                    quantity_parse(setting->quantity, text, &value->amount);
     }
-    return refuse_key(parser, name);
+    return refuse_key(parser, name, "");
 }
 
 bool profile_change(struct profile *profile, const char *key, const char *text,

@@ -105,6 +105,7 @@ static const struct {
     {REPORT "--hold control=2,second=2", 2, {"at most 3 of 4"}},
     {PLAN "--vary pe.clock", 2, {"such as pe.clock=300MHz,600MHz"}},
     {PLAN "--vary pe.speed=1GHz", 2, {"unknown setting 'speed'"}},
+    {PLAN "--vary name=a,b", 2, {"unknown setting 'name'", "section come address_bits"}},
     {PLAN "--vary cpu.clock=1GHz", 2, {"no section or class of PEs 'cpu'"}},
     {PLAN "--vary pe.clock=1GHz,300", 2, {"clock is '300', but accepts a frequency"}},
     {PLAN "--vary pe.count=2,8", 2, {"the plan finds the number of PEs"}},
