@@ -35,7 +35,8 @@ enum expression_kind {
     EXPRESSION_SHUFFLE,      /* `components` of the value left, which may be a scalar */
     EXPRESSION_UNARY,        /* - or ~, or ! of a bool */
     EXPRESSION_BINARY,       /* both operands have its type */
-    EXPRESSION_MULTIPLY_ADD, /* left + right * third */
+    EXPRESSION_MULTIPLY_ADD, /* left * right + third */
+    EXPRESSION_ADD_MULTIPLY, /* left + right * third */
     EXPRESSION_COMPARE,      /* gives a bool, or a vector of 0 and -1 */
     EXPRESSION_LOGICAL,      /* && or || of bools */
     EXPRESSION_OFFSET,       /* the pointer left plus right elements */

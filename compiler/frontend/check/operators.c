@@ -89,21 +89,32 @@ static bool is_float_product(const struct expression *value) {
            is_floating(value->type);
 }
 
-/* For a sum or difference with a product on one side. Negation is exact, so it changes no bits. */
+static struct expression *with_third(struct checker *checker, struct expression *operation,
+                                     struct expression *third) {
+    operation->third = third;
+    adopt_operand(checker, operation, third);
+    return operation;
+}
+
+/* Negation is exact, so it changes no bits. */
+static struct expression *with_sign(struct checker *checker, const struct token *symbol,
+                                    struct expression *term) {
+    return symbol->kind == TOKEN_MINUS ? check_unary(checker, symbol, term) : term;
+}
+
+/* For a sum or difference with a product on one side. The operands keep their order, since
+ * programs count on clang's, as in `random(&seed) * 2 - random(&seed)`. */
 static struct expression *contract(struct checker *checker, const struct token *symbol,
                                    struct expression *left, struct expression *right) {
-    bool is_product_first = is_float_product(left);
-    struct expression *product = is_product_first ? left : right;
-    struct expression *addend = is_product_first ? right : left, *factor = product->left;
-    if (symbol->kind == TOKEN_MINUS && is_product_first)
-        addend = check_unary(checker, symbol, addend);
-    else if (symbol->kind == TOKEN_MINUS)
-        factor = check_unary(checker, symbol, factor);
-    struct expression *sum =
-        new_operation(checker, EXPRESSION_MULTIPLY_ADD, symbol, product->type, addend, factor);
-    sum->third = product->right;
-    adopt_operand(checker, sum, sum->third);
-    return sum;
+    if (is_float_product(left))
+        return with_third(checker,
+                          new_operation(checker, EXPRESSION_MULTIPLY_ADD, symbol, left->type,
+                                        left->left, left->right),
+                          with_sign(checker, symbol, right));
+    return with_third(checker,
+                      new_operation(checker, EXPRESSION_ADD_MULTIPLY, symbol, left->type, left,
+                                    with_sign(checker, symbol, right->left)),
+                      right->right);
 }
 
 static struct expression *check_arithmetic(struct checker *checker, const struct token *symbol,
@@ -355,11 +366,9 @@ struct expression *check_conditional(struct checker *checker, struct expression 
         first = check_conversion(checker, promote_integer(checker, first), type);
         second = check_conversion(checker, promote_integer(checker, second), type);
     }
-    struct expression *choice =
-        new_expression(checker, EXPRESSION_CONDITIONAL, type, at, condition, first);
-    choice->third = second;
-    adopt_operand(checker, choice, second);
-    return choice;
+    return with_third(checker,
+                      new_expression(checker, EXPRESSION_CONDITIONAL, type, at, condition, first),
+                      second);
 }
 
 struct expression *check_discarded(struct checker *checker, struct expression *expression) {

@@ -175,6 +175,15 @@ static bool relaxes_maths(const struct frame *frame) {
            frame->definition.unit->unit->options.relaxes_maths;
 }
 
+/* A constant expression has one value on every target, so it is never fused. */
+static struct ir_node *multiply_add(struct lowering *lowering, const struct expression *link,
+                                    struct ir_node *a, struct ir_node *b, struct ir_node *addend) {
+    struct ir_builder *builder = &lowering->builder;
+    if (link->is_constant || !lowering->frame)
+        return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, a, b), addend);
+    return ir_ternary(builder, IR_MULTIPLY_ADD, a, b, addend);
+}
+
 /* Component `i` of a result, from the values of the left, right and third operands. */
 static struct ir_node *compute(struct lowering *lowering, const struct expression *link,
                                const struct value *operands, unsigned i) {
@@ -188,12 +197,10 @@ static struct ir_node *compute(struct lowering *lowering, const struct expressio
         return link->kind == EXPRESSION_CONVERT ? convert_scalar(builder, a, link->left->type, type)
                                                 : apply_unary(builder, link->operation, type, a);
     struct ir_node *b = operands[1].parts[i];
-    /* A constant expression has one value on every target, so it is never fused. */
-    if (link->third && (link->is_constant || !lowering->frame))
-        return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, b, operands[2].parts[i]),
-                         a);
-    if (link->third)
-        return ir_ternary(builder, IR_MULTIPLY_ADD, b, operands[2].parts[i], a);
+    if (link->kind == EXPRESSION_MULTIPLY_ADD)
+        return multiply_add(lowering, link, a, b, operands[2].parts[i]);
+    if (link->kind == EXPRESSION_ADD_MULTIPLY)
+        return multiply_add(lowering, link, b, operands[2].parts[i], a);
     if (link->kind == EXPRESSION_COMPARE)
         return compare(builder, link, a, b);
     if (link->kind == EXPRESSION_OFFSET)

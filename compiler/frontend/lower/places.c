@@ -103,9 +103,10 @@ static struct place swizzle_place(struct lowering *lowering, const struct expres
     return place;
 }
 
+/* The target comes first, as in clang. */
 static struct place assign_aggregate(struct lowering *lowering, const struct expression *assign) {
-    struct place source = lower_place(lowering, assign->right);
     struct place target = lower_place(lowering, assign->left);
+    struct place source = lower_place(lowering, assign->right);
     set_position(lowering, assign->at);
     copy_place(lowering, &target, &source);
     return target;

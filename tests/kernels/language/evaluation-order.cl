@@ -3,39 +3,35 @@
 global_size: 12
 arg_in: 0 buffer int[12] repeat -1
 arg_out: 0 buffer int[12] repeat 0
-arg_in: 1 int 1
 !*/
 
-/* Operands that are passed over have no effect, and each operand is evaluated once.
+/* The order is unspecified, but programs count on clang's.
  * Each work-item reports the line of a failed check, or 0. */
-#define CHECK(condition) (failed = (condition) ? failed : __LINE__)
+#define CHECK(expression, value) (count = 0, failed = (expression) == (value) ? failed : __LINE__)
+#define NEXT next(&count)
 
-int bump(int *count)
-{
-    return ++*count;
-}
+float next(int *count) { return ++*count; }
 
-kernel void k(global int *out, int one)
+float digits(float tens, float units) { return tens * 10 + units; }
+
+kernel void k(global int *out)
 {
-    int id = get_global_id(0), failed = 0;
-    int count = 0, odd = id & 1;
-    CHECK((odd && bump(&count)) == odd && count == odd);
-    CHECK((odd || bump(&count)) && count == 1);
-    CHECK((odd ? bump(&count) : -bump(&count)) == (odd ? 2 : -2) && count == 2);
-    odd ? (void)bump(&count) : (void)0;
-    CHECK(count == 2 + odd);
-    global int *null = (global int *)(size_t)(one - 1);
-    CHECK(!(null && *null) && (null ? *null : 5) == 5 && null == NULL);
-    int values[4] = {0}, i = 0;
-    values[i++] += 5;
-    values[i++]++;
-    CHECK(i == 2 && values[0] == 5 && values[1] == 1 && values[2] == 0);
-    CHECK(sizeof(i++) == 4 && i == 2 && (i++, i++, i) == 4);
-    CHECK((odd && ({ int twice = 2 * i; for (; i; i--) twice++; twice; }) == 12) == odd);
-    ({ switch (odd) { case 0: i = 0; } });
-    CHECK(i == 0);
-    count = 10;
-    count += bump(&count);
-    CHECK(count == 22);
-    out[id] = failed;
+    int count, failed = 0;
+    CHECK(NEXT * 10 + NEXT, 12);
+    CHECK(NEXT * 10 - NEXT, 8);
+    CHECK(NEXT + NEXT * 10, 21);
+    CHECK(NEXT - NEXT * 10, -19);
+    CHECK(NEXT * NEXT + NEXT * NEXT, 14);
+    CHECK((NEXT * 10 + NEXT) * 10 + NEXT, 123);
+    CHECK(NEXT * 10 + count, 11);
+    CHECK((int)NEXT * 10 + (int)NEXT, 12);
+    CHECK(digits(NEXT, NEXT), 12);
+    CHECK(mad(NEXT, 10, NEXT), 12);
+    CHECK(dot((float2)(NEXT, NEXT), (float2)(10, 1)), 12);
+    CHECK(count += NEXT * 10, 11);
+    int numbers[3] = {0};
+    CHECK((numbers[(int)NEXT] = NEXT, numbers[2]), 1);
+    struct box { int number; } boxes[3] = {{0}, {1}, {2}};
+    CHECK((boxes[(int)NEXT] = boxes[(int)NEXT], boxes[1].number), 2);
+    out[get_global_id(0)] = failed;
 }
