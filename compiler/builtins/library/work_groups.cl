@@ -78,14 +78,15 @@ gentype reduce(gentype x) {
             }
             columns[i - first] = column;
             if (i == size - 1) {
-                gentype even = __identity(x, DETAIL), odd = even;
-                for (int j = 0; j + 1 < size - first; j += 2) {
-                    even = __combine(even, columns[j], DETAIL);
-                    odd = __combine(odd, columns[j + 1], DETAIL);
+                gentype total = __identity(x, DETAIL);
+                for (int j = size; j < 32; j++)
+                    columns[j] = total;
+                for (int j = 0; j < 32; j += 4) {
+                    gentype low = __combine(columns[j], columns[j + 1], DETAIL);
+                    gentype high = __combine(columns[j + 2], columns[j + 3], DETAIL);
+                    total = __combine(total, __combine(low, high, DETAIL), DETAIL);
                 }
-                if ((size - first) % 2)
-                    even = __combine(even, columns[size - first - 1], DETAIL);
-                answer = __combine(even, odd, DETAIL);
+                answer = total;
             }
         }
     }
