@@ -11,10 +11,6 @@ static struct ir_node *as_result(const struct primitive *call, struct ir_node *c
                       builtin_elements[call->overload->result.element].type, count);
 }
 
-static struct ir_node *count_ones(const struct primitive *call, struct ir_node *value) {
-    return as_result(call, ir_unary(call->builder, IR_COUNT_ONES, own_bits(call, value)));
-}
-
 static struct ir_node *leading_zeros(const struct primitive *call, struct ir_node *value) {
     struct ir_node *zeros = ir_unary(call->builder, IR_LEADING_ZEROS, own_bits(call, value));
     unsigned extension = 8 * ir_type_size(zeros->type) - call->element->bits;
@@ -22,7 +18,8 @@ static struct ir_node *leading_zeros(const struct primitive *call, struct ir_nod
 }
 
 static struct ir_node *emit_popcount(const struct primitive *call) {
-    return count_ones(call, call->arguments[0]);
+    return as_result(call,
+                     ir_unary(call->builder, IR_COUNT_ONES, own_bits(call, call->arguments[0])));
 }
 
 static struct ir_node *emit_parity(const struct primitive *call) {
@@ -33,11 +30,12 @@ static struct ir_node *emit_clz(const struct primitive *call) {
     return leading_zeros(call, call->arguments[0]);
 }
 
-/* Subtracting one turns just the trailing zeros into ones. */
 static struct ir_node *emit_ctz(const struct primitive *call) {
     struct ir_node *x = call->arguments[0];
-    return count_ones(call, ir_binary(call->builder, IR_AND_NOT,
-                                      ir_immediate(call->builder, IR_SUBTRACT, x, 1), x));
+    /* A bit just above a char or short ends the count there. */
+    if (call->element->bits < 32)
+        x = ir_immediate(call->builder, IR_OR, x, 1U << call->element->bits);
+    return as_result(call, ir_unary(call->builder, IR_TRAILING_ZEROS, x));
 }
 
 static struct ir_node *emit_ffs(const struct primitive *call) {

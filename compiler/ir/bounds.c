@@ -40,6 +40,7 @@ static uint64_t integer_bound(const struct ir_node *node, uint64_t unknown) {
     case IR_LANE: return KERNEL_MAX_GROUP_SIZE - 1;
     case IR_LOAD: return UINT64_MAX >> (64 - 8 * node->access.size);
     case IR_LEADING_ZEROS:
+    case IR_TRAILING_ZEROS:
     case IR_COUNT_ONES: return 64;
     case IR_SELECT: return larger_of(node->operands[1]->bound, node->operands[2]->bound);
     case IR_CONVERT: return first->type == IR_I64 ? first->bound : unknown;

@@ -168,6 +168,14 @@ PACK_FUNCTION pack_u32 count_ones_by_halving(pack_u32 a) {
     return ((a + (a >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
+/* From the exponent of the lowest bit that is set. */
+#define pack_trailing_zeros_u32(a)                                                                 \
+    pack_minimum_unsigned_u32(lowest_exponent(a) - 127, pack_splat_u32(32))
+
+PACK_FUNCTION pack_u32 lowest_exponent(pack_u32 a) {
+    return (pack_u32)pack_signed_u32_to_f32(a & (0 - a)) << 1 >> 24;
+}
+
 /* One bit for each lane. */
 #define pack_bits(mask) bits_by_lane(mask)
 

@@ -54,6 +54,7 @@ static wide rotated(wide x, wide y) {
     FUNCTION(clamp, clamp(x, min(y, z), max(y, z)),                                                \
              least(greatest(x, least(y, z)), greatest(y, z)))                                      \
     FUNCTION(clz, clz(x), x == 0 ? bits : __builtin_clzll(own_bits(x)) - (64 - bits))              \
+    FUNCTION(ctz, ctz(x), x == 0 ? (int)bits : __builtin_ctzll(own_bits(x)))                       \
     FUNCTION(popcount, popcount(x), __builtin_popcountll(own_bits(x)))                             \
     FUNCTION(mul_hi, mul_hi(x, y), high_half(x, y))                                                \
     FUNCTION(mad_hi, mad_hi(x, y, z), high_half(x, y) + z)                                         \
@@ -84,16 +85,27 @@ static wide operand(unsigned position, size_t index) {
     return (wide)number_load(type, operands[position], index);
 }
 
+/* `ctz` is not in the default language. */
+static cl_kernel compile(const struct function *function, unsigned width) {
+    char source[512];
+    snprintf(source, sizeof source,
+             "typedef %1$s%2$.0u whole;\n"
+             "kernel void k(global ulong%2$.0u *r, global whole *xs, global whole *ys, "
+             "global whole *zs) {\n"
+             "    int i = get_global_id(0);\n"
+             "    whole x = xs[i], y = ys[i], z = zs[i];\n"
+             "    r[i] = convert_ulong%2$.0u(%3$s);\n"
+             "}\n",
+             type->name, width > 1 ? width : 0, function->call);
+    cl_program program = device_build(source, "-cl-std=CL3.0");
+    cl_kernel kernel = device_kernel(program, "k");
+    clReleaseProgram(program);
+    return kernel;
+}
+
 /* The result is widened to 64 bits, which shows a char or short that was left wrongly extended. */
 static bool check(const struct function *function, unsigned width) {
-    cl_kernel kernel = device_compile("typedef %1$s%2$.0u whole;\n"
-                                      "kernel void k(global ulong%2$.0u *r, global whole *xs, "
-                                      "global whole *ys, global whole *zs) {\n"
-                                      "    int i = get_global_id(0);\n"
-                                      "    whole x = xs[i], y = ys[i], z = zs[i];\n"
-                                      "    r[i] = convert_ulong%2$.0u(%3$s);\n"
-                                      "}\n",
-                                      type->name, width > 1 ? width : 0, function->call);
+    cl_kernel kernel = compile(function, width);
     struct host_array arrays[] = {{results, OPERAND_BYTES},
                                   {operands[0], OPERAND_BYTES},
                                   {operands[1], OPERAND_BYTES},

@@ -112,6 +112,10 @@ static const struct step *const recipes[FORM_COUNT] = {
     [FORM_leading_zeros_u32] = STEPS(BY(VPSRLD, T, A, 8), OP(VPANDN, T, T, A), UNARY(VCVTDQ2PS, T, T),
                                      BY(VPSRLD, T, T, 23), WITH(VPSUBD, T, K, T, TWICE(158)),
                                      OP(VPMAXSD, T, T, K), WITH(VPMINSD, R, T, K, TWICE(32))),
+    /* From the exponent of the lowest bit that is set. */
+    [FORM_trailing_zeros_u32] = STEPS(OP(VPSUBD, T, K, A), OP(VPAND, T, T, A), UNARY(VCVTDQ2PS, T, T),
+                                      OP(VPADDD, T, T, T), BY(VPSRLD, T, T, 24),
+                                      WITH(VPSUBD, T, T, K, TWICE(127)), WITH(VPMINUD, R, T, K, TWICE(32))),
 
     ONE(add_u64, VPADDQ), ONE(subtract_u64, VPSUBQ),
     [FORM_multiply_u64] = STEPS(BY(VPSRLQ, T, A, 32), OP(VPMULUDQ, T, T, B), BY(VPSRLQ, U, B, 32),

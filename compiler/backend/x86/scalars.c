@@ -146,6 +146,7 @@ static operand unary(struct selector *selector, const struct ir_node *node) {
                                      : general(selector, X_NOT, is_wide, a, NONE);
     case IR_NEGATE: return general(selector, X_NEG, is_wide, a, NONE);
     case IR_LEADING_ZEROS: return general(selector, X_LZCNT, is_wide, NONE, a);
+    case IR_TRAILING_ZEROS: return general(selector, X_TZCNT, is_wide, NONE, a);
     case IR_COUNT_ONES: return general(selector, X_POPCNT, is_wide, NONE, a);
     case IR_SIGN_EXTEND_8: return general(selector, X_MOVSX_8, false, NONE, a);
     case IR_SIGN_EXTEND_16: return general(selector, X_MOVSX_16, false, NONE, a);
